@@ -1,0 +1,57 @@
+"""The one loader: anything that holds an image becomes upright, opaque, 8-bit RGB."""
+
+import io
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ..errors import ImageError, InfiniteWorldError
+from ..jit import Bytes
+from .arrays import ValueRange, from_array, is_one_image, to_numpy
+from .files import from_file, from_pillow
+from .svg import from_svg
+from .transparency import flatten
+
+__all__ = ["ValueRange", "load_image", "split_batch"]
+
+
+def load_image(image: Any, value_range: ValueRange | None = None) -> Bytes:
+    """A writable, contiguous (height, width, 3) array; the compiled stages accept nothing else."""
+    return np.require(flatten(_pixels(image, value_range)), np.uint8, ["C", "W"])
+
+
+def _pixels(image: Any, value_range: ValueRange | None) -> Bytes:
+    if isinstance(image, Mapping) and (image.get("bytes") or image.get("path")):  # an undecoded `datasets` image
+        image = image.get("bytes") or image["path"]
+    if isinstance(image, Image.Image):
+        return from_pillow(image, value_range)
+    if isinstance(image, str) and "<svg" in image:
+        return from_svg(image)
+    if isinstance(image, bytes | bytearray | memoryview):
+        return from_file(io.BytesIO(image), value_range)
+    if isinstance(image, str | os.PathLike):
+        try:
+            with open(image, "rb") as file:
+                return from_file(file, value_range)
+        except (OSError, ValueError) as error:
+            raise ImageError(f"{str(image)[:300]}: {getattr(error, 'strerror', None) or error}") from None
+    if hasattr(image, "read"):
+        return from_file(io.BytesIO(image.read()), value_range)
+    return from_array(to_numpy(image), value_range)
+
+
+def split_batch(images: Any, expected: int) -> Iterable[Any]:
+    """The images of a batch, a sequence or an iterator, or the one image that was given in their place."""
+    if isinstance(images, Image.Image | str | bytes | os.PathLike | Mapping):
+        return [images]
+    shape = tuple(getattr(images, "shape", ()))
+    if len(shape) >= 2 and is_one_image(shape):
+        if len(shape) == 3 and expected == shape[0] > 1:
+            raise ImageError(f"shape {shape} could be one image or {expected} grey ones; add a batch or a channel axis")
+        return [images]
+    if not isinstance(images, Iterable) and not hasattr(images, "__getitem__"):
+        raise InfiniteWorldError(f"expected a sequence or a batch of images, not {type(images).__name__}")
+    return images  # type: ignore[no-any-return]

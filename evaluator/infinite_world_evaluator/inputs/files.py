@@ -1,0 +1,57 @@
+"""Image files and Pillow images."""
+
+import io
+import struct
+from typing import BinaryIO
+
+import numpy as np
+from PIL import ExifTags, Image, ImageOps
+
+from ..errors import ImageError
+from ..jit import Bytes
+from .arrays import ValueRange, check_size, from_array
+from .svg import MOST_SVG_BYTES, from_svg
+
+_BROKEN = (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.DecompressionBombError)
+
+
+def from_file(file: BinaryIO | io.BytesIO, value_range: ValueRange | None) -> Bytes:
+    try:
+        image = Image.open(file)
+    except Image.UnidentifiedImageError:
+        file.seek(0)
+        return from_svg(file.read(MOST_SVG_BYTES + 1))
+    except _BROKEN as error:
+        raise ImageError(f"cannot be opened: {error}") from None
+    if image.format == "EPS":  # Pillow would run it as a program, in Ghostscript
+        raise ImageError("EPS is not read; convert it to PNG or SVG")
+    return from_pillow(image, value_range)
+
+
+def from_pillow(image: Image.Image, value_range: ValueRange | None) -> Bytes:
+    """The first frame, turned as its EXIF data says, as (height, width, channels) bytes."""
+    check_size(*image.size)
+    packing = getattr(getattr(image, "png", None), "im_rawmode", None)
+    try:
+        image.load()
+        if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+            image = ImageOps.exif_transpose(image) or image
+    except _BROKEN as error:
+        raise ImageError(f"cannot be decoded: {error}") from None
+    key = image.info.get("transparency")
+    if image.mode == "F":
+        return from_array(np.asarray(image), value_range)
+    if image.mode.startswith("I") or (image.mode == "L" and isinstance(key, int)):
+        # Pillow clips 16-bit grey, and does not scale the transparent value of 2-bit and 4-bit grey.
+        values = np.asarray(image)
+        is_deep = image.mode.startswith("I;16") or values.max() > 255
+        grey = from_array(values, (0, 65535 if is_deep else 255))
+        if not isinstance(key, int):
+            return grey
+        key *= {"L;2": 85, "L;4": 17}.get(str(packing), 1)
+        return np.dstack([grey, np.where(values == key, 0, 255).astype(np.uint8)])
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    try:
+        return np.array(image if image.mode == mode else image.convert(mode))
+    except ValueError as error:
+        raise ImageError(f"its colour mode {image.mode} cannot be read: {error}") from None

@@ -1,0 +1,27 @@
+"""Compilation of inner loops.
+
+Kernels take their thresholds as arguments and call only kernels of their own file, because
+numba's cache does not notice a change in another file. They do without `fastmath`, so that
+their arithmetic is the same on every processor.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Bytes = NDArray[np.uint8]
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def kernel(function: F) -> F:
+    """Compile on first call, and keep the result on disk where there is a writable folder."""
+    try:
+        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    except RuntimeError:  # numba's word for "the install and the home folder are both read-only"
+        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))

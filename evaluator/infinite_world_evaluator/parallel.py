@@ -1,0 +1,35 @@
+"""Pure jobs on several cores."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+import joblib
+
+from .errors import InfiniteWorldError
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+
+
+def count_workers(workers: int | None) -> int:
+    """None means every core that this process may use."""
+    if workers is not None and (not isinstance(workers, int) or workers < 1):
+        raise InfiniteWorldError(f"workers must be at least 1, not {workers!r}")
+    return workers or int(joblib.cpu_count())
+
+
+def run_jobs(function: Callable[[Job], Outcome], jobs: Iterable[Job], workers: int | None) -> Iterator[Outcome]:
+    """The outcomes in order. Jobs are taken only a little ahead, so memory stays flat."""
+    workers, jobs = count_workers(workers), iter(jobs)
+    first = list(itertools.islice(jobs, 2))
+    jobs = itertools.chain(first, jobs)
+    if workers == 1 or len(first) < 2:
+        return map(function, jobs)
+    pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
+    return iter(pool(joblib.delayed(function)(job) for job in jobs))
+
+
+def in_batches(items: Iterable[Job], size: int) -> Iterator[list[Job]]:
+    items = iter(items)
+    return iter(lambda: list(itertools.islice(items, size)), [])

@@ -1,0 +1,50 @@
+"""What the evaluator saw in one image."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+Point = tuple[float, float]
+
+EXCEPTIONS = {
+    "blank": "nothing is drawn",
+    "open": "the outline does not close",
+    "star": "a star",
+    "curved": "curved, with no clear corners",
+    "multiple": "more than one figure",
+    "tangled": "strokes cross or branch",
+    "unresolved": "too small or faint to tell",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A figure with its count and colour, or the exception that stands in its place.
+
+    Attributes:
+        figure: `parallel_lines`, `lines` (not parallel), `regular_polygon` or `irregular_polygon`.
+        count: Sides or lines.
+        color: The figure's colour, not the background's.
+        exception: Why there is no figure; a key of `EXCEPTIONS`.
+        vertices: A polygon's corners in order, or both ends of each line. They are (x, y) in
+            pixels from the top left corner of the image, whose first pixel centres on (0.5, 0.5).
+        measurements: The numbers behind the verdict.
+        background: The background's colour.
+    """
+
+    figure: str | None = None
+    count: int | None = None
+    color: str | None = None
+    exception: str | None = None
+    vertices: tuple[Point, ...] = ()
+    measurements: Mapping[str, float] = field(default_factory=dict)
+    background: str | None = None
+
+    def __str__(self) -> str:
+        if self.figure is None:
+            return f"{self.exception}: {EXCEPTIONS[str(self.exception)]}"
+        if self.figure.endswith("polygon"):
+            return f"{self.color} {self.figure.replace('_', ' ')} with {self.count} sides"
+        if self.count == 1:
+            return f"1 {self.color} line"
+        kind = "parallel lines" if self.figure == "parallel_lines" else "lines, not parallel"
+        return f"{self.count} {self.color} {kind}"

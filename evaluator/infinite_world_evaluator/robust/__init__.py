@@ -1,0 +1,1 @@
+"""The stages of the robust reader; `pipeline` runs them in order."""

@@ -1,0 +1,144 @@
+"""How many sides a closed curve has, by three models of how it was drawn.
+
+A smooth curve split into k runs leaves a residual that falls as 1/k². So residual × k² is level
+for a circle, and dips at a polygon's true count, whatever its size. Each model looks for that dip:
+
+- *ruled*: the sides are straight to within the pixels' own noise, so small features count;
+- *harmonic*: the radius ripples once a side, which finds a regular polygon too fine for runs;
+- *freehand*: the sides waver, so only features that are large beside the wavering count.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import tolerances as limits
+from ..jit import Floats, Ints
+from ..tolerances import Tolerances
+from . import runs
+
+
+class Fit(NamedTuple):
+    sides: Floats  # as `runs.fit_sides` gives them
+    residual: float  # pixels
+    curvature: float  # about 0 for a polygon and 1 for a circle
+    ruled: bool
+
+
+def fit_exact(curve: Floats, length: float, grain: float, stroke: float) -> Fit | None:
+    """The ruled or the harmonic fit, whichever holds. A third column of `curve` is 0 across gaps."""
+    count = max(24, int(min(length, 20 * math.sqrt(length))))
+    whole = runs.resample(curve, count)
+    points = _drawn(whole)
+    if len(points) < 16:
+        return None
+    sums = runs.running_sums(points)
+    ruled = _fit_ruled(points, sums, length / count, grain, stroke)
+    if ruled is not None and ruled.curvature < limits.DECISIVE:
+        return ruled
+    regular = _fit_harmonic(whole, points, sums, grain)
+    if ruled is None or regular is None:
+        return ruled or regular
+    is_finer = len(ruled.sides) > len(regular.sides) and _dip(ruled) < 0.8 * _dip(regular)
+    return ruled if is_finer else regular
+
+
+def _dip(fit: Fit) -> float:
+    return fit.residual * len(fit.sides) ** 2
+
+
+def _drawn(points: Floats) -> Floats:
+    return points if points.shape[1] == 2 else np.ascontiguousarray(points[points[:, 2] > 0.5, :2])
+
+
+def _fit_ruled(points: Floats, sums: Floats, spacing: float, grain: float, stroke: float) -> Fit | None:
+    table = runs.split_all_ways(sums, limits.RUN_COST * grain**2)
+    rows = runs.describe(points, sums, table, len(points) // 4, limits.SHALLOW_TURN).tolist()
+    window = min(len(points) // 4, max(5, round(7 * grain / spacing)))
+    noise = max(limits.RULED_NOISE * grain, limits.RULED_ROUGHNESS * runs.roughness(sums, window))
+    shortest = max(limits.RULED_SIDE * grain, limits.RULED_STUB * stroke)
+    best, least, coarser = 0, math.inf, math.inf
+    for count in range(3, len(rows)):
+        row = rows[count]
+        dip = math.hypot(row[runs.RESIDUAL], limits.RULED_FLOOR * grain) * count**2
+        coarser = min(coarser, dip)
+        if (
+            dip < min(least, limits.RULED_RIVAL * coarser)
+            and row[runs.MIDDLE_RESIDUAL] <= noise
+            and row[runs.SHORTEST] >= shortest
+            and row[runs.LEAST_TURN] >= limits.RULED_TURN
+            and row[runs.SHALLOW] <= limits.SHALLOW_SHARE
+            and row[runs.LEAST_RISE] >= limits.RULED_RISE * grain
+        ):
+            best, least = count, dip
+    if not best or rows[best][runs.CURVATURE] > limits.RULED_CURVATURE:
+        return None
+    sides = runs.fit_sides(points, sums, table[best, :best], 0.1)
+    return Fit(sides, rows[best][runs.RESIDUAL], rows[best][runs.CURVATURE], True)
+
+
+def _fit_harmonic(whole: Floats, points: Floats, sums: Floats, grain: float) -> Fit | None:
+    centre = complex(*whole[:, :2].mean(axis=0))
+    offsets = whole[:, 0] + 1j * whole[:, 1] - centre
+    radii = np.abs(offsets)
+    radius = float(radii.mean())
+    if np.ptp(radii) > limits.ROUND * radius + grain:
+        return None
+    angles = np.linspace(0, 2 * np.pi, 2 * len(whole), endpoint=False)
+    spectrum = np.fft.rfft(np.interp(angles, np.angle(offsets), radii, period=2 * np.pi)) / len(whole)
+    ripples = np.abs(spectrum)
+    count = 5 + int(np.argmax(ripples[5 : max(6, len(points) // 4)]))
+    ideal = 2 * radius / count**2  # the first harmonic of a regular polygon's radius
+    rivals = float(np.square(ripples[max(3, count // 3) : int(1.6 * count)]).sum() - ripples[count] ** 2)
+    least = limits.HARMONIC_GRID if count in (8, 12) else limits.HARMONIC_LEAST
+    if not (
+        limits.HARMONIC_RANGE[0] <= ripples[count] / ideal <= limits.HARMONIC_RANGE[1]
+        and ripples[count] ** 2 >= limits.HARMONIC_LEAD * rivals
+        and ripples[count] >= least * grain
+    ):
+        return None
+    tips = np.exp(1j * (2 * np.pi * np.arange(count) - np.angle(spectrum[count])) / count)
+    bearings = np.angle(points[:, 0] + 1j * points[:, 1] - centre)
+    order = np.argsort(bearings)
+    starts = order[np.searchsorted(bearings[order], np.angle(tips)) % len(points)].astype(np.int32)
+    steps = np.diff(starts, append=starts[0]) % len(points)
+    if steps.min() < 2 or steps.sum() != len(points):
+        return None
+    residual = math.sqrt(runs.fit_sides(points, sums, starts, 0.0)[:, 5].sum() / len(points))
+    return Fit(runs.fit_sides(points, sums, starts, 0.1), residual, residual * count**2 / (1.47 * radius), True)
+
+
+def fit_freehand(curve: Floats, grain: float, tolerances: Tolerances) -> Fit | None:
+    """The best fit with wavering sides; None if the curve is smooth."""
+    even = runs.resample(curve, 4 * limits.FREEHAND_POINTS)
+    unstretch = _unstretching(even[:, :2])
+    even[:, :2] = even[:, :2] @ unstretch
+    points = _drawn(runs.resample(even, limits.FREEHAND_POINTS))
+    sums = runs.running_sums(points)
+    spacing = float(np.median(np.hypot(*np.diff(points, axis=0).T)))
+    table = runs.split_all_ways(sums, spacing**2 / 4)
+    rows = runs.describe(points, sums, table, len(points) // 6, 0.0)
+    counts = np.arange(len(rows))
+    wobble = limits.FREEHAND_WOBBLE * rows[3:, runs.MEAN_SIDE]
+    dips = np.hypot(rows[3:, runs.RESIDUAL], wobble) * counts[3:] ** 2
+    shortest = np.maximum(limits.FREEHAND_SIDE * rows[3:, runs.MEAN_SIDE], limits.RULED_SIDE * grain)
+    visible = (rows[3:, runs.LEAST_TURN] >= math.radians(tolerances.corner)) & (rows[3:, runs.SHORTEST] >= shortest)
+    if not visible.any():
+        return None
+    best = 3 + int(np.argmin(np.where(visible, dips, np.inf)))
+    starts: Ints = table[best, :best]
+    curvature = float(rows[best, runs.CURVATURE])
+    bow = runs.bow_share(points, starts, runs.fit_sides(points, sums, starts, 0.15))
+    if curvature > limits.FREEHAND_CURVATURE or bow > limits.FREEHAND_BOW:
+        return None
+    points = points @ np.linalg.inv(unstretch)
+    sides = runs.fit_sides(points, runs.running_sums(points), starts, 0.1)
+    return Fit(sides, math.sqrt(sides[:, 5].sum() / sides[:, 6].sum()), curvature, False)
+
+
+def _unstretching(points: Floats) -> Floats:
+    """The map that makes a long figure rounder and keeps its area. It keeps the count of sides, too."""
+    variances, axes = np.linalg.eigh(np.cov(points.T))
+    factor = (variances[1] / max(variances[0], 1e-3 * variances[1])) ** (limits.FREEHAND_UNSTRETCH / 4)
+    return np.asarray(axes @ np.diag([factor, 1 / factor]) @ axes.T)

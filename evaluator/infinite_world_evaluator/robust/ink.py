@@ -1,0 +1,138 @@
+"""Where the ink is: a field that is positive on the figure and crosses zero at its edge.
+
+A pixel is judged against the strongest ink near it, so a faint stroke counts like a bold one and
+the halo of a bold one does not. The field is cropped to the ink and turned to a standard one of
+its eight orientations, so padding, mirroring and quarter turns cannot change any later stage.
+"""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from .. import tolerances as limits
+from ..jit import Bytes, Floats, kernel
+from .contrast import Contrast
+
+
+class Ink(NamedTuple):
+    field: Floats  # with a margin of ground all round
+    levels: Bytes  # the contrast, on the same grid
+    floor: float
+    grain: float  # the finest detail, in pixels
+    box: tuple[int, int, int, int]  # top, bottom, left and right of the crop in the image
+    orientation: int  # bits: 1 mirrors columns, 2 mirrors rows, 4 transposes; applied in that order
+
+    def to_image(self, points: Floats) -> Floats:
+        """Map (x, y) on the field back to the image's coordinates."""
+        top, bottom, left, right = self.box
+        x, y = (points[:, 1], points[:, 0]) if self.orientation & 4 else (points[:, 0], points[:, 1])
+        placed = np.empty_like(points)
+        placed[:, 0] = right + 0.5 - x if self.orientation & 1 else left - 0.5 + x
+        placed[:, 1] = bottom + 0.5 - y if self.orientation & 2 else top - 0.5 + y
+        return placed
+
+    def crop(self, image: Bytes) -> Bytes:
+        """A view of the image that lines up with the field, less its margin."""
+        return _turned(image, self.box, self.orientation)
+
+
+def find_ink(contrast: Contrast) -> Ink:
+    box = _bounds(contrast.levels, contrast.floor / 2)
+    orientation = _standard_orientation(contrast.levels, *box)
+    turned = _turned(contrast.levels, box, orientation)
+    levels = np.zeros((turned.shape[0] + 2, turned.shape[1] + 2), np.uint8)
+    levels[1:-1, 1:-1] = turned
+    edge, block = _edge_width(levels, contrast.peak)
+    softness = min(1.0, max(0.0, (edge - limits.SHARP_EDGE) / (limits.SOFT_EDGE - limits.SHARP_EDGE)))
+    cut = limits.SHARP_CUT + softness * (limits.SOFT_CUT - limits.SHARP_CUT)
+    reach = 2 * round(max(edge, block) + 0.6) + 1
+    nearby = np.asarray(cv2.dilate(levels, np.ones((reach, reach), np.uint8)))
+    field = _field(levels, nearby, contrast.peak, cut, contrast.floor)
+    return Ink(field, levels, contrast.floor, max(1.0, edge / 2, block), box, orientation)
+
+
+def _turned(image: Bytes, box: tuple[int, int, int, int], orientation: int) -> Bytes:
+    top, bottom, left, right = box
+    view = image[top:bottom, left:right][:: -1 if orientation & 2 else 1, :: -1 if orientation & 1 else 1]
+    return view.swapaxes(0, 1) if orientation & 4 else view
+
+
+@kernel
+def _bounds(levels: Bytes, least: float) -> tuple[int, int, int, int]:
+    height, width = levels.shape
+    top, bottom, left, right = height, 0, width, 0
+    for y in range(height):
+        first, last = 0, width
+        while first < width and levels[y, first] <= least:
+            first += 1
+        if first < width:
+            while levels[y, last - 1] <= least:
+                last -= 1
+            top, bottom, left, right = min(top, y), y + 1, min(left, first), max(right, last)
+    return top, bottom, left, right
+
+
+@kernel
+def _standard_orientation(levels: Bytes, top: int, bottom: int, left: int, right: int) -> int:
+    """The orientation that is no taller than wide, and whose pixels sort first."""
+    height, width = bottom - top, right - left
+    first, stop = (4 if height > width else 0), (4 if height < width else 8)
+    best = first
+    for rival in range(first + 1, stop):
+        difference = 0
+        for row in range(min(height, width)):
+            for column in range(max(height, width)):
+                for orientation, sign in ((rival, 1), (best, -1)):
+                    y, x = (column, row) if orientation & 4 else (row, column)
+                    y = bottom - 1 - y if orientation & 2 else top + y
+                    x = right - 1 - x if orientation & 1 else left + x
+                    difference += sign * levels[y, x]
+                if difference:
+                    break
+            if difference:
+                break
+        if difference < 0:
+            best = rival
+    return best
+
+
+@kernel
+def _edge_width(levels: Bytes, peak: int) -> tuple[float, int]:
+    """The pixels that ink takes to rise to its peak, and the size of any blocks that pixels come in."""
+    height, width = levels.shape
+    steps = np.zeros(257, np.int64)
+    half, total, block = (peak + 1) // 2, 0, 0
+    last_x = last_y = -1
+    slanted = 0
+    for y in range(1, height - 1):
+        for x in range(1, width - 1):
+            here = np.int64(levels[y, x])
+            if here >= half:
+                west, north = np.int64(levels[y, x - 1]), np.int64(levels[y - 1, x])
+                across, down = min(west, levels[y, x + 1]), min(north, levels[y + 1, x])
+                if min(across, down) < half:
+                    rise = math.hypot(max(0, here - across), max(0, here - down))
+                    steps[min(256, int(rise))] += 1
+                    total += 1
+                    if west < half and north < half:  # the corner of a stair
+                        if slanted and block != 1:
+                            block = math.gcd(block, math.gcd(abs(x - last_x), y - last_y))
+                        last_x, last_y = x, y
+                        slanted += 1
+    step, above = 256, steps[256]
+    while 2 * above < total:
+        step -= 1
+        above += steps[step]
+    is_enlarged = slanted >= 6 and 0 < 12 * block < width
+    return peak / max(1, step), block if is_enlarged else 1
+
+
+@kernel
+def _field(levels: Bytes, nearby: Bytes, peak: int, cut: float, floor: float) -> Floats:
+    field = np.empty(levels.shape, np.float32)
+    for y in range(levels.shape[0]):
+        for x in range(levels.shape[1]):
+            field[y, x] = levels[y, x] - max(floor, cut * min(peak, nearby[y, x]))
+    return field

@@ -1,0 +1,89 @@
+"""From fitted sides to a verdict: regular, irregular, or a star."""
+
+import cmath
+import math
+
+import cv2
+import numpy as np
+
+from .. import tolerances as limits
+from ..jit import Floats, kernel
+from ..tolerances import Tolerances
+from .fitting import Fit
+from .verdict import Verdict, exception
+
+
+def judge_polygon(fit: Fit, vertices: Floats, grain: float, tolerances: Tolerances) -> Verdict:
+    corners = [complex(x, y) for x, y in vertices.tolist()]
+    count = len(corners)
+    edges = [corners[index] - corners[index - 1] for index in range(count)]
+    sides = [abs(edge) for edge in edges]
+    if min(sides) < grain:
+        return exception("unresolved")
+    turns = [cmath.phase(edges[index] / edges[index - 1]) for index in range(count)]
+    if abs(sum(turns) - 2 * math.pi) > 1:
+        return exception("tangled")
+    if all(turns[index] * turns[index - 1] < 0 for index in range(count)) and (
+        count >= 2 * limits.STAR_POINTS or max(sides) <= limits.STAR_EVENNESS * min(sides) + grain
+    ):
+        return exception("star", points=count // 2)
+
+    centre, side, ideal = sum(corners) / count, sum(sides) / count, 2 * math.pi / count
+    radii = [abs(corner - centre) for corner in corners]
+    radius = sum(radii) / count
+    # A shallow corner slides far along its sides for a small error across them.
+    slack = limits.VERTEX_SLACK * grain
+    side_error = (max(abs(each - side) for each in sides) - slack / math.sin(ideal / 2) ** 2) / side
+    radius_error = (max(abs(each - radius) for each in radii) - slack) / radius
+    angle_error = math.degrees(max(abs(turn - ideal) for turn in turns) - 3 * slack / side)
+    side_error, angle_error = max(0.0, side_error, radius_error), max(0.0, angle_error)
+    is_regular = side_error <= tolerances.side and angle_error <= tolerances.angle
+    measurements = {
+        "side_error": side_error,
+        "angle_error": angle_error,
+        "residual": fit.residual,
+        "curvature": fit.curvature,
+        "ruled": float(fit.ruled),
+    }
+    return Verdict("regular_polygon" if is_regular else "irregular_polygon", count, vertices, measurements)
+
+
+def star_points(silhouette: Floats) -> int:
+    """How many points a silhouette has, if it is notched all round like a star; otherwise 0."""
+    hull = np.sort(cv2.convexHull(silhouette.astype(np.float32), returnPoints=False).ravel())
+    size = float(np.ptp(silhouette, axis=0).max())
+    places = silhouette[:, 0] + 1j * silhouette[:, 1]
+    twice = np.concatenate([places, places])
+    notches, perimeter = [], 0.0
+    for start, stop in zip(hull, [*hull[1:], hull[0] + len(places)], strict=True):
+        chord = twice[stop] - twice[start]
+        perimeter += abs(chord)
+        if abs(chord) > limits.STAR_NOTCH * size:
+            depth = np.abs(((twice[start:stop] - twice[start]) / chord).imag).max() * abs(chord)
+            if depth > limits.STAR_NOTCH * size:
+                notches.append(abs(chord))
+    is_star = (
+        len(notches) >= limits.STAR_POINTS
+        and sum(notches) >= limits.STAR_COVER * perimeter
+        and max(notches) <= limits.STAR_SPREAD * min(notches)
+    )
+    return len(notches) if is_star else 0
+
+
+@kernel
+def farthest_outside(points: Floats, vertices: Floats) -> float:
+    """The greatest distance from a polygon's sides of any of the points that lie outside it."""
+    farthest = 0.0
+    for index in range(0, len(points), 1 + len(points) // 1000):
+        x, y = points[index, 0], points[index, 1]
+        nearest, inside = math.inf, False
+        for side in range(len(vertices)):
+            ax, ay = vertices[side - 1, 0], vertices[side - 1, 1]
+            dx, dy = vertices[side, 0] - ax, vertices[side, 1] - ay
+            share = min(1.0, max(0.0, ((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy + 1e-12)))
+            nearest = min(nearest, (x - ax - share * dx) ** 2 + (y - ay - share * dy) ** 2)
+            if (ay > y) != (vertices[side, 1] > y) and x < ax + (y - ay) * dx / dy:
+                inside = not inside
+        if not inside:
+            farthest = max(farthest, nearest)
+    return math.sqrt(farthest)

@@ -1,0 +1,32 @@
+"""The words for figures, colours, counts and shapes, shared by captions and their parser."""
+
+FIGURES = ("parallel_lines", "regular_polygon", "irregular_polygon")
+COLORS = ("red", "green", "blue", "yellow", "orange", "purple")
+# A stored `color` label is an index into this, so names are only ever added at the end.
+ALL_COLORS = (*COLORS, "cyan", "magenta", "pink", "brown", "black", "white", "gray")
+
+UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+).split()
+TENS = dict(zip(range(20, 100, 10), "twenty thirty forty fifty sixty seventy eighty ninety".split(), strict=True))
+
+_NAMES = (
+    "triangle quadrilateral pentagon hexagon heptagon octagon nonagon decagon hendecagon dodecagon tridecagon "
+    "tetradecagon pentadecagon hexadecagon heptadecagon octadecagon enneadecagon icosagon"
+)
+SHAPE_NAMES = dict(enumerate(_NAMES.split(), start=3)) | {30: "triacontagon"}
+
+
+def number_words(number: int) -> str:
+    """A number below 1,000 in words: 121 is "one hundred twenty-one"."""
+    if number >= 100:
+        return f"{UNITS[number // 100]} hundred" + (f" {number_words(number % 100)}" if number % 100 else "")
+    if number < 20:
+        return UNITS[number]
+    return TENS[number - number % 10] + (f"-{UNITS[number % 10]}" if number % 10 else "")
+
+
+def family(figure: str) -> str:
+    """`lines` or `polygon`."""
+    return figure.rpartition("_")[2]
