@@ -127,7 +127,8 @@ def _add_impostor(style: Style, kind: str) -> tuple[str, ...]:
         heading = (line[1] - line[0]) / abs(line[1] - line[0]) * np.exp(1j * rng.uniform(1.2, 1.9))
         style.add(np.array([-0.95, 0.95]) * heading)
         return ("tangled",)
-    style.add(shapes.fitted(shapes.waver(rng, np.zeros(600, np.complex128), 1)))
+    x, y = (shapes.waver(rng, np.zeros(600, np.complex128), 1).real for _ in "xy")
+    style.add(shapes.fitted(x / np.ptp(x) + 1j * y / np.ptp(y)))
     return ("tangled",)
 
 
@@ -187,7 +188,7 @@ GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
     },
     "many": {
         "10-30 at 512 px": partial(figure, counts=range(10, 31), size=512, stroke="medium"),
-        "60 at 2048 px": partial(figure, counts=range(60, 61), size=2048),
+        "60 at 2048 px": partial(figure, counts=range(60, 61), size=2048, stroke="fine"),
     },
     "harder": {
         "small 1 px outline": partial(figure, figures=FIGURES[1:2], size=64, stroke="hairline", filled=False, radius=(0.2, 0.35)),

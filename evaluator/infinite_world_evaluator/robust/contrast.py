@@ -100,12 +100,14 @@ def _peak(counts: Ints, least: float, faint: float, quantile: float) -> int:
 
 @kernel
 def _chroma_sharpness(rgb: Bytes, levels: Bytes, floor: float, ground: Floats) -> float:
-    """How steep chroma is across the ink, over how steep luma is. One unsmeared ink gives 1."""
+    """How steep chroma is across the ink, over how steep luma is. Unsmeared inks give 1."""
     height, width = levels.shape
     luma = chroma = luma_steps = chroma_steps = 0.0
+    steps = askew = 0
     for y in range(1, height - 1):
         for x in range(1, width - 1):
             if levels[y, x] > floor:
+                own_bright = own_tint = 0.0
                 for dy, dx in ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)):
                     r, g, b = ground[0], ground[1], ground[2]
                     if dy or dx:
@@ -119,9 +121,14 @@ def _chroma_sharpness(rgb: Bytes, levels: Bytes, floor: float, ground: Floats) -
                     if dy or dx:
                         luma_steps += bright * bright
                         chroma_steps += tint
+                        share, own = tint / (tint + 20 * bright**2), own_tint / (own_tint + 20 * own_bright**2)
+                        if tint + bright**2 > 100:
+                            steps += 1
+                            askew += abs(share - own) > 0.1
                     else:
+                        own_bright, own_tint = bright, tint
                         luma += bright * bright
                         chroma += tint
-    if luma_steps == 0 or chroma < 0.05 * luma or luma < 0.002 * chroma:
+    if 3 * askew <= steps or chroma < 0.05 * luma or luma < 0.002 * chroma:
         return 1.0  # only one of the two carries the figure
     return (chroma_steps / chroma) / (luma_steps / luma)

@@ -13,13 +13,13 @@ def is_filled(marks: Marks, ink: Ink) -> bool:
     """Whether the ink is one solid shape, perhaps with a bolder outline round a pale fill."""
     outline = marks.outlines[0]
     if not marks.holes:
-        width = 2 * outline.area / outline.length
-        hull = cv2.contourArea(cv2.convexHull(outline.points.astype(np.float32)))
         if len(marks.outlines) > 1:
             return False
-        # A stroke is nowhere much thicker than its mean width; a convex shape is twice that.
-        thickest = 2 * float(cv2.distanceTransform(_inside(outline, ink), cv2.DIST_L2, 3).max())
-        return outline.area > 0.75 * hull or thickest > 1.6 * width + 2 * ink.grain + 0.08 * marks.size
+        hull = cv2.contourArea(cv2.convexHull(outline.points.astype(np.float32)))
+        if marks.stroke > limits.SOLID * marks.size or outline.area > limits.SOLID_HULL * hull:
+            return True
+        thickest = 2 * float(cv2.distanceTransform((ink.field > 0).view(np.uint8), cv2.DIST_L2, 3).max())
+        return thickest > limits.SOLID_SWELLING * marks.stroke + limits.SOLID / 3 * marks.size + 2 * ink.grain
     if len(marks.holes) == 1 and len(marks.outlines) == 1:
         return False
     inside = _inside(outline, ink)

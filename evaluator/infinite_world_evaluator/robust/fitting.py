@@ -26,7 +26,7 @@ class Fit(NamedTuple):
     ruled: bool
 
 
-def fit_exact(curve: Floats, length: float, grain: float, stroke: float) -> Fit | None:
+def fit_exact(curve: Floats, length: float, grain: float, stroke: float, jitter: float) -> Fit | None:
     """The ruled or the harmonic fit, whichever holds. A third column of `curve` is 0 across gaps."""
     count = max(24, int(min(length, 20 * math.sqrt(length))))
     whole = runs.resample(curve, count)
@@ -34,7 +34,7 @@ def fit_exact(curve: Floats, length: float, grain: float, stroke: float) -> Fit 
     if len(points) < 16:
         return None
     sums = runs.running_sums(points)
-    ruled = _fit_ruled(points, sums, length / count, grain, stroke)
+    ruled = _fit_ruled(points, sums, length / count, grain, stroke, jitter)
     if ruled is not None and ruled.curvature < limits.DECISIVE:
         return ruled
     regular = _fit_harmonic(whole, points, sums, grain)
@@ -52,29 +52,33 @@ def _drawn(points: Floats) -> Floats:
     return points if points.shape[1] == 2 else np.ascontiguousarray(points[points[:, 2] > 0.5, :2])
 
 
-def _fit_ruled(points: Floats, sums: Floats, spacing: float, grain: float, stroke: float) -> Fit | None:
+def _fit_ruled(points: Floats, sums: Floats, spacing: float, grain: float, stroke: float, jitter: float) -> Fit | None:
     table = runs.split_all_ways(sums, limits.RUN_COST * grain**2)
     rows = runs.describe(points, sums, table, len(points) // 4, limits.SHALLOW_TURN).tolist()
     window = min(len(points) // 4, max(5, round(7 * grain / spacing)))
-    noise = max(limits.RULED_NOISE * grain, limits.RULED_ROUGHNESS * runs.roughness(sums, window))
+    noise = max(jitter, limits.RULED_ROUGHNESS * runs.roughness(sums, window))
     shortest = max(limits.RULED_SIDE * grain, limits.RULED_STUB * stroke)
-    best, least, coarser = 0, math.inf, math.inf
+    dips = [math.hypot(row[runs.RESIDUAL], limits.RULED_FLOOR * grain) * count**2 for count, row in enumerate(rows)]
+    best, least = 0, math.inf
     for count in range(3, len(rows)):
-        row = rows[count]
-        dip = math.hypot(row[runs.RESIDUAL], limits.RULED_FLOOR * grain) * count**2
-        coarser = min(coarser, dip)
+        row, dip = rows[count], dips[count]
         if (
-            dip < min(least, limits.RULED_RIVAL * coarser)
+            dip < least
             and row[runs.MIDDLE_RESIDUAL] <= noise
             and row[runs.SHORTEST] >= shortest
+            and row[runs.SHORTEST_NOTCH] >= limits.RULED_NOTCH * stroke + shortest / 2
             and row[runs.LEAST_TURN] >= limits.RULED_TURN
             and row[runs.SHALLOW] <= limits.SHALLOW_SHARE
+            and row[runs.LEAST_ANGLE] >= limits.RULED_TURN
             and row[runs.LEAST_RISE] >= limits.RULED_RISE * grain
+            and dip < limits.RULED_RIVAL * min(dips[max(3, count // 2) : count], default=math.inf)
         ):
             best, least = count, dip
     if not best or rows[best][runs.CURVATURE] > limits.RULED_CURVATURE:
         return None
     sides = runs.fit_sides(points, sums, table[best, :best], 0.1)
+    if runs.sharpness(points, table[best, :best], sides).min() < limits.RULED_SHARPNESS:
+        return None
     return Fit(sides, rows[best][runs.RESIDUAL], rows[best][runs.CURVATURE], True)
 
 
@@ -119,18 +123,28 @@ def fit_freehand(curve: Floats, grain: float, tolerances: Tolerances) -> Fit | N
     spacing = float(np.median(np.hypot(*np.diff(points, axis=0).T)))
     table = runs.split_all_ways(sums, spacing**2 / 4)
     rows = runs.describe(points, sums, table, len(points) // 6, 0.0)
-    counts = np.arange(len(rows))
-    wobble = limits.FREEHAND_WOBBLE * rows[3:, runs.MEAN_SIDE]
-    dips = np.hypot(rows[3:, runs.RESIDUAL], wobble) * counts[3:] ** 2
-    shortest = np.maximum(limits.FREEHAND_SIDE * rows[3:, runs.MEAN_SIDE], limits.RULED_SIDE * grain)
-    visible = (rows[3:, runs.LEAST_TURN] >= math.radians(tolerances.corner)) & (rows[3:, runs.SHORTEST] >= shortest)
-    if not visible.any():
+    dips = np.hypot(rows[3:, runs.RESIDUAL], limits.FREEHAND_WOBBLE * rows[3:, runs.MEAN_SIDE])
+    dips *= np.arange(3, len(rows)) ** 2
+    for best in (3 + np.argsort(dips, kind="stable")).tolist():
+        if dips[best - 3] > limits.FREEHAND_RIVAL * dips.min():
+            return None
+        starts: Ints = table[best, :best]
+        sides = runs.fit_sides(points, sums, starts, limits.FREEHAND_TRIM)
+        turns = np.abs(sides[:, 7])
+        jumps = turns * np.minimum(1.0, runs.sharpness(points, starts, sides))
+        if (
+            sides[:, 4].min() >= max(limits.FREEHAND_SIDE * sides[:, 4].mean(), limits.RULED_SIDE * grain)
+            and rows[best, runs.LEAST_ANGLE] >= limits.RULED_TURN
+            and jumps.min() >= math.radians(tolerances.corner)
+            and (jumps >= limits.FREEHAND_SHARPNESS * turns).all()
+        ):
+            break
+    else:
         return None
-    best = 3 + int(np.argmin(np.where(visible, dips, np.inf)))
-    starts: Ints = table[best, :best]
     curvature = float(rows[best, runs.CURVATURE])
-    bow = runs.bow_share(points, starts, runs.fit_sides(points, sums, starts, 0.15))
-    if curvature > limits.FREEHAND_CURVATURE or bow > limits.FREEHAND_BOW:
+    if curvature > limits.FREEHAND_CURVATURE or jumps.sum() < (1 - limits.FREEHAND_BOW) * turns.sum():
+        return None
+    if rows[best, runs.RESIDUAL] > limits.FREEHAND_RESIDUAL * spacing * limits.FREEHAND_POINTS:
         return None
     points = points @ np.linalg.inv(unstretch)
     sides = runs.fit_sides(points, runs.running_sums(points), starts, 0.1)

@@ -21,6 +21,7 @@ class Ink(NamedTuple):
     levels: Bytes  # the contrast, on the same grid
     floor: float
     grain: float  # the finest detail, in pixels
+    jitter: float  # how far a straight edge strays by the pixels' own fault
     box: tuple[int, int, int, int]  # top, bottom, left and right of the crop in the image
     orientation: int  # bits: 1 mirrors columns, 2 mirrors rows, 4 transposes; applied in that order
 
@@ -44,13 +45,21 @@ def find_ink(contrast: Contrast) -> Ink:
     turned = _turned(contrast.levels, box, orientation)
     levels = np.zeros((turned.shape[0] + 2, turned.shape[1] + 2), np.uint8)
     levels[1:-1, 1:-1] = turned
-    edge, block = _edge_width(levels, contrast.peak)
+    (edge, blended), block = _edge_width(levels, contrast.peak), _block(levels)
     softness = min(1.0, max(0.0, (edge - limits.SHARP_EDGE) / (limits.SOFT_EDGE - limits.SHARP_EDGE)))
     cut = limits.SHARP_CUT + softness * (limits.SOFT_CUT - limits.SHARP_CUT)
-    reach = 2 * round(max(edge, block) + 0.6) + 1
-    nearby = np.asarray(cv2.dilate(levels, np.ones((reach, reach), np.uint8)))
+    reach = round(max(edge + 0.6, 2 * block))
+    nearby = _strongest(levels, reach)
+    if edge > limits.SOFT_EDGE:
+        nearby = np.maximum(nearby, cv2.convertScaleAbs(_strongest(nearby, reach), alpha=limits.HALO / cut))
     field = _field(levels, nearby, contrast.peak, cut, contrast.floor)
-    return Ink(field, levels, contrast.floor, max(1.0, edge / 2, block), box, orientation)
+    grain = max(1.0, edge / 2, block)
+    jitter = grain * (limits.STEPPED_JITTER if block > 1 or blended < limits.STEPPED else limits.SMOOTH_JITTER)
+    return Ink(field, levels, contrast.floor, grain, jitter, box, orientation)
+
+
+def _strongest(levels: Bytes, reach: int) -> Bytes:
+    return np.asarray(cv2.dilate(levels, np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)))
 
 
 def _turned(image: Bytes, box: tuple[int, int, int, int], orientation: int) -> Bytes:
@@ -99,34 +108,42 @@ def _standard_orientation(levels: Bytes, top: int, bottom: int, left: int, right
 
 
 @kernel
-def _edge_width(levels: Bytes, peak: int) -> tuple[float, int]:
-    """The pixels that ink takes to rise to its peak, and the size of any blocks that pixels come in."""
+def _edge_width(levels: Bytes, peak: int) -> tuple[float, float]:
+    """The pixels that ink takes to rise to its peak, and the share of its edge that is blended with the ground."""
     height, width = levels.shape
     steps = np.zeros(257, np.int64)
-    half, total, block = (peak + 1) // 2, 0, 0
-    last_x = last_y = -1
-    slanted = 0
+    half, total, blended = (peak + 1) // 2, 0, 0
     for y in range(1, height - 1):
         for x in range(1, width - 1):
             here = np.int64(levels[y, x])
             if here >= half:
-                west, north = np.int64(levels[y, x - 1]), np.int64(levels[y - 1, x])
-                across, down = min(west, levels[y, x + 1]), min(north, levels[y + 1, x])
+                across = np.int64(min(levels[y, x - 1], levels[y, x + 1]))
+                down = np.int64(min(levels[y - 1, x], levels[y + 1, x]))
                 if min(across, down) < half:
-                    rise = math.hypot(max(0, here - across), max(0, here - down))
-                    steps[min(256, int(rise))] += 1
+                    steps[min(256, int(math.sqrt(max(0, here - across) ** 2 + max(0, here - down) ** 2)))] += 1
                     total += 1
-                    if west < half and north < half:  # the corner of a stair
-                        if slanted and block != 1:
-                            block = math.gcd(block, math.gcd(abs(x - last_x), y - last_y))
-                        last_x, last_y = x, y
-                        slanted += 1
+                    blended += here - min(across, down) < 0.9 * peak
     step, above = 256, steps[256]
     while 2 * above < total:
         step -= 1
         above += steps[step]
-    is_enlarged = slanted >= 6 and 0 < 12 * block < width
-    return peak / max(1, step), block if is_enlarged else 1
+    return peak / max(1, step), blended / max(1, total)
+
+
+@kernel
+def _block(levels: Bytes) -> int:
+    """The size of the blocks in an image enlarged by repeating its pixels; 1 for any other."""
+    block = changes = 0
+    for axis in range(2):
+        for index in range(1, levels.shape[axis] - 1):
+            for place in range(levels.shape[1 - axis]):
+                y, x = (place, index) if axis else (index, place)
+                if levels[y, x] != levels[y + 1 - axis, x + axis]:
+                    block, changes = math.gcd(block, index), changes + 1
+                    break
+            if block == 1:
+                return 1
+    return block if changes > 10 and 9 * block < levels.shape[1] else 1  # an upright oblong alone has few changes
 
 
 @kernel

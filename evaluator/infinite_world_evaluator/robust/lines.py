@@ -48,12 +48,13 @@ def read_lines(marks: Marks, grain: float, tolerances: Tolerances) -> Verdict | 
 
 
 def _as_line(mark: Contour, in_group: bool, grain: float, tolerances: Tolerances) -> Line | None:
-    x0, y0, x1, y1, width, bow, swelling, folding, bend, bend_fit = _profile(mark.points)
+    x0, y0, x1, y1, width, breadth, bow, swelling, folding, bend, bend_fit = _profile(mark.points)
     length = math.hypot(x1 - x0, y1 - y0)
     slender = limits.GROUP_ASPECT if in_group or width <= limits.PEN_WIDTH * grain else limits.LONE_ASPECT
     is_straight = (
         length >= slender * width
         and folding <= limits.FOLDING + 2 * grain / length
+        and breadth <= width + swelling + bow + 3 * grain + tolerances.straightness * length  # a pen may leave a hook
         and swelling <= max(2 * grain, limits.SWELLING * width, limits.SWELLING_LENGTH * length)
         and bow <= tolerances.straightness * length + 0.7 * grain
         and not (bend > limits.BEND and bend_fit < limits.BEND_FIT and bow > 1.5 * grain)
@@ -80,10 +81,10 @@ def _add(lines: list[Line], piece: Line, grain: float) -> None:
 
 
 @kernel
-def _profile(points: Floats) -> tuple[float, float, float, float, float, float, float, float, float, float]:
+def _profile(points: Floats) -> tuple[float, ...]:
     """Slice a mark across its long axis.
 
-    Returns its centre line's ends, its width, the range of its bow and of its width, its travel
+    Returns its centre line's ends, its width, its whole breadth, the range of its bow and of its width, its travel
     along the axis over its length, and the angle and relative residual of the best two legs.
     """
     total = len(points)
@@ -143,7 +144,8 @@ def _profile(points: Floats) -> tuple[float, float, float, float, float, float, 
     first, last = offset - slope / pitch * length / 2, offset + slope / pitch * length / 2
     x0, y0 = cx + low * ux - first * uy, cy + low * uy + first * ux
     x1, y1 = cx + high * ux - last * uy, cy + high * uy + last * ux
-    return x0, y0, x1, y1, width, highest - lowest, thickest - thinnest, travel / (2 * length), bend, bend_fit
+    breadth, bow, swelling = across.max() - across.min(), highest - lowest, thickest - thinnest
+    return x0, y0, x1, y1, width, breadth, bow, swelling, travel / (2 * length), bend, bend_fit
 
 
 @kernel

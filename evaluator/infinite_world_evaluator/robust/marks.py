@@ -16,12 +16,18 @@ class Contour(NamedTuple):
     length: float
     size: float
 
+    @property
+    def is_plump(self) -> bool:
+        """Whether it encloses a figure, and not just a stroke. A 1 by 10 bar is on the edge."""
+        return self.area > self.length**2 / 50
+
 
 class Marks(NamedTuple):
     outlines: list[Contour]  # the outer edge of each mark, largest first
     holes: list[Contour]  # largest first
     size: float  # of the largest mark
     stroke: float  # mean width of the ink
+    flaws: int  # holes too small to count
     dirt: float  # area of the specks over that of the marks
 
 
@@ -39,7 +45,12 @@ def find_marks(ink: Ink) -> Marks | None:
             holes.append(Contour(points[start:stop][::-1].copy(), -area, length, size))
     outlines.sort(key=lambda contour: -contour.size)
     size = outlines[0].size
-    holes = [hole for hole in holes if hole.area > max(2 * ink.grain**2, limits.PINHOLE * size**2)]
+    found = len(holes)
+    holes = [
+        hole
+        for hole in holes
+        if hole.area > 2 * ink.grain**2 and (hole.area > limits.PINHOLE * size**2 or hole.size > limits.SLIVER * size)
+    ]
     holes.sort(key=lambda contour: -contour.area)
 
     def stroke_and_area(kept: list[Contour]) -> tuple[float, float]:
@@ -51,7 +62,8 @@ def find_marks(ink: Ink) -> Marks | None:
     speck = min(limits.SPECK_MOST * size, max(limits.SPECK_GRAINS * ink.grain, limits.SPECK_SHARE * size, dot))
     kept = [mark for mark in outlines if mark.size > speck]
     stroke, area = stroke_and_area(kept)
-    return Marks(kept, holes, size, stroke, sum(mark.area for mark in outlines[len(kept) :]) / area)
+    dirt = sum(mark.area for mark in outlines[len(kept) :]) / area
+    return Marks(kept, holes, size, stroke, found - len(holes), dirt)
 
 
 @kernel

@@ -71,6 +71,21 @@ def star_points(silhouette: Floats) -> int:
 
 
 @kernel
+def bluntness(points: Floats, vertices: Floats, sides: Floats, stroke: float) -> float:
+    """How much farther the edge stays from any convex corner than a bevelled stroke would."""
+    worst = 0.0
+    for corner in range(len(vertices)):
+        if sides[corner, 7] > 0:
+            nearest = math.inf
+            for index in range(len(points)):
+                dx, dy = points[index, 0] - vertices[corner, 0], points[index, 1] - vertices[corner, 1]
+                nearest = min(nearest, dx * dx + dy * dy)
+            cosine = math.cos(sides[corner, 7] / 2)
+            worst = max(worst, math.sqrt(nearest) - stroke / 2 * (1 / cosine - cosine))
+    return worst
+
+
+@kernel
 def farthest_outside(points: Floats, vertices: Floats) -> float:
     """The greatest distance from a polygon's sides of any of the points that lie outside it."""
     farthest = 0.0

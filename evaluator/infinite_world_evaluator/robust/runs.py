@@ -14,7 +14,7 @@ from ..jit import Floats, Ints, kernel
 LONGEST = 40  # points in a run of the first split; it bounds the cost, and merging undoes the cuts
 
 # The columns of `describe`.
-(RESIDUAL, MIDDLE_RESIDUAL, CURVATURE, SHORTEST, MEAN_SIDE, LEAST_TURN, SHALLOW, LEAST_RISE) = range(8)
+(RESIDUAL, MIDDLE_RESIDUAL, CURVATURE, SHORTEST, MEAN_SIDE, LEAST_TURN, SHALLOW, LEAST_RISE, SHORTEST_NOTCH, LEAST_ANGLE) = range(10)
 
 
 @kernel
@@ -210,7 +210,7 @@ def fit_sides(points: Floats, sums: Floats, starts: Ints, trim: float) -> Floats
 @kernel
 def describe(points: Floats, sums: Floats, table: Ints, most: int, shallow: float) -> Floats:
     """Row k describes the fit with k runs; the columns are named at the top of this file."""
-    rows = np.full((min(len(table), most + 1), 8), math.inf)
+    rows = np.full((min(len(table), most + 1), 10), math.inf)
     for count in range(3, len(rows)):
         whole = fit_sides(points, sums, table[count, :count], 0.0)
         sides = fit_sides(points, sums, table[count, :count], 0.15)
@@ -226,7 +226,9 @@ def describe(points: Floats, sums: Floats, table: Ints, most: int, shallow: floa
             chord = math.sqrt(side * side + before * before + 2 * side * before * math.cos(turn))
             rise = side * before * math.sin(min(turn, math.pi / 2)) / (chord + 1e-9)
             row[SHORTEST], row[LEAST_TURN] = min(row[SHORTEST], side), min(row[LEAST_TURN], turn)
-            row[LEAST_RISE] = min(row[LEAST_RISE], rise)
+            row[LEAST_RISE], row[LEAST_ANGLE] = min(row[LEAST_RISE], rise), min(row[LEAST_ANGLE], math.pi - turn)
+            if max(sides[run, 7], sides[(run + 1) % count, 7]) < 0:
+                row[SHORTEST_NOTCH] = min(row[SHORTEST_NOTCH], side)
             shallows += turn < shallow
         row[RESIDUAL] = math.sqrt(residual / len(points))
         row[MIDDLE_RESIDUAL] = math.sqrt(middle / max(1.0, freedom))
@@ -243,17 +245,20 @@ def corners(sides: Floats, outward: float) -> Floats:
         a, b = sides[run - 1], sides[run]
         ax, ay, bx, by = a[0] + outward * a[3], a[1] - outward * a[2], b[0] + outward * b[3], b[1] - outward * b[2]
         along = ((bx - ax) * b[3] - (by - ay) * b[2]) / (a[2] * b[3] - a[3] * b[2])
-        if not abs(along - a[4] / 2) <= a[4] + b[4] + 8 * outward:  # all but parallel, so they meet far off
+        if not abs(along - a[4] / 2) <= a[4] + b[4] + 8 * abs(outward):  # all but parallel, so they meet far off
             along = a[4] / 2
         vertices[run, 0], vertices[run, 1] = ax + along * a[2], ay + along * a[3]
     return vertices
 
 
 @kernel
-def bow_share(points: Floats, starts: Ints, sides: Floats) -> float:
-    """The share of the turning that happens along the sides, from a parabola through each middle."""
+def sharpness(points: Floats, starts: Ints, sides: Floats) -> Floats:
+    """The share of each turn that happens at its corner, and not along the sides: 0 all round a circle.
+
+    How far each side turns from end to end is taken from a parabola through its middle.
+    """
     total, count = len(points), len(starts)
-    bowed = turned = 0.0
+    angles = np.zeros(count)
     for run in range(count):
         size = (starts[(run + 1) % count] - starts[run] - 1) % total + 1
         used = int(sides[run, 6])
@@ -264,8 +269,9 @@ def bow_share(points: Floats, starts: Ints, sides: Floats) -> float:
             shape = (index - (used - 1) / 2) ** 2 - (used * used - 1) / 12
             moment += shape * ((y - sides[run, 1]) * sides[run, 2] - (x - sides[run, 0]) * sides[run, 3])
             weight += shape * shape
-        turn = (sides[run, 7] + sides[(run + 1) % count, 7]) / 2
         if weight > 0:
-            bowed += math.copysign(1.0, turn) * 2 * moment / weight * size * size
-        turned += abs(turn) * sides[run, 4]
-    return bowed / turned
+            angles[run] = 2 * moment / weight * size * size / (sides[run, 4] + 1e-9)
+    shares = np.empty(count)
+    for run in range(count):
+        shares[run] = 1 - (angles[run - 1] + angles[run]) / (2 * sides[run, 7])
+    return shares

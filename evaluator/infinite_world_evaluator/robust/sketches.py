@@ -4,6 +4,7 @@ The strokes are thinned, and their shortest breaks bridged one at a time until o
 for nearly all of them. What is left off the loop must be no more than overshoots.
 """
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -23,8 +24,10 @@ _MARGIN = 3
 class Loop(NamedTuple):
     curve: Floats  # x, y, and 1 where drawn or 0 where bridged
     length: float
-    gap: float  # the longest break, in pixels
-    second_face: float  # the area of the next largest loop over this one's
+    gap: float = 0.0  # the longest break, in pixels
+    second_face: float = 0.0  # the area of the next largest loop over this one's
+    leftover: float = 0.0  # the length of the strokes off the loop over the loop's
+    jitter: float = 0.0  # pixels by which tracing has roughened it
 
 
 class _Sheet(NamedTuple):
@@ -38,6 +41,8 @@ class _Sheet(NamedTuple):
 
 
 def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
+    if len(marks.holes) > 1 and sum(mark.is_plump for mark in marks.outlines) > 1:
+        return exception("multiple", marks=len(marks.outlines))
     sheet = _redraw(marks)
     drawn = walks.thin(sheet.mask)
     bridged, gap = drawn.copy(), 0.0
@@ -45,7 +50,8 @@ def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
     thickest = 2 * float(cv2.distanceTransform(sheet.mask, cv2.DIST_L2, 3).max())
     while thickest <= 2 * sheet.stroke + limits.BLOB * sheet.size:
         faces = _faces(bridged)
-        if faces and _accounts_for(faces, bridged, drawn, sheet, tolerances):
+        leftover = _leftover(faces, bridged, drawn, sheet, tolerances) if faces else math.inf
+        if leftover <= limits.LEFTOVER:
             loop = faces[0]
             is_drawn = sheet.mask[loop[:, 1], loop[:, 0]]
             if is_drawn.mean() < 1 - limits.BRIDGED_SHARE:
@@ -53,7 +59,8 @@ def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
             curve = np.column_stack([(loop - _MARGIN) / sheet.scale + sheet.origin, is_drawn])
             second = cv2.contourArea(faces[1]) / cv2.contourArea(loop) if len(faces) > 1 else 0.0
             gap = 0.0 if is_drawn.all() else max(0.0, gap - sheet.stroke)
-            return Loop(curve, cv2.arcLength(loop, True) / sheet.scale, gap / sheet.scale, second)
+            jitter = limits.STEPPED_JITTER / sheet.scale
+            return Loop(curve, cv2.arcLength(loop, True) / sheet.scale, gap / sheet.scale, second, leftover, jitter)
         ends = walks.loose_ends(bridged)
         if len(ends) > limits.MOST_ENDS:
             break
@@ -84,11 +91,11 @@ def _faces(skeleton: Bytes) -> list[np.ndarray]:
     return sorted(faces, key=lambda face: -cv2.contourArea(face))
 
 
-def _accounts_for(faces: list[np.ndarray], bridged: Bytes, drawn: Bytes, sheet: _Sheet, tolerances: Tolerances) -> bool:
-    """Whether the largest loop is the figure, with nothing else but overshoots."""
+def _leftover(faces: list[np.ndarray], bridged: Bytes, drawn: Bytes, sheet: _Sheet, tolerances: Tolerances) -> float:
+    """The length of the overshoots over that of the largest loop; infinite if there is more than overshoots."""
     loop = faces[0]
     if len(faces) > 1 and cv2.contourArea(faces[1]) > limits.SECOND_FACE * cv2.contourArea(loop):
-        return False
+        return math.inf
     off_loop, inside = np.ones_like(drawn), np.zeros_like(drawn)
     off_loop[loop[:, 1], loop[:, 0]] = 0
     cv2.fillPoly(inside, [loop], 1)
@@ -96,24 +103,22 @@ def _accounts_for(faces: list[np.ndarray], bridged: Bytes, drawn: Bytes, sheet: 
     distances = cv2.distanceTransform(off_loop, cv2.DIST_L2, 3)[rows, columns]
     leftover = distances > sheet.stroke + 0.02 * sheet.size
     _, pieces = cv2.connectedComponents(bridged)
-    on_loop = np.isin(pieces[rows, columns], pieces[loop[0, 1], loop[0, 0]])
-    return bool(
+    on_loop = pieces[rows, columns] == pieces[loop[0, 1], loop[0, 0]]
+    are_overshoots = (
         distances.max() <= tolerances.overshoot * sheet.size + sheet.stroke
-        and leftover.sum() <= limits.LEFTOVER * len(loop)
         and (leftover & (inside[rows, columns] > 0)).sum() <= limits.LEFTOVER_INSIDE * sheet.size
         and not (leftover & ~on_loop).any()
-        and cv2.connectedComponents(drawn)[0] - pieces.max() - 1 <= (sheet.mask[loop[:, 1], loop[:, 0]] == 0).sum()
     )
+    return float(leftover.sum() / len(loop)) if are_overshoots else math.inf
 
 
 def _name_failure(marks: Marks, sheet: _Sheet, drawn: Bytes) -> Verdict:
     pieces = len(marks.outlines)
-    has_solid = any(mark.area > mark.length**2 / 50 for mark in marks.outlines)
-    if pieces > 1 and (marks.holes or has_solid):
+    if pieces > 1 and (marks.holes or any(mark.is_plump for mark in marks.outlines)):
         return exception("multiple", marks=pieces)
     if marks.holes:
         points = star_points(marks.outlines[0].points)
-        has_centre = marks.holes[0].area > 0.015 * marks.size**2
+        has_centre = marks.holes[0].area > limits.STAR_CENTRE * marks.size**2
         return exception("star", points=points) if points and has_centre else exception("tangled")
     spur = int(max(2 * sheet.stroke, limits.SPUR * sheet.size))
     return exception("tangled" if len(walks.loose_ends(walks.prune(drawn, spur))) > 2 * pieces else "open")
