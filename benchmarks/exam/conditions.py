@@ -99,7 +99,9 @@ def _add_impostor(style: Style, kind: str) -> tuple[str, ...]:
     if kind == "crossed star":
         points, step = pick(rng, ((5, 2), (5, 2), (6, 2), (7, 2), (7, 3), (8, 3), (9, 2)))
         for first in range(np.gcd(points, step)):
-            style.add(shapes.ring(points)[(first + step * np.arange(points // np.gcd(points, step))) % points] * turn, True)
+            style.add(
+                shapes.ring(points)[(first + step * np.arange(points // np.gcd(points, step))) % points] * turn, True
+            )
         return ("star",)
     if kind.endswith("star"):
         points = int(rng.integers(4, 9))
@@ -145,7 +147,10 @@ def near_miss(rng: Generator, kind: str) -> Case:
         cut = 2 * rng.uniform(0.15, 0.35)
         style.add(shapes.fitted(np.array([-1 - 1j + cut, *square[1:], -1 - 1j + 1j * cut])) * turn, True, style.filled)
     elif kind == "colour in the ground":
-        style.scene.ground, style.ink = style.ink, pick(rng, ((0, 0, 0), (255, 255, 255), rgb(PLAIN["blue" if style.color != "blue" else "red"])))
+        style.scene.ground, style.ink = (
+            style.ink,
+            pick(rng, ((0, 0, 0), (255, 255, 255), rgb(PLAIN["blue" if style.color != "blue" else "red"]))),
+        )
         style.add_figure("regular_polygon", 4)
     else:
         asked |= {"figure": "parallel_lines", "count": count}
@@ -191,8 +196,12 @@ GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
         "60 at 2048 px": partial(figure, counts=range(60, 61), size=2048, stroke="fine"),
     },
     "harder": {
-        "small 1 px outline": partial(figure, figures=FIGURES[1:2], size=64, stroke="hairline", filled=False, radius=(0.2, 0.35)),
-        "filled, to 14 sides": partial(figure, counts=range(3, 15), figures=FIGURES[1:2], size=128, filled=True, radius=(0.3, 0.46)),
+        "small 1 px outline": partial(
+            figure, figures=FIGURES[1:2], size=64, stroke="hairline", filled=False, radius=(0.2, 0.35)
+        ),
+        "filled, to 14 sides": partial(
+            figure, counts=range(3, 15), figures=FIGURES[1:2], size=128, filled=True, radius=(0.3, 0.46)
+        ),
         "freehand": partial(sketched, pencil=False),
         "pencil scan": partial(sketched, pencil=True),
     },

@@ -78,7 +78,11 @@ def make_style(rng: Generator, **fixed: Any) -> Style:
     pairs = [(rgb(ink), rgb(ground)) for ink in inks for ground in grounds]
     ink, ground = pick(rng, [pair for pair in pairs if np.subtract(*pair).std(mean=0) >= LEAST_CONTRAST])
     stroke = choose("stroke", "medium")
-    pens = {"hairline": 1.0, "medium": rng.uniform(1.4, 2.6) * (size / 64) ** 0.7, "thick": rng.uniform(0.05, 0.07) * size}
+    pens = {
+        "hairline": 1.0,
+        "medium": rng.uniform(1.4, 2.6) * (size / 64) ** 0.7,
+        "thick": rng.uniform(0.05, 0.07) * size,
+    }
     pen = rng.uniform(2, 10) if stroke == "fine" else pens[stroke]
     width = height = size
     if choose("oblong", False):

@@ -94,5 +94,8 @@ def freehand(rng: Generator, points: Points) -> Points:
 
 def waver(rng: Generator, path: Points, amount: float) -> Points:
     along = np.linspace(0, 2 * np.pi, len(path))
-    waves = [complex(*rng.normal(0, amount / 2, 2)) * np.sin(rng.uniform(2, 12) * along + rng.uniform(0, 7)) for _ in range(5)]
+    waves = [
+        complex(*rng.normal(0, amount / 2, 2)) * np.sin(rng.uniform(2, 12) * along + rng.uniform(0, 7))
+        for _ in range(5)
+    ]
     return np.asarray(path + np.sum(waves, axis=0))

@@ -1,6 +1,10 @@
 """Pure jobs on several cores."""
 
 import itertools
+import os
+import signal
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
@@ -26,8 +30,21 @@ def run_jobs(function: Callable[[Job], Outcome], jobs: Iterable[Job], workers: i
     jobs = itertools.chain(first, jobs)
     if workers == 1 or len(first) < 2:
         return map(function, jobs)
-    pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
+    pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, initializer=_follow_parent)
     return iter(pool(joblib.delayed(function)(job) for job in jobs))
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it: a killed parent would leave its workers waiting for minutes."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def in_batches(items: Iterable[Job], size: int) -> Iterator[list[Job]]:

@@ -101,7 +101,11 @@ def _parse(text: str) -> Target:
     words = text.split()
     counts = [_SIDES.get(word) or _ADJECTIVES[word] for word in words if word in _SIDES or word in _ADJECTIVES]
     is_polygon = bool(counts or re.search(r"\b(?:polygon(?:al)?|gon|sided|\d+ (?:\w+ )?(?:sides|corners))\b", text))
-    if any(word.removesuffix("s") in (*_SIDES, "polygon", "gon") and word not in _SIDES for word in words if word[-1] == "s"):
+    if any(
+        word.removesuffix("s") in (*_SIDES, "polygon", "gon") and word not in _SIDES
+        for word in words
+        if word[-1] == "s"
+    ):
         raise TargetError("it asks for more than one polygon")
     if not is_polygon and not re.search(r"\b(?:lines?|strokes|stripes|segments)\b", text):
         raise TargetError("it names no figure, such as lines, a polygon or a hexagon")
@@ -115,7 +119,9 @@ def _parse(text: str) -> Target:
         text, found = re.subn(rf"\b(?:{pattern})\b", "_", text)
         if found and family(figure) == kind:
             claims.append(figure)
-    if re.search(rf"\b(?:not|no|never|without) (?:an? |in )?(?:{_COLOR}|\d+|_|lines?|polygon|{'|'.join(_SIDES)})\b", text):
+    if re.search(
+        rf"\b(?:not|no|never|without) (?:an? |in )?(?:{_COLOR}|\d+|_|lines?|polygon|{'|'.join(_SIDES)})\b", text
+    ):
         raise TargetError("it says what not to draw")
     if is_polygon:  # "one hexagon" counts figures
         text = re.sub(r"\b1 (?!(?:sided?|gon)\b)", "", text)

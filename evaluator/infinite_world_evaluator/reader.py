@@ -46,6 +46,8 @@ class Reader:
         return "+".join([METRIC_VERSION, *(["paper"] if self.method == "paper" else []), *changed])
 
     def __call__(self, image: Any) -> Reading:
+        if isinstance(image, Reading):
+            return image
         rgb = load_image(image, self.value_range)
         return read_robust(rgb, self.tolerances) if self.method == "robust" else read_paper(rgb, self.tolerances)
 

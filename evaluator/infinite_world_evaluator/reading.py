@@ -41,7 +41,7 @@ class Reading:
 
     def __str__(self) -> str:
         if self.figure is None:
-            return f"{self.exception}: {EXCEPTIONS[str(self.exception)]}"
+            return f"{self.exception}: {EXCEPTIONS[self.exception]}" if self.exception else "no image"
         if self.figure.endswith("polygon"):
             return f"{self.color} {self.figure.replace('_', ' ')} with {self.count} sides"
         if self.count == 1:

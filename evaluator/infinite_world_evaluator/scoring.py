@@ -75,7 +75,9 @@ class Tally:
     def result(self, version: str, grades: tuple[Grade, ...] = ()) -> Result:
         lines, regular, irregular = (mean.value if mean.n else None for mean in self.by_figure.values())
         shares = self.exact.value, self.exceptions.value
-        return Result(self.zsi.value, lines, regular, irregular, self.zsi.interval, *shares, self.images, version, grades)
+        return Result(
+            self.zsi.value, lines, regular, irregular, self.zsi.interval, *shares, self.images, version, grades
+        )
 
 
 def summarize(grades: Iterable[Grade], version: str) -> Result:
@@ -97,7 +99,7 @@ def score(
     """Score images against what they were asked to show.
 
     Args:
-        images: A sequence, an iterator or a batch of whatever `read` takes.
+        images: A sequence, an iterator or a batch of whatever `read` takes, or of its readings.
         targets: As many captions, dataset rows, or mappings with `figure`, `count` and `color`.
             A `Dataset` or a batch of its columns will do.
         method: As for `read`, and so are `tolerances` and `value_range`.
@@ -165,6 +167,8 @@ def _pairs(images: Any, targets: Any) -> Iterator[tuple[int, Any, Target]]:
 
 
 def _targets(targets: Any) -> list[Target]:
+    if targets is None:
+        raise TargetError("the targets are missing")
     if hasattr(targets, "select_columns") and targets.column_names:  # a Dataset, whose images need no decoding
         targets = targets.select_columns([key for key in _TARGET_KEYS if key in targets.column_names])
     if isinstance(targets, Mapping) or hasattr(targets, "to_records"):  # one target, or columns of them

@@ -66,6 +66,7 @@ HALO = 0.25  # share of the peak that the ripples of an enlargement may reach, t
 STEPPED = 0.15  # share of edge pixels with a value between ink and ground, below which edges are aliased
 SHARP_CUT = 0.36  # share of the nearby peak; a hairline that straddles two pixels keeps just half
 SOFT_CUT = 0.58  # the same for blurred ink, where the valley between close lines fills up
+HAZE = 0.8  # faint pixels over edge pixels; JPEG leaves more, and anti-aliasing about 0.4
 SMEARED_CHROMA = 0.55  # sharpness of chroma over luma; JPEG's half-size chroma falls well below it
 SMEARED_WEIGHT = 0.12  # weight of such chroma; even blue on black then shows more in luma
 RINGING = 0.3  # share of the peak that JPEG's ripples may reach

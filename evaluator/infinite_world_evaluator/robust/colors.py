@@ -7,6 +7,7 @@ edge of the gamut: otherwise orange on black would be brown, and red on white pi
 """
 
 import colorsys
+import functools
 import math
 
 import numpy as np
@@ -18,26 +19,38 @@ from .ground import Ground
 from .ink import Ink
 
 
-def find_color(contrast: Contrast, ground: Ground, ink: Ink) -> str:
-    top, bottom, left, right = ink.box
-    height, width = contrast.levels.shape
-    x, y = (left + right) / width - 1, (top + bottom) / height - 1
-    base = np.array([1, x, y, x * x, x * y, y * y]) @ ground.surface
+def find_colors(contrast: Contrast, ground: Ground, ink: Ink) -> tuple[str, str]:
+    """The figure's colour and the ground's."""
+    base = ground.surface[0]
+    if ground.samples is not None:
+        top, bottom, left, right = ink.box
+        height, width = contrast.levels.shape
+        x, y = (left + right) / width - 1, (top + bottom) / height - 1
+        base = np.array([1, x, y, x * x, x * y, y * y]) @ ground.surface
     *offset, plateau = _ray(contrast.rgb, contrast.levels, ink.box, base, contrast.floor, limits.SAME_INK)
-    ray = list(zip(base.tolist(), offset, strict=True))
-    seen = [start + step for start, step in ray]
-    if plateau >= limits.PLATEAU:
-        return name_color(*seen)
+    red, green, blue = base.tolist()
+    seen = red + offset[0], green + offset[1], blue + offset[2]
+    is_plain = plateau >= limits.PLATEAU
+    return name_color(*seen) if is_plain else _name_diluted([red, green, blue], offset), name_color(red, green, blue)
+
+
+def _name_diluted(base: list[float], offset: list[float]) -> str:
+    ray = list(zip(base, offset, strict=True))
     longest = max(abs(step) for step in offset)
-    room = min(((255 if step > 0 else 0) - start) / step for start, step in ray if abs(step) >= longest / 2 > 0)
-    gain = min(max(room, 1.0), limits.MOST_DILUTION)
-    name = name_color(*(start + gain * step for start, step in ray))
-    return "purple" if name == "magenta" and max(seen) < 255 * limits.MAGENTA_VALUE else name
+    rooms = [((255 if step > 0 else 0) - start) / step for start, step in ray if abs(step) >= longest / 2 > 0]
+    gain = min(max(min(rooms, default=1.0), 1.0), limits.MOST_DILUTION)
+    name = name_color(*[start + gain * step for start, step in ray])
+    return "purple" if name == "magenta" and max(map(sum, ray)) < 255 * limits.MAGENTA_VALUE else name
 
 
 def name_color(red: float, green: float, blue: float) -> str:
     """The everyday name of a colour with channels from 0 to 255."""
-    hue, saturation, value = colorsys.rgb_to_hsv(*(min(1.0, max(0.0, each / 255)) for each in (red, green, blue)))
+    return _name(max(0, round(red)), max(0, round(green)), max(0, round(blue)))
+
+
+@functools.lru_cache(maxsize=4096)
+def _name(*channels: int) -> str:
+    hue, saturation, value = colorsys.rgb_to_hsv(*(min(1.0, each / 255) for each in channels))
     if saturation * value < limits.GRAY_CHROMA or saturation < limits.GRAY_SATURATION:
         return "black" if value < limits.BLACK_VALUE else "white" if value > limits.WHITE_VALUE else "gray"
     name = next(name for end, name in limits.HUES if hue * 360 <= end)

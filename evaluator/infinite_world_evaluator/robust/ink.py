@@ -27,12 +27,7 @@ class Ink(NamedTuple):
 
     def to_image(self, points: Floats) -> Floats:
         """Map (x, y) on the field back to the image's coordinates."""
-        top, bottom, left, right = self.box
-        x, y = (points[:, 1], points[:, 0]) if self.orientation & 4 else (points[:, 0], points[:, 1])
-        placed = np.empty_like(points)
-        placed[:, 0] = right + 0.5 - x if self.orientation & 1 else left - 0.5 + x
-        placed[:, 1] = bottom + 0.5 - y if self.orientation & 2 else top - 0.5 + y
-        return placed
+        return _placed(points, self.box, self.orientation)
 
     def crop(self, image: Bytes) -> Bytes:
         """A view of the image that lines up with the field, less its margin."""
@@ -69,18 +64,29 @@ def _turned(image: Bytes, box: tuple[int, int, int, int], orientation: int) -> B
 
 
 @kernel
+def _placed(points: Floats, box: tuple[int, int, int, int], orientation: int) -> Floats:
+    top, bottom, left, right = box
+    placed = np.empty(points.shape)
+    for index in range(len(points)):
+        x, y = points[index, orientation >> 2], points[index, 1 - (orientation >> 2)]
+        placed[index, 0] = round(100 * (right + 0.5 - x if orientation & 1 else left - 0.5 + x)) / 100
+        placed[index, 1] = round(100 * (bottom + 0.5 - y if orientation & 2 else top - 0.5 + y)) / 100
+    return placed
+
+
+@kernel
 def _bounds(levels: Bytes, least: float) -> tuple[int, int, int, int]:
     height, width = levels.shape
-    top, bottom, left, right = height, 0, width, 0
+    columns = np.zeros(width, np.uint8)
+    top, bottom = height, 0
     for y in range(height):
-        first, last = 0, width
-        while first < width and levels[y, first] <= least:
-            first += 1
-        if first < width:
-            while levels[y, last - 1] <= least:
-                last -= 1
-            top, bottom, left, right = min(top, y), y + 1, min(left, first), max(right, last)
-    return top, bottom, left, right
+        row, strongest = levels[y], np.uint8(0)
+        for x in range(width):
+            strongest, columns[x] = max(strongest, row[x]), max(columns[x], row[x])
+        if strongest > least:
+            top, bottom = min(top, y), y + 1
+    inked = np.flatnonzero(columns > least)
+    return top, bottom, inked[0], inked[-1] + 1
 
 
 @kernel

@@ -15,12 +15,9 @@ from .verdict import Verdict
 class Line(NamedTuple):
     start: complex
     end: complex
+    length: float
     width: float
     bow: float  # as a share of the length
-
-    @property
-    def length(self) -> float:
-        return abs(self.end - self.start)
 
 
 def read_lines(marks: Marks, grain: float, tolerances: Tolerances) -> Verdict | None:
@@ -42,7 +39,7 @@ def read_lines(marks: Marks, grain: float, tolerances: Tolerances) -> Verdict | 
         lowest, highest = min(lowest, angle + slack), max(highest, angle - slack)
     spread = math.degrees(max(0.0, highest - lowest))
     lines.sort(key=lambda line: (line.start / heading).imag)
-    ends = np.array([(end.real, end.imag) for line in lines for end in (line.start, line.end)])
+    ends = np.array([line[:2] for line in lines]).view(np.float64).reshape(-1, 2)
     name = "parallel_lines" if spread <= tolerances.parallel else "lines"
     return Verdict(name, len(lines), ends, {"spread": spread, "bow": max(line.bow for line in lines)})
 
@@ -59,12 +56,14 @@ def _as_line(mark: Contour, in_group: bool, grain: float, tolerances: Tolerances
         and bow <= tolerances.straightness * length + 0.7 * grain
         and not (bend > limits.BEND and bend_fit < limits.BEND_FIT and bow > 1.5 * grain)
     )
-    return Line(complex(x0, y0), complex(x1, y1), width, bow / length) if is_straight else None
+    return Line(complex(x0, y0), complex(x1, y1), length, width, bow / length) if is_straight else None
 
 
 def _add(lines: list[Line], piece: Line, grain: float) -> None:
     """Add a line, or lengthen the one that it continues across a small break."""
     for index, line in enumerate(lines):
+        if abs(line.start + line.end - piece.start - piece.end) < line.length + piece.length - 2 * grain:
+            continue  # side by side
         unit = (line.end - line.start) / line.length
         ends = [(end - line.start) / unit for end in (piece.start, piece.end)]
         near, far = (ends[0], ends[1]) if ends[0].real < ends[1].real else (ends[1], ends[0])
@@ -75,7 +74,7 @@ def _add(lines: list[Line], piece: Line, grain: float) -> None:
         span = abs(last - first)
         in_line = max(abs(near.imag), abs(far.imag)) <= line.width / 2 + grain + 0.02 * span
         if in_line and gap <= limits.LINE_BREAK * span:
-            lines[index] = line._replace(start=line.start + first * unit, end=line.start + last * unit)
+            lines[index] = Line(line.start + first * unit, line.start + last * unit, span, line.width, line.bow)
             return
     lines.append(piece)
 

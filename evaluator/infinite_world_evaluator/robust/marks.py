@@ -53,15 +53,20 @@ def find_marks(ink: Ink) -> Marks | None:
     ]
     holes.sort(key=lambda contour: -contour.area)
 
-    def stroke_and_area(kept: list[Contour]) -> tuple[float, float]:
-        area = max(1.0, sum(mark.area for mark in kept) - sum(hole.area for hole in holes))
-        return 2 * area / sum(contour.length for contour in kept + holes), area
+    hole_area, hole_length = sum([hole.area for hole in holes]), sum([hole.length for hole in holes])
 
-    stroke, _ = stroke_and_area([mark for mark in outlines if mark.size > limits.SPECK_MOST * size])
+    def stroke_and_area(least: float) -> tuple[float, float]:
+        area, length = -hole_area, hole_length
+        for mark in outlines:
+            if mark.size > least:
+                area, length = area + mark.area, length + mark.length
+        return 2 * max(1.0, area) / length, max(1.0, area)
+
+    stroke, _ = stroke_and_area(limits.SPECK_MOST * size)
     dot = limits.SPECK_STROKES * stroke if stroke < limits.SPECK_SHARE * size else 0.0
     speck = min(limits.SPECK_MOST * size, max(limits.SPECK_GRAINS * ink.grain, limits.SPECK_SHARE * size, dot))
     kept = [mark for mark in outlines if mark.size > speck]
-    stroke, area = stroke_and_area(kept)
+    stroke, area = stroke_and_area(speck)
     dirt = sum(mark.area for mark in outlines[len(kept) :]) / area
     return Marks(kept, holes, size, stroke, found - len(holes), dirt)
 

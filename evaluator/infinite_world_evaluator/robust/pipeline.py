@@ -4,7 +4,7 @@ from .. import tolerances as limits
 from ..jit import Bytes
 from ..reading import Reading
 from ..tolerances import Tolerances
-from .colors import find_color, name_color
+from .colors import find_colors
 from .contrast import find_contrast
 from .fills import has_inner_figure, is_filled
 from .ground import find_ground
@@ -29,10 +29,10 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
         return Reading(exception="unresolved", measurements=measurements)
     verdict = _read_marks(marks, ink, contrast.rgb, tolerances)
     measurements |= {"size": marks.size, "stroke": marks.stroke, "grain": ink.grain, **verdict.measurements}
-    color, background = find_color(contrast, ground, ink), name_color(*ground.surface[0].tolist())
+    color, background = find_colors(contrast, ground, ink)
     if verdict.vertices is None:
         return Reading(color=color, exception=verdict.name, measurements=measurements, background=background)
-    vertices = tuple((x, y) for x, y in ink.to_image(verdict.vertices).round(2).tolist())
+    vertices = tuple(map(tuple, ink.to_image(verdict.vertices).tolist()))
     return Reading(verdict.name, verdict.count, color, None, vertices, measurements, background)
 
 

@@ -14,29 +14,14 @@ from .verdict import Verdict, exception
 
 
 def judge_polygon(fit: Fit, vertices: Floats, grain: float, tolerances: Tolerances) -> Verdict:
-    corners = [complex(x, y) for x, y in vertices.tolist()]
-    count = len(corners)
-    edges = [corners[index] - corners[index - 1] for index in range(count)]
-    sides = [abs(edge) for edge in edges]
-    if min(sides) < grain:
+    count = len(vertices)
+    shortest, longest, turning, alternates, side_error, angle_error = _measure(vertices, limits.VERTEX_SLACK * grain)
+    if shortest < grain:
         return exception("unresolved")
-    turns = [cmath.phase(edges[index] / edges[index - 1]) for index in range(count)]
-    if abs(sum(turns) - 2 * math.pi) > 1:
+    if abs(turning - 2 * math.pi) > 1:
         return exception("tangled")
-    if all(turns[index] * turns[index - 1] < 0 for index in range(count)) and (
-        count >= 2 * limits.STAR_POINTS or max(sides) <= limits.STAR_EVENNESS * min(sides) + grain
-    ):
+    if alternates and (count >= 2 * limits.STAR_POINTS or longest <= limits.STAR_EVENNESS * shortest + grain):
         return exception("star", points=count // 2)
-
-    centre, side, ideal = sum(corners) / count, sum(sides) / count, 2 * math.pi / count
-    radii = [abs(corner - centre) for corner in corners]
-    radius = sum(radii) / count
-    # A shallow corner slides far along its sides for a small error across them.
-    slack = limits.VERTEX_SLACK * grain
-    side_error = (max(abs(each - side) for each in sides) - slack / math.sin(ideal / 2) ** 2) / side
-    radius_error = (max(abs(each - radius) for each in radii) - slack) / radius
-    angle_error = math.degrees(max(abs(turn - ideal) for turn in turns) - 3 * slack / side)
-    side_error, angle_error = max(0.0, side_error, radius_error), max(0.0, angle_error)
     is_regular = side_error <= tolerances.side and angle_error <= tolerances.angle
     measurements = {
         "side_error": side_error,
@@ -46,6 +31,30 @@ def judge_polygon(fit: Fit, vertices: Floats, grain: float, tolerances: Toleranc
         "ruled": float(fit.ruled),
     }
     return Verdict("regular_polygon" if is_regular else "irregular_polygon", count, vertices, measurements)
+
+
+@kernel
+def _measure(vertices: Floats, slack: float) -> tuple[float, float, float, bool, float, float]:
+    """The shortest and longest side, the whole turn, whether turns alternate, and how far the sides and
+    angles are from regular once each corner is allowed to be `slack` out of place."""
+    count = len(vertices)
+    sides, radii, turns = np.empty(count), np.empty(count), np.empty(count)
+    x, y = vertices[:, 0], vertices[:, 1]
+    centre = complex(x.mean(), y.mean())
+    for index in range(count):
+        edge = complex(x[index] - x[index - 1], y[index] - y[index - 1])
+        before = complex(x[index - 1] - x[index - 2], y[index - 1] - y[index - 2])
+        sides[index], radii[index] = abs(edge), abs(complex(x[index], y[index]) - centre)
+        turns[index] = cmath.phase(edge * before.conjugate())
+    side, radius, ideal = sides.mean(), radii.mean(), 2 * math.pi / count
+    alternates, side_error, angle_error = True, 0.0, 0.0
+    for index in range(count):
+        alternates = alternates and turns[index] * turns[index - 1] < 0
+        # A shallow corner slides far along its sides for a small error across them.
+        side_error = max(side_error, (abs(sides[index] - side) - slack / math.sin(ideal / 2) ** 2) / side)
+        side_error = max(side_error, (abs(radii[index] - radius) - slack) / radius)
+        angle_error = max(angle_error, abs(turns[index] - ideal) - 3 * slack / side)
+    return sides.min(), sides.max(), turns.sum(), alternates, side_error, math.degrees(angle_error)
 
 
 def star_points(silhouette: Floats) -> int:

@@ -14,7 +14,18 @@ from ..jit import Floats, Ints, kernel
 LONGEST = 40  # points in a run of the first split; it bounds the cost, and merging undoes the cuts
 
 # The columns of `describe`.
-(RESIDUAL, MIDDLE_RESIDUAL, CURVATURE, SHORTEST, MEAN_SIDE, LEAST_TURN, SHALLOW, LEAST_RISE, SHORTEST_NOTCH, LEAST_ANGLE) = range(10)
+(
+    RESIDUAL,
+    MIDDLE_RESIDUAL,
+    CURVATURE,
+    SHORTEST,
+    MEAN_SIDE,
+    LEAST_TURN,
+    SHALLOW,
+    LEAST_RISE,
+    SHORTEST_NOTCH,
+    LEAST_ANGLE,
+) = range(10)
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The `infinite-world` command and the web app."""

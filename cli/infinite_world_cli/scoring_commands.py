@@ -1,0 +1,89 @@
+"""The commands that read and score images."""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, echo
+
+from infinite_world_evaluator.errors import ImageError, InfiniteWorldError
+
+from .options import Method, Tolerance, Workers, tolerances_of
+
+
+def read(
+    images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Image or SVG files.")],
+    as_json: Annotated[bool, Option("--json", help="One JSON object a line, with the geometry.")] = False,
+    method: Method = "robust",
+    tolerance: Tolerance = None,
+) -> None:
+    """Print what the evaluator sees in each image."""
+    from infinite_world_evaluator.reader import Reader
+
+    reader, failed = Reader.of(method, tolerances_of(tolerance)), False
+    for path in images:
+        try:
+            reading = reader(path)
+        except ImageError as error:
+            echo(f"Error: {error}", err=True)
+            failed = True
+        else:
+            echo(json.dumps({"file": str(path), **dataclasses.asdict(reading)}) if as_json else f"{path}: {reading}")
+    raise Exit(int(failed))
+
+
+def score(
+    images: Annotated[str, Argument(metavar="IMAGES", help="A folder, a zip, a Parquet file or a Hub dataset.")],
+    prompts: Annotated[Path | None, Option(help="JSON Lines or CSV. Not needed if IMAGES has captions.")] = None,
+    out: Annotated[Path, Option(help="The report's folder.")] = Path("report"),
+    review: Annotated[Path | None, Option(help="A review sheet with your verdicts on the exceptions.")] = None,
+    world: Annotated[str | None, Option(help="The world trained on.", show_default="3-9 or 3-30, if it fits")] = None,
+    config: Annotated[str | None, Option(help="The config, if IMAGES is a dataset with several.")] = None,
+    split: Annotated[str | None, Option(help="The split, likewise.")] = None,
+    method: Method = "robust",
+    tolerance: Tolerance = None,
+    workers: Workers = None,
+) -> None:
+    """Score images against their prompts, and write a report."""
+    from infinite_world_evaluator.reader import Reader
+    from infinite_world_evaluator.reports.sources import open_source
+
+    from .printing import print_summary
+    from .reporting import make_report
+
+    reader = Reader.of(method, tolerances_of(tolerance))
+    source = open_source(images, out, config, split)
+    print_summary(make_report(source, prompts, out, reader, world=world, sheet=review, workers=workers), out)
+
+
+def compare(
+    reports: Annotated[list[Path], Argument(metavar="REPORT...", help="Two or more folders that `score` wrote.")],
+    plot: Annotated[Path | None, Option(help="Plot ZSI by epoch, from paths like seed0/epoch3, to this file.")] = None,
+) -> None:
+    """Compare reports with the first one prompt by prompt, or plot a run's checkpoints."""
+    from infinite_world_evaluator.reports import comparing
+
+    from .printing import print_differences
+
+    if len(reports) < 2:
+        raise InfiniteWorldError("compare needs two or more reports")
+    if plot is not None:
+        from infinite_world_evaluator.reports.curves import gather_curves, plot_curves
+
+        plot_curves(*gather_curves(reports), plot)
+        echo(f"Wrote {plot}.")
+        return
+    for other in reports[1:]:
+        print_differences(reports[0], other, *comparing.compare(reports[0], other))
+
+
+def app(port: Annotated[int | None, Option(min=1, max=65535, show_default="the first free from 7860")] = None) -> None:
+    """Serve the web app on 127.0.0.1: score uploads, or take the drawing test."""
+    import importlib.util
+
+    if importlib.util.find_spec("gradio") is None:
+        raise InfiniteWorldError('the app needs Gradio: in the project\'s folder, pip install ".[app]"')
+    from .app import launch
+
+    launch(port=port)

@@ -1,0 +1,1 @@
+"""Worlds, figures, rendering, captions, shards and the Hub. Users import `infinite_world` instead."""

@@ -1,0 +1,96 @@
+"""Infinite World: captioned lines and polygons without end, a reader for them, and the ZSI score.
+
+`__all__` is the public API. The packages named `infinite_world_*` are its internals.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar
+
+import datasets
+
+from infinite_world_evaluator.errors import InfiniteWorldError
+from infinite_world_evaluator.reader import read
+from infinite_world_evaluator.reading import Reading
+from infinite_world_evaluator.scoring import Result, reward, score
+from infinite_world_evaluator.tolerances import Tolerances
+from infinite_world_generator import checks
+from infinite_world_generator.building import build
+from infinite_world_generator.configs import CONFIGS, WorldLike, to_world
+from infinite_world_generator.features import features_of
+from infinite_world_generator.prompts import prompts
+from infinite_world_generator.rows import DATASET_VERSION, make_row
+from infinite_world_generator.shards import Job, plan_jobs
+from infinite_world_generator.shipped import metric_path
+from infinite_world_generator.streams import sample, stream
+from infinite_world_generator.worlds import World
+
+__all__ = [
+    "InfiniteWorld",
+    "InfiniteWorldError",
+    "Reading",
+    "Result",
+    "Tolerances",
+    "World",
+    "build",
+    "metric_path",
+    "prompts",
+    "read",
+    "reward",
+    "sample",
+    "score",
+    "stream",
+]
+
+
+@dataclass(eq=False)
+class _Config(datasets.BuilderConfig):  # type: ignore[misc]
+    """The cache is keyed by these fields and the version, so they hold all that decides a row."""
+
+    world: str = "{}"  # as JSON
+    seed: int = 0
+
+
+class InfiniteWorld(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
+    """The `datasets` builder, for use without a built folder.
+
+    `config_name`, `seed`, `size` and `per_class` are as `world` and its options are for `build`.
+    Other arguments, such as `cache_dir`, go to `datasets.DatasetBuilder`.
+    """
+
+    VERSION = datasets.Version(DATASET_VERSION)
+    BUILDER_CONFIG_CLASS = _Config
+    BUILDER_CONFIGS: ClassVar[list[_Config]] = [
+        _Config(name=name, version=DATASET_VERSION, world=json.dumps(asdict(world))) for name, world in CONFIGS.items()
+    ]
+    DEFAULT_WRITER_BATCH_SIZE = 100
+
+    def __init__(
+        self,
+        config_name: WorldLike = "3-9",
+        *,
+        seed: int = 0,
+        size: int | None = None,
+        per_class: int | None = None,
+        **options: Any,
+    ) -> None:
+        self.world = to_world(config_name, size, per_class)
+        settings = {"name": self.world.name, "world": json.dumps(asdict(self.world))}
+        super().__init__(**settings, seed=checks.whole("seed", seed), **options)
+
+    def _info(self) -> datasets.DatasetInfo:
+        description = "Captioned parallel lines and polygons, with some counts held out. After arXiv:1807.03711."
+        return datasets.DatasetInfo(description=description, features=features_of(self.world), license="MIT")
+
+    def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
+        jobs = list(plan_jobs(self.world, self.config.seed, self.info.features.arrow_schema))
+        return [
+            datasets.SplitGenerator(datasets.Split(split), {"jobs": [job for job in jobs if job.split == split]})
+            for split in self.world.splits
+        ]
+
+    def _generate_examples(self, jobs: list[Job]) -> Iterator[tuple[int, dict[str, Any]]]:
+        for job in jobs:
+            for index in job.indices:
+                yield index, make_row(job.world, job.seed, job.split, index).columns()

@@ -1,0 +1,6 @@
+"""The Space's entry point: the same app as `infinite-world app`."""
+
+from infinite_world_cli.app import launch
+
+if __name__ == "__main__":
+    launch(host=None)  # the Space says where to listen
