@@ -1,0 +1,44 @@
+"""The scores of one epoch's samples."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+import infinite_world
+
+SPLITS = {"validation": "seen", "zero_shot": "held_out"}
+
+
+def scored_prompts(world: str, split: str, per_class: int) -> list[dict[str, Any]]:
+    return list(infinite_world.prompts(world, split, per_class=per_class))
+
+
+def measure(samples: Mapping[str, np.ndarray], world: str, per_class: int) -> dict[str, Any]:
+    """For seen and for held-out classes: the metric's summary, the share in the right colour, and consistency."""
+    sides = {}
+    for split, side in SPLITS.items():
+        prompts = scored_prompts(world, split, per_class)
+        result = infinite_world.score(samples[split], prompts)
+        classes = defaultdict(list)
+        for prompt, each in zip(prompts, result.grades, strict=True):
+            classes[each.target].append((prompt["caption"], each))
+        pairs = [
+            (a, b)
+            for members in classes.values()
+            for (caption, a), (other, b) in itertools.combinations(members, 2)
+            if caption != other
+        ]
+        shares = {
+            "right_color": [each.reading.color == each.target.color for each in result.grades],
+            "right_count": [each.reading.count == each.target.count and each.score > 0 for each in result.grades],
+            # Two exceptions agree on nothing that a caption says, so they do not count as agreeing.
+            "paraphrases_agree": [a.reading.count is not None and str(a.reading) == str(b.reading) for a, b in pairs],
+            "paraphrase_gap": [abs(a.score - b.score) for a, b in pairs],
+        }
+        figures = result.summary() | {key: float(np.mean(values)) if values else None for key, values in shares.items()}
+        figures["zsi_ci"] = [round(end, 2) for end in result.zsi_ci]
+        sides[side] = {key: round(value, 4) if isinstance(value, float) else value for key, value in figures.items()}
+    return sides

@@ -1,0 +1,120 @@
+"""The one loop: train for an epoch, draw the prompts of seen and held-out classes, score them, and save."""
+
+import json
+import platform
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from .data import Batch, Data
+from .measuring import SPLITS, measure, scored_prompts
+
+
+@dataclass
+class Settings:
+    seed: int = 0
+    """Of the weights, the order of the rows and the noise. The dataset's seed is always 0."""
+    epochs: int = 10
+    """Raise it and run the command again to train further."""
+    batch: int = 32
+    world: str = "3-9"
+    per_class: int | None = None
+    """Train rows of each class, for a smaller world."""
+    scored: int = 10
+    """Images drawn and scored for each class after each epoch."""
+    bfloat16: bool = False
+    """Mixed precision: faster on a GPU or a processor with AVX512-BF16, and far slower elsewhere."""
+    out: Path = Path("runs")
+    """Holds the data, and each run's checkpoint, samples and curve."""
+
+
+class Model(nn.Module):
+    """What the loop needs of a caption-to-image model."""
+
+    optimizers: list[torch.optim.Optimizer]
+
+    def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
+        """Train, and yield each step's losses."""
+        return (self.learn(batch, data) for batch in data.batches(size))
+
+    def learn(self, batch: Batch, data: Data) -> dict[str, float]:
+        raise NotImplementedError
+
+    def draw(self, captions: Tensor) -> Tensor:
+        """NCHW images from -1 to 1."""
+        raise NotImplementedError
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def train(name: str, settings: S, make_model: Callable[[S, Data], Model]) -> dict[str, Any]:
+    """Returns the run's record. A run that was stopped resumes, and ends as it would have without the stop."""
+    folder = settings.out / name / f"seed{settings.seed}"
+    folder.mkdir(parents=True, exist_ok=True)
+    data = Data(settings.out / f"data-{settings.per_class or 'full'}", settings.world, settings.per_class)
+    torch.manual_seed(settings.seed)
+    model = make_model(settings, data).to(best_device())
+    kept = {key: value for key, value in asdict(settings).items() if key not in ("out", "seed")}
+    run = {"seed": settings.seed, "settings": kept, "hardware": hardware(), "curve": _resume(folder, model, kept)}
+    for epoch in range(len(run["curve"]) + 1, settings.epochs + 1):
+        torch.manual_seed(settings.seed * 10_000 + epoch)
+        started, losses = time.process_time() if model.device.type == "cpu" else time.time(), defaultdict(list)
+        for step in model.train().epoch(epoch, data, settings.batch):
+            for key, value in step.items():
+                losses[key].append(value)
+        seconds = (time.process_time() if model.device.type == "cpu" else time.time()) - started
+        point = {"epoch": epoch, "seconds": round(seconds, 1)}
+        point |= {"losses": {key: round(float(np.mean(values)), 4) for key, values in losses.items()}}
+        samples = {split: _drawn(model, data, settings, split) for split in SPLITS}
+        np.savez_compressed(folder / f"samples-{epoch:03d}.npz", **samples)  # type: ignore[arg-type]
+        run["curve"].append(point | measure(samples, settings.world, settings.scored))
+        state = {"model": model.state_dict(), "optimizers": [each.state_dict() for each in model.optimizers]}
+        torch.save(state | {"run": run}, folder / "checkpoint.part")
+        (folder / "checkpoint.part").replace(folder / "checkpoint.pt")
+        scores = ", ".join(f"{side} ZSI {run['curve'][-1][side]['zsi']:.1f}" for side in SPLITS.values())
+        print(f"{name}, seed {settings.seed}, epoch {epoch}: {scores}; {point['losses']}; {seconds:.0f} s", flush=True)
+    (folder / "run.json").write_text(json.dumps(run, indent=1), encoding="utf-8")
+    return run
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def hardware() -> str:
+    if torch.cuda.is_available():
+        return torch.cuda.get_device_name()
+    kind = torch.backends.cpu.get_cpu_capability()
+    return f"{platform.machine()} CPU with {kind}, {torch.get_num_threads()} thread(s), torch {torch.__version__}"
+
+
+def _resume(folder: Path, model: Model, settings: dict[str, Any]) -> list[dict[str, Any]]:
+    if not (folder / "checkpoint.pt").exists():
+        return []
+    state = torch.load(folder / "checkpoint.pt", model.device, weights_only=True)
+    if changed := [key for key, value in settings.items() if key != "epochs" and state["run"]["settings"].get(key) != value]:
+        raise SystemExit(f"{folder} holds a run with another {changed[0]}; choose another --out, or remove it")
+    model.load_state_dict(state["model"])
+    for optimizer, saved in zip(model.optimizers, state["optimizers"], strict=True):
+        optimizer.load_state_dict(saved)
+    return list(state["run"]["curve"])
+
+
+@torch.no_grad()
+def _drawn(model: Model, data: Data, settings: Settings, split: str) -> np.ndarray:
+    torch.manual_seed(settings.seed)  # the same noise after every epoch
+    captions = data.places([prompt["caption"] for prompt in scored_prompts(settings.world, split, settings.scored)])
+    images = torch.cat([model.eval().draw(part.to(model.device)).float().cpu() for part in captions.split(100)])
+    return ((images + 1) * 127.5).round().clamp(0, 255).byte().permute(0, 2, 3, 1).numpy()
