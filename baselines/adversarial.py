@@ -57,7 +57,9 @@ class Gan(Model):
         self.generator, self.critics, self.bfloat16 = generator, critics, bfloat16
         self.average = copy.deepcopy(generator).requires_grad_(False)
         self.steps = nn.Buffer(torch.zeros(()))
-        self.optimizers = [torch.optim.Adam(it.parameters(), rate, (0.5, 0.999), fused=True) for it in (generator, critics)]
+        self.optimizers = [
+            torch.optim.Adam(it.parameters(), rate, (0.5, 0.999), fused=True) for it in (generator, critics)
+        ]
 
     def precision(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)

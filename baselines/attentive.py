@@ -9,7 +9,9 @@ from .damsm import Text
 
 
 def doubling(here: int, there: int) -> nn.Module:
-    return nn.Sequential(nn.ConvTranspose2d(here, there, 4, 2, 1, bias=False), nn.BatchNorm2d(there), nn.ReLU(inplace=True))
+    return nn.Sequential(
+        nn.ConvTranspose2d(here, there, 4, 2, 1, bias=False), nn.BatchNorm2d(there), nn.ReLU(inplace=True)
+    )
 
 
 class Augmentation(nn.Module):
@@ -76,5 +78,7 @@ class StackedGenerator(nn.Module):
         hiddens = [self.first(seed)]
         for stage in self.later:
             hiddens.append(stage(hiddens[-1], text))
-        images = [torch.tanh(paint(hidden).float() - 1.5) for paint, hidden in zip(self.to_images, hiddens, strict=True)]
+        images = [
+            torch.tanh(paint(hidden).float() - 1.5) for paint, hidden in zip(self.to_images, hiddens, strict=True)
+        ]
         return images, divergence

@@ -24,7 +24,9 @@ class Data:
 
     def __init__(self, folder: Path, world: str, per_class: int | None) -> None:
         built = infinite_world.build(world, folder, per_class=per_class)
-        self.splits = datasets.load_dataset(str(built.path), built.name).cast_column("image", datasets.Image(decode=False))
+        self.splits = datasets.load_dataset(str(built.path), built.name).cast_column(
+            "image", datasets.Image(decode=False)
+        )
         train = self.splits["train"][:]
         self.train_captions = sorted({caption for row in train["captions"] for caption in row})
         others = {text for split in list(self.splits.values())[1:] for row in split["captions"][:] for text in row}

@@ -104,7 +104,9 @@ def _resume(folder: Path, model: Model, settings: dict[str, Any]) -> list[dict[s
     if not (folder / "checkpoint.pt").exists():
         return []
     state = torch.load(folder / "checkpoint.pt", model.device, weights_only=True)
-    if changed := [key for key, value in settings.items() if key != "epochs" and state["run"]["settings"].get(key) != value]:
+    if changed := [
+        key for key, value in settings.items() if key != "epochs" and state["run"]["settings"].get(key) != value
+    ]:
         raise SystemExit(f"{folder} holds a run with another {changed[0]}; choose another --out, or remove it")
     model.load_state_dict(state["model"])
     for optimizer, saved in zip(model.optimizers, state["optimizers"], strict=True):

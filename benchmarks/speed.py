@@ -54,7 +54,9 @@ def one_core() -> None:
     ours, theirs = cpu_times(
         (infinite_world.read, images), (lambda image: read_paper(image, tolerances, Recipe(clusters=3)), images)
     )
-    print(f"read at 64 px: {ours:.2f} ms; the paper's recipe with KMeans(3): {theirs:.2f} ms; {theirs / ours:.1f} times")
+    print(
+        f"read at 64 px: {ours:.2f} ms; the paper's recipe with KMeans(3): {theirs:.2f} ms; {theirs / ours:.1f} times"
+    )
     ours, theirs = cpu_times(
         (lambda index: make_row(world, 0, "train", index).columns(), range(900)), (bare_pillow, range(900))
     )
@@ -76,7 +78,8 @@ def command(*arguments: object) -> tuple[float, float]:
 
 def scaling(name: str, run: Callable[[int, int], tuple[float, float]], rows: int) -> None:
     (small, small_memory), (one, memory), (two, _) = run(rows // 10, 1), run(rows, 1), run(rows, 2)
-    print(f"{name}, {rows // 10:,} rows: {small:.1f} s, {small_memory:.0f} MB; {rows:,} rows: {one:.1f} s, {memory:.0f} MB")
+    print(f"{name}, {rows // 10:,} rows: {small:.1f} s, {small_memory:.0f} MB")
+    print(f"{name}, {rows:,} rows: {one:.1f} s, {memory:.0f} MB")
     print(f"{name}, two workers: {two:.1f} s; {one / two:.2f} times one")
 
 
@@ -90,7 +93,9 @@ def scoring(rows: int, workers: int) -> tuple[float, float]:
         folder.mkdir()
         pngs = [make_row(world, 0, "train", index).columns()["image"]["bytes"] for index in range(4500)]
         with open(f"prompts-{rows}.jsonl", "w", encoding="utf-8") as file:
-            for index, prompt in enumerate(itertools.islice(infinite_world.prompts("3-9", "train", per_class=rows), rows)):
+            for index, prompt in enumerate(
+                itertools.islice(infinite_world.prompts("3-9", "train", per_class=rows), rows)
+            ):
                 print(json.dumps(prompt), file=file)
                 (folder / f"{prompt['id']}.png").write_bytes(pngs[index % len(pngs)])
     return command("score", folder, "--prompts", f"prompts-{rows}.jsonl", "--workers", workers)

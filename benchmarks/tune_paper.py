@@ -23,7 +23,9 @@ CHOICES: dict[str, tuple[float, ...]] = {
 
 
 def main() -> None:
-    places = [(group, name, index) for group in ("clean", "degraded") for name in GROUPS[group] for index in range(CASES)]
+    places = [
+        (group, name, index) for group in ("clean", "degraded") for name in GROUPS[group] for index in range(CASES)
+    ]
     made = (make_case(group, name, SEED, index) for group, name, index in places)
     loaded = (case._replace(image=load_image(case.image)) for case in made)
     cases = [case for case in loaded if max(case.image.shape) <= MOST_SIDE]

@@ -130,7 +130,7 @@ def _add_impostor(style: Style, kind: str) -> tuple[str, ...]:
         style.add(np.array([-0.95, 0.95]) * heading)
         return ("tangled",)
     x, y = (shapes.waver(rng, np.zeros(600, np.complex128), 1).real for _ in "xy")
-    style.add(shapes.fitted(x / np.ptp(x) + 1j * y / np.ptp(y)))
+    style.add(shapes.fitted(np.asarray(x / np.ptp(x) + 1j * y / np.ptp(y), np.complex128)))
     return ("tangled",)
 
 

@@ -18,7 +18,7 @@ def ring(count: int) -> Points:
 
 
 def regular(rng: Generator, count: int) -> Points:
-    return ring(count) * spin(rng) * np.exp(1j * np.pi / count * rng.integers(2))
+    return np.asarray(ring(count) * spin(rng) * np.exp(1j * np.pi / count * rng.integers(2)))
 
 
 def fitted(points: Points) -> Points:

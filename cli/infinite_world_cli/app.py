@@ -9,7 +9,8 @@ KEEP_SECONDS = 3600  # for uploads and downloads
 
 
 def make_app() -> gr.Blocks:
-    with gr.Blocks(title="Infinite World", analytics_enabled=False, delete_cache=(KEEP_SECONDS, KEEP_SECONDS)) as app:
+    app = gr.Blocks(title="Infinite World", analytics_enabled=False, delete_cache=(KEEP_SECONDS, KEEP_SECONDS))
+    with app:
         gr.Markdown("# Infinite World\nCan a model that has drawn four lines and six lines draw five?")
         with gr.Tab("Score a model"):
             add_scoring_tab()

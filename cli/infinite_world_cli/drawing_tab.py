@@ -51,7 +51,9 @@ class Sitting:
         with zipfile.ZipFile(path, "w") as archive:
             for (kind, count), (png, _) in self.drawings.items():
                 archive.writestr(f"{kind}-{count}.png", png)
-                table.write({"file_name": f"{kind}-{count}.png", "id": f"{kind}-{count}", "caption": caption_of(kind, count)})
+                table.write(
+                    {"file_name": f"{kind}-{count}.png", "id": f"{kind}-{count}", "caption": caption_of(kind, count)}
+                )
             archive.writestr("metadata.csv", text.getvalue())
         return path
 

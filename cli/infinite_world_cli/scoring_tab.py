@@ -38,7 +38,9 @@ def add_scoring_tab() -> None:
                 message = str(error)
                 for upload in (*(uploads or ()), *([prompts] if prompts else ())):
                     message = message.replace(upload, Path(upload).name)
-                return f'<p role="alert"><b>Not scored:</b> {html.escape(message)}</p>', gr.DownloadButton(visible=False)
+                return f'<p role="alert"><b>Not scored:</b> {html.escape(message)}</p>', gr.DownloadButton(
+                    visible=False
+                )
             source = html.escape((report / "report.html").read_text(encoding="utf-8"))
             archive = download.move_resource_to_block_cache(shutil.make_archive(str(report), "zip", report))
         frame = f'<iframe title="Report" sandbox srcdoc="{source}" style="width:100%;height:85vh;border:0"></iframe>'

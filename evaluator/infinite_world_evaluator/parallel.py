@@ -31,7 +31,8 @@ def run_jobs(function: Callable[[Job], Outcome], jobs: Iterable[Job], workers: i
     if workers == 1 or len(first) < 2:
         return map(function, jobs)
     pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, initializer=_follow_parent)
-    return iter(pool(joblib.delayed(function)(job) for job in jobs))
+    outcomes: Iterator[Outcome] = pool(joblib.delayed(function)(job) for job in jobs)
+    return outcomes
 
 
 def _follow_parent() -> None:

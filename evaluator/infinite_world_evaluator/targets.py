@@ -52,7 +52,7 @@ def count_of(value: Any) -> int | None:
 
 
 def _name(fields: Mapping[str, Any], key: str, labels: tuple[str, ...]) -> str | None:
-    value = fields.get(key)
+    value: Any = fields.get(key)
     if is_unsaid(value):
         return None
     text = "_".join(str(value.item() if hasattr(value, "item") else value).lower().split())

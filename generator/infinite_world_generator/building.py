@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -109,7 +110,7 @@ def build(
     return Build(folder.path, world.name, config.rows, drawn, *config.first_try, metric if has_metric else None)
 
 
-def _locked(folder: Folder, progress: bool) -> filelock.AcquireReturnProxy:
+def _locked(folder: Folder, progress: bool) -> AbstractContextManager[filelock.BaseFileLock]:
     folder.stage.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(folder.stage / "lock")
     try:

@@ -31,7 +31,7 @@ DRAWS_A_VERTEX = 96
 
 @kernel
 def parallel_lines(draws: Floats, count: int, size: int, usual_count: float) -> tuple[Floats, float]:
-    """Both ends of each line. They share the ink that `usual_count` lines would take, so ink does not tell the count."""
+    """Both ends of each line. They share the ink of `usual_count` lines, so ink does not tell the count."""
     thinnest, thickest = _stroke(0.0, size), _stroke(1.0, size)
     room = size - 2 * MARGIN - thickest
     most_pitch = 0.8 * room / (count - 1)

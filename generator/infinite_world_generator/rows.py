@@ -92,7 +92,7 @@ def make_row(world: World, seed: int, split: str, index: int) -> Row:
 def _lay_out(world: World, seed: int, split: str, index: int, attempt: int, prompt: Prompt) -> tuple[Floats, float]:
     def draws(amount: int, batch: int = 0) -> Floats:
         stream = _random_bytes(world, seed, split, index, f"figure {attempt} {batch}", 4 * amount)
-        return np.frombuffer(stream, "<u4") / 2**32
+        return np.asarray(np.frombuffer(stream, "<u4") / 2**32)
 
     count, size = prompt.count, world.least_size
     if prompt.figure == "parallel_lines":

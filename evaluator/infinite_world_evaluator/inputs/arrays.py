@@ -54,7 +54,7 @@ def from_array(array: NDArray[Any], value_range: ValueRange | None) -> Bytes:
     scaled = np.clip(array, np.float32(low), np.float32(high)).astype(np.float32, copy=False)
     scaled -= low
     scaled *= 255 / (high - low)
-    return np.rint(scaled, out=scaled).astype(np.uint8)
+    return np.asarray(np.rint(scaled, out=scaled), np.uint8)
 
 
 def check_range(value_range: Any) -> ValueRange:

@@ -5,7 +5,7 @@ import struct
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ..errors import ImageError
 from ..jit import Bytes
@@ -18,7 +18,7 @@ _BROKEN = (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.Decom
 def from_file(file: BinaryIO | io.BytesIO, value_range: ValueRange | None) -> Bytes:
     try:
         image = Image.open(file)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         file.seek(0)
         return from_svg(file.read(MOST_SVG_BYTES + 1))
     except _BROKEN as error:

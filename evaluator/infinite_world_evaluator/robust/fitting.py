@@ -1,6 +1,6 @@
 """How many sides a closed curve has, by three models of how it was drawn.
 
-A smooth curve split into k runs leaves a residual that falls as 1/k². So residual × k² is level
+A smooth curve split into k runs leaves a residual that falls as 1/k². So residual times k² is level
 for a circle, and dips at a polygon's true count, whatever its size. Each model looks for that dip:
 
 - *ruled*: the sides are straight to within the pixels' own noise, so small features count;

@@ -121,10 +121,10 @@ def _edge_width(levels: Bytes, peak: int) -> tuple[float, float]:
     half, total, blended = (peak + 1) // 2, 0, 0
     for y in range(1, height - 1):
         for x in range(1, width - 1):
-            here = np.int64(levels[y, x])
+            here = int(np.int64(levels[y, x]))  # to numba, `int` alone leaves a byte unsigned
             if here >= half:
-                across = np.int64(min(levels[y, x - 1], levels[y, x + 1]))
-                down = np.int64(min(levels[y - 1, x], levels[y + 1, x]))
+                across = int(np.int64(min(levels[y, x - 1], levels[y, x + 1])))
+                down = int(np.int64(min(levels[y - 1, x], levels[y + 1, x])))
                 if min(across, down) < half:
                     steps[min(256, int(math.sqrt(max(0, here - across) ** 2 + max(0, here - down) ** 2)))] += 1
                     total += 1

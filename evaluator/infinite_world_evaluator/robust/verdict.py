@@ -7,7 +7,7 @@ from ..jit import Floats
 
 class Verdict(NamedTuple):
     name: str  # a figure, or an exception
-    count: int | None
+    count: int | None  # type: ignore[assignment]
     vertices: Floats | None
     measurements: dict[str, float]
 

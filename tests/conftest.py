@@ -1,0 +1,50 @@
+import os
+import tempfile
+
+_home = tempfile.TemporaryDirectory(prefix="infinite-world-tests-")
+# Before the libraries are imported: no other host, no telemetry, and none of the developer's caches or tokens.
+os.environ.pop("HF_TOKEN", None)
+os.environ.update(
+    HF_HOME=_home.name,
+    HF_HUB_OFFLINE="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    HF_HUB_DISABLE_XET="1",
+    HF_UPDATE_DOWNLOAD_COUNTS="0",
+    GRADIO_ANALYTICS_ENABLED="False",
+    OMP_NUM_THREADS="1",
+)
+
+import pytest  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run a command in this process. Returns what it printed; `fails=True` expects a one-line error."""
+    from infinite_world_cli.main import main
+
+    def run(*arguments, fails=False):
+        monkeypatch.setattr("sys.argv", ["infinite-world", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as end:
+            main()
+        printed = capsys.readouterr()
+        assert bool(end.value.code) == fails, (end.value.code, printed)
+        if isinstance(end.value.code, str):
+            assert "\n" not in end.value.code
+            return end.value.code
+        return printed.out + (printed.err if fails else "")
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """A small 3-9 World. Tests must not change it."""
+    import infinite_world
+
+    return infinite_world.build(out=tmp_path_factory.mktemp("built") / "infinite_world", per_class=3, workers=1).path

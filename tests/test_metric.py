@@ -1,0 +1,56 @@
+import io
+
+import evaluate
+import numpy as np
+import pytest
+import torch
+from helpers import lines, polygon
+from PIL import Image
+
+import infinite_world
+
+
+@pytest.fixture
+def zsi():
+    return evaluate.load(infinite_world.metric_path())
+
+
+def test_every_form_of_image(zsi):
+    image = polygon(5, "green")
+    image.save("a.png")
+    image.save(jpeg := io.BytesIO(), "JPEG", quality=90)
+    pixels = np.array(image)
+    tensor = torch.from_numpy(pixels).permute(2, 0, 1)
+    forms = [image, "a.png", jpeg.getvalue(), pixels, pixels.astype(np.int64), pixels / 255, tensor, tensor / 127.5 - 1]
+    summary = zsi.compute(predictions=forms, references=["a green regular pentagon"] * len(forms))
+    assert summary == infinite_world.score(forms, ["a green regular pentagon"] * len(forms)).summary()
+    assert summary["zsi"] == 100
+
+
+def test_add_and_add_batch_gather_until_compute(zsi):
+    zsi.add(prediction=lines(4), reference="five red lines")
+    zsi.add_batch(predictions=np.stack([lines(5)] * 2) / 255, references=[{"figure": "lines", "count": 5}] * 2)
+    assert zsi.compute()["zsi"] == pytest.approx(265 / 3)
+    assert zsi.compute(predictions=[lines(5)], references=["5 lines"])["n"] == 1
+
+
+def test_an_edited_image_is_scored_as_edited(zsi):
+    lines(3).save("a.png")
+    image = Image.open("a.png")
+    image.paste(lines(6))
+    assert zsi.compute(predictions=[image], references=["six lines"])["zsi"] == 100
+
+
+def test_options_reach_the_version():
+    zsi = evaluate.load(infinite_world.metric_path(), tolerances={"side": 0.05})
+    assert zsi.compute(predictions=[lines(3)], references=["3 lines"])["version"] == "1+side=0.05"
+
+
+def test_empty_and_unequal_input(zsi):
+    for arguments, cause in [
+        ({}, "nothing to score"),
+        ({"predictions": [], "references": []}, "empty"),
+        ({"predictions": [lines(3)], "references": ["3 lines"] * 2}, "unequal lengths"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            zsi.compute(**arguments)
