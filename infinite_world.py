@@ -18,6 +18,7 @@ from infinite_world_evaluator.tolerances import Tolerances
 from infinite_world_generator import checks
 from infinite_world_generator.building import build
 from infinite_world_generator.configs import CONFIGS, WorldLike, to_world
+from infinite_world_generator.episodes import Episode, episodes
 from infinite_world_generator.features import features_of
 from infinite_world_generator.prompts import prompts
 from infinite_world_generator.rows import DATASET_VERSION, make_row
@@ -27,6 +28,7 @@ from infinite_world_generator.streams import sample, stream
 from infinite_world_generator.worlds import World
 
 __all__ = [
+    "Episode",
     "InfiniteWorld",
     "InfiniteWorldError",
     "Reading",
@@ -34,6 +36,7 @@ __all__ = [
     "Tolerances",
     "World",
     "build",
+    "episodes",
     "metric_path",
     "prompts",
     "read",

@@ -126,7 +126,8 @@ def test_pngsuite():
         )
         with open(path, "rb") as file:
             pixels = from_file(file, None)
-        expected = np.array(json.loads(truth.read_text()), np.uint8).reshape(*pixels.shape[:2], 4)
+        values = np.array(json.loads(truth.read_text())).reshape(*pixels.shape[:2], 4)
+        expected = (values / 257 if values.max() > 255 else values).round().astype(np.uint8)
         assert np.abs(flatten(pixels).astype(int) - flatten(expected)).max() <= 1, path.name
 
 

@@ -24,10 +24,11 @@ def rows():
 @pytest.mark.parametrize(
     ("world", "each", "digest"),
     [
-        ("3-9", 300, "DIGEST0"),
-        ("3-9-256", 30, "DIGEST1"),
-        ("3-30", 51, "DIGEST2"),
-        (World(counts="3-6", filled=True, background="white", colors=["black", "cyan"]), 30, "DIGEST3"),
+        ("3-9", 300, "5477628b509a1f3b"),
+        ("3-9-256", 30, "0b892a9d731b20ec"),
+        ("3-9-qa", 300, "DIGEST"),
+        ("3-30", 51, "cbffff6475129f82"),
+        (World(counts="3-6", filled=True, background="white", colors=["black", "cyan"]), 30, "bcd3cef25e8c087d"),
     ],
 )
 def test_a_seed_draws_what_it_always_drew(world, each, digest):

@@ -1,5 +1,6 @@
 """The commands that make and share data."""
 
+import itertools
 import json
 import re
 from pathlib import Path
@@ -130,15 +131,14 @@ def prompts(
     if out.suffix.lower() not in (".jsonl", ".csv"):
         raise InfiniteWorldError(f"--out must end with .jsonl or .csv, not {out.name!r}")
     splits = [prompts(world, name, seed, per_class=per_class) for name in dict.fromkeys(split or ["zero_shot"])]
-    written = 0
+    first, written = next(splits[0]), 0
     with replacing(out) as draft:
         with open_text(draft) as file:
-            table = (
-                CsvWriter(file, ("id", "caption", "figure", "count", "color")) if out.suffix.lower() == ".csv" else None
-            )
-            for row in (row for rows in splits for row in rows):
+            table = CsvWriter(file, list(first)) if out.suffix.lower() == ".csv" else None
+            for row in itertools.chain([first], *splits):
                 table.write(row) if table else print(json.dumps(row), file=file)
                 written += 1
         if out.exists() and not overwrite and not filecmp.cmp(draft, out, shallow=False):
             raise InfiniteWorldError(f"{out} holds something else; pass --overwrite to replace it, or another --out")
-    echo(f"Wrote {written:,} prompts to {out}. Save each image as ID.png, then run `infinite-world score`.")
+    step = "Write each id and answer to a file" if "question" in first else "Save each image as ID.png"
+    echo(f"Wrote {written:,} prompts to {out}. {step}, then run `infinite-world score`.")

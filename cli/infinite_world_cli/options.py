@@ -7,7 +7,7 @@ from typer import Argument, Option
 from infinite_world_evaluator.errors import InfiniteWorldError
 
 WorldName = Annotated[
-    str, Argument(metavar="[WORLD]", help="3-9, 3-9-256, 3-30, any range of counts such as 3-15, or a TOML file.")
+    str, Argument(metavar="[WORLD]", help="3-9, 3-9-256, 3-9-qa, 3-30, a range such as 3-15, or a TOML file.")
 ]
 Seed = Annotated[int, Option(help="Each seed gives other rows.")]
 Size = Annotated[int | None, Option(help="The image's side in pixels.")]

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from typer import echo
 
+from infinite_world_evaluator.answers import HEDGED, UNPARSED
 from infinite_world_evaluator.reports.comparing import Difference
 
 MOST_LISTED = 5
@@ -36,6 +37,40 @@ def print_summary(summary: Mapping[str, Any], out: Path) -> None:
         echo(f"Exceptions, scored 0 ({summary['flagged']:,}): saved in {out / 'exceptions'}.")
         echo(f"To review them, fill in figure, count and color in {out / 'review.csv'} and pass it as --review.")
     echo(f"Report: {out / 'report.html'}")
+
+
+def print_accuracy(summary: Mapping[str, Any], out: Path) -> None:
+    parts = {"all": summary, **summary["by_kind"], **{f"count of {n}": it for n, it in summary["by_count"].items()}}
+    rows = (
+        (
+            name,
+            f"{it['n']:,}",
+            f"{100 * it['accuracy']:.1f}",
+            _span([100 * end for end in it["accuracy_ci"]]),
+            f"{100 * it['chance']:.1f}" if "chance" in it else "",
+            f"{it['unparsed']:,}",
+        )
+        for name, it in parts.items()
+    )
+    print_table(("", "Questions", "Right, %", "95% interval", "Chance, %", "Unparsed"), rows)
+    if matrix := summary["confusion"].get("count"):
+        shown = [
+            said
+            for said in (*matrix, HEDGED, UNPARSED)
+            if said in matrix or any(said in row for row in matrix.values())
+        ]
+        lines = (
+            (
+                truth,
+                *(str(row.get(said, "")) for said in shown),
+                str(sum(row[it] for it in row if it not in shown) or ""),
+            )
+            for truth, row in matrix.items()
+        )
+        print_table(("True count", *shown, "other"), lines)
+    print_list("Missing, counted as wrong", summary["missing"], "accuracy.json")
+    print_list("Extra answers, not scored", summary["extra"], "accuracy.json")
+    echo(f"Summary: {out / 'accuracy.json'}")
 
 
 def print_differences(first: Path, second: Path, differences: Sequence[Difference], unpaired: int) -> None:
@@ -70,10 +105,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     Console(markup=False, highlight=False).print(table, "")
 
 
-def print_list(title: str, items: Sequence[str]) -> None:
+def print_list(title: str, items: Sequence[str], rest: str = "summary.json") -> None:
     if items:
         shown = "".join(each if each.isprintable() else "?" for each in ", ".join(items[:MOST_LISTED]))
-        echo(f"{title} ({len(items):,}): {shown}{', and more in summary.json' if len(items) > MOST_LISTED else ''}")
+        echo(f"{title} ({len(items):,}): {shown}{f', and more in {rest}' if len(items) > MOST_LISTED else ''}")
 
 
 def _span(interval: Sequence[float]) -> str:

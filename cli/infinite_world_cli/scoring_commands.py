@@ -34,7 +34,10 @@ def read(
 
 
 def score(
-    images: Annotated[str, Argument(metavar="IMAGES", help="A folder, a zip, a Parquet file or a Hub dataset.")],
+    images: Annotated[
+        str,
+        Argument(metavar="IMAGES", help="A folder, zip, Parquet file or Hub dataset; or a .jsonl or .csv of answers."),
+    ],
     prompts: Annotated[Path | None, Option(help="JSON Lines or CSV. Not needed if IMAGES has captions.")] = None,
     out: Annotated[Path, Option(help="The report's folder.")] = Path("report"),
     review: Annotated[Path | None, Option(help="A review sheet with your verdicts on the exceptions.")] = None,
@@ -45,7 +48,17 @@ def score(
     tolerance: Tolerance = None,
     workers: Workers = None,
 ) -> None:
-    """Score images against their prompts, and write a report."""
+    """Score images against their prompts, or answers against their questions, and write a report."""
+    if Path(images).suffix.lower() in (".jsonl", ".csv", ".tsv"):
+        from infinite_world_evaluator.reports.questions import score_answers
+
+        from .printing import print_accuracy
+
+        if prompts is None or review or world or config or split or tolerance or method != "robust":
+            raise InfiniteWorldError(f"{images} is read as answers, which need --prompts and take only --out besides")
+        print_accuracy(score_answers(Path(images), prompts, out), out)
+        return
+
     from infinite_world_evaluator.reader import Reader
     from infinite_world_evaluator.reports.sources import open_source
 

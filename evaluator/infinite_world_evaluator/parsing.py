@@ -21,16 +21,16 @@ from .vocabulary import ALL_COLORS, SHAPE_NAMES, TENS, UNITS, family
 T = TypeVar("T")
 LONGEST_CAPTION = 10_000  # characters
 
-_SIDES = {name: count for count, name in SHAPE_NAMES.items()} | {"septagon": 7, "enneagon": 9, "undecagon": 11}
-_SIDES |= {"tetracontagon": 40, "pentacontagon": 50, "hexacontagon": 60, "hectogon": 100}
+SIDES = {name: count for count, name in SHAPE_NAMES.items()} | {"septagon": 7, "enneagon": 9, "undecagon": 11}
+SIDES |= {"tetracontagon": 40, "pentacontagon": 50, "hexacontagon": 60, "hectogon": 100}
 _UNEVEN = ("rhombus", "oblong", "trapezoid", "trapezium", "parallelogram", "kite")
-_SIDES |= dict.fromkeys(("square", "rectangle", "quadrangle", "tetragon", *_UNEVEN), 4)
-_ADJECTIVES = {f"{name}al": count for name, count in _SIDES.items()} | {"triangular": 3, "rectangular": 4}
+SIDES |= dict.fromkeys(("square", "rectangle", "quadrangle", "tetragon", *_UNEVEN), 4)
+_ADJECTIVES = {f"{name}al": count for name, count in SIDES.items()} | {"triangular": 3, "rectangular": 4}
 _NUMBERS = {word: value for value, word in [*enumerate(UNITS), *TENS.items()]}
-_COLORS = {name: name_color(*ImageColor.getrgb(name)[:3]) for name in list(ImageColor.colormap)}
-_COLORS |= {name: name for name in ALL_COLORS} | {"violet": "purple", "golden": "yellow", "scarlet": "red"}
+COLOR_WORDS = {name: name_color(*ImageColor.getrgb(name)[:3]) for name in list(ImageColor.colormap)}
+COLOR_WORDS |= {name: name for name in ALL_COLORS} | {"violet": "purple", "golden": "yellow", "scarlet": "red"}
 
-_COLOR = f"(?:{'|'.join(_COLORS)})"
+_COLOR = f"(?:{'|'.join(COLOR_WORDS)})"
 _SHADE = rf"(?:(?:a|an|the|plain|solid|pure|flat|dark|light|pale|bright|off) )*{_COLOR}"
 _GROUND = r"(?:background|backdrop|ground|canvas|paper|page|field)"
 _DIGIT = "|".join(UNITS[1:10])
@@ -38,7 +38,7 @@ _SMALL = rf"(?:(?:{'|'.join(TENS.values())})(?: (?:{_DIGIT}))?|{'|'.join(UNITS)}
 _NUMBER = re.compile(rf"\b(?:(?:(?:{_DIGIT}|a) )?hundred(?: (?:and )?{_SMALL})?|{_SMALL})\b")
 _ASIDES = re.compile(  # the background, and numbers and shapes that describe the picture instead of the figure
     rf"\b(?:{_SHADE} (?:colou?red )?{_GROUND}|{_GROUND} (?:is |of |colou?r )*{_SHADE}"
-    rf"|(?:on|against|over) {_SHADE}(?! (?:lines?|polygon|{'|'.join(_SIDES)})\b)"
+    rf"|(?:on|against|over) {_SHADE}(?! (?:lines?|polygon|{'|'.join(SIDES)})\b)"
     rf"|(?:square|rectangular) (?:image|picture|frame|{_GROUND})"
     r"|\d+ ?(?:x|by) ?\d+|[\d.]+ ?(?:px|pixels?|degrees?|cm|mm|k|d|dimensional)"
     r"|line (?:art|drawing|width)|1 (?:another|of)|(?:each|every|to) 1)\b"
@@ -77,12 +77,12 @@ def parse_caption(caption: str) -> Target:
     if len(caption) > LONGEST_CAPTION:
         raise TargetError(f"the caption {caption[:60]!r}... is longer than {LONGEST_CAPTION:,} characters")
     try:
-        return _parse(_normalized(caption))
+        return _parse(normalized(caption))
     except TargetError as error:
         raise TargetError(f"cannot use the caption {caption!r}: {error}") from None
 
 
-def _normalized(caption: str) -> str:
+def normalized(caption: str) -> str:
     """Lower-case words and digits between single spaces, with numbers as digits and no asides."""
     text = unicodedata.normalize("NFKC", caption).casefold().replace("n't", " not").replace("\u00d7", "x")
     text = " ".join(re.findall(r"\d+\.\d+|\d+|[^\W\d_]+", re.sub(r"\b(?:a )?pair of\b", "2", text)))
@@ -99,12 +99,10 @@ def _value(words: str) -> int:
 
 def _parse(text: str) -> Target:
     words = text.split()
-    counts = [_SIDES.get(word) or _ADJECTIVES[word] for word in words if word in _SIDES or word in _ADJECTIVES]
+    counts = [SIDES.get(word) or _ADJECTIVES[word] for word in words if word in SIDES or word in _ADJECTIVES]
     is_polygon = bool(counts or re.search(r"\b(?:polygon(?:al)?|gon|sided|\d+ (?:\w+ )?(?:sides|corners))\b", text))
     if any(
-        word.removesuffix("s") in (*_SIDES, "polygon", "gon") and word not in _SIDES
-        for word in words
-        if word[-1] == "s"
+        word.removesuffix("s") in (*SIDES, "polygon", "gon") and word not in SIDES for word in words if word[-1] == "s"
     ):
         raise TargetError("it asks for more than one polygon")
     if not is_polygon and not re.search(r"\b(?:lines?|strokes|stripes|segments)\b", text):
@@ -120,7 +118,7 @@ def _parse(text: str) -> Target:
         if found and family(figure) == kind:
             claims.append(figure)
     if re.search(
-        rf"\b(?:not|no|never|without) (?:an? |in )?(?:{_COLOR}|\d+|_|lines?|polygon|{'|'.join(_SIDES)})\b", text
+        rf"\b(?:not|no|never|without) (?:an? |in )?(?:{_COLOR}|\d+|_|lines?|polygon|{'|'.join(SIDES)})\b", text
     ):
         raise TargetError("it says what not to draw")
     if is_polygon:  # "one hexagon" counts figures
@@ -128,7 +126,7 @@ def _parse(text: str) -> Target:
     counts += [int(number) for number in re.findall(r"\d{1,9}", text)]
     if not is_polygon and not counts and not re.search(r"\b(?:lines|strokes|stripes|segments)\b", text):
         counts = [1]
-    colors = [_COLORS[word] for word in text.split() if word in _COLORS]
+    colors = [COLOR_WORDS[word] for word in text.split() if word in COLOR_WORDS]
     return Target(_agreed(claims) or kind, _agreed(counts), _agreed(colors))
 
 

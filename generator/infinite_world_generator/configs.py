@@ -22,6 +22,7 @@ MOST_WORLD_BYTES = 2**20
 CONFIGS = {
     "3-9": World(size=64),
     "3-9-256": World(name="3-9-256", size=256),
+    "3-9-qa": World(name="3-9-qa", size=64, questions=True),
     "3-30": World(
         counts="3-30",
         size=512,
@@ -40,6 +41,8 @@ def to_world(world: WorldLike, size: int | None = None, per_class: int | None = 
         raise InfiniteWorldError(f"a world is a name such as '3-9', a TOML file or a World, not {world!r}")
     if isinstance(world, str) and re.fullmatch(r"\d+-\d+(-\d{1,9})?", world):
         world = _named(world, size if size is None else checks.whole("size", size, 1))
+    elif world == "3-9-qa":
+        world = CONFIGS[world] if size in (None, 64) else replace(CONFIGS[world], name=f"{world}-{size}", size=size)
     elif not isinstance(world, World):
         world = _from_file(Path(world), size)
     elif size is not None:

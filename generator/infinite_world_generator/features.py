@@ -4,6 +4,7 @@ import datasets
 
 from infinite_world_evaluator.vocabulary import ALL_COLORS, COLORS, FIGURES
 
+from .questions import Question
 from .worlds import World
 
 
@@ -20,5 +21,6 @@ def features_of(world: World) -> datasets.Features:
             "count": datasets.Value("int32"),
             "color": datasets.ClassLabel(names=list(colors)),
             "vertices": datasets.List(datasets.List(datasets.Value("float32"))),
+            **{name: datasets.Value("string") for name in Question._fields if world.questions},
         }
     )

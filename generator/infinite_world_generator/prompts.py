@@ -7,6 +7,7 @@ from infinite_world_evaluator.reports.prompts import Prompt
 
 from . import checks
 from .configs import CONFIGS, WorldLike, to_world
+from .questions import question_of
 from .rows import make_prompt
 from .worlds import SPLITS, World
 
@@ -16,17 +17,23 @@ def prompts(
 ) -> Iterator[dict[str, Any]]:
     """The `id`, `caption`, `figure`, `count` and `color` of a split's rows, with names as text.
 
+    A world with questions has `question` and `kind` in place of `caption`.
     `per_class` sets how many prompts each class gets. A smaller set is the start of a larger one.
     """
     world, seed = to_world(world), checks.whole("seed", seed)
     rows = world.rows(split)
     if per_class is not None:
         rows = rows // world.per_class[split] * checks.whole("per_class", per_class, 1)
-    made = (make_prompt(world, seed, split, index) for index in range(rows))
-    return (
-        {"id": name, "caption": captions[0], "figure": figure, "count": count, "color": color}
-        for name, captions, figure, count, color in made
-    )
+    return (_line(world, seed, split, index) for index in range(rows))
+
+
+def _line(world: World, seed: int, split: str, index: int) -> dict[str, Any]:
+    name, captions, figure, count, color = make_prompt(world, seed, split, index)
+    text = {"caption": captions[0]}
+    if world.questions:
+        kind, question, _ = question_of(world, split, index)
+        text = {"question": question, "kind": kind}
+    return {"id": name, **text, "figure": figure, "count": count, "color": color}
 
 
 def seen_classes(world: World) -> dict[tuple[str, int], bool]:

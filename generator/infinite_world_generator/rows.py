@@ -20,6 +20,7 @@ from infinite_world_evaluator.vocabulary import ALL_COLORS, FIGURES
 from . import figures
 from .captions import caption_pool, choose_captions
 from .palette import SHADES, shade_of
+from .questions import Question, question_of
 from .rendering import render
 from .worlds import World
 
@@ -43,6 +44,7 @@ class Row(NamedTuple):
     pixels: Bytes
     vertices: Floats
     tries: int
+    question: Question | None
 
     def columns(self) -> dict[str, Any]:
         """As it is stored."""
@@ -57,13 +59,14 @@ class Row(NamedTuple):
             "count": prompt.count,
             "color": ALL_COLORS.index(prompt.color),
             "vertices": self.vertices.tolist(),
+            **(self.question._asdict() if self.question else {}),
         }
 
 
 def make_prompt(world: World, seed: int, split: str, index: int) -> Prompt:
     figure, count, color = world.class_of(split, index)
     pool = caption_pool(figure, count, color, tuple(world.templates.get(figure, ())))
-    draw = int.from_bytes(_random_bytes(world, seed, split, index, "captions", 24), "little")
+    draw = int.from_bytes(random_bytes(world, seed, split, index, "captions", 24), "little")
     return Prompt(f"{split}-{index:06d}", choose_captions(pool, draw), figure, count, color)
 
 
@@ -82,7 +85,8 @@ def make_row(world: World, seed: int, split: str, index: int) -> Row:
             if (reading.figure, reading.count, reading.color) != prompt[2:]:
                 break
         else:
-            return Row(prompt, pixels, scaled.astype(np.float32), attempt + 1)
+            question = question_of(world, split, index) if world.questions else None
+            return Row(prompt, pixels, scaled.astype(np.float32), attempt + 1, question)
     raise InfiniteWorldError(
         f"the world {world.name} is not legible: {prompt.captions[0]!r} was drawn {MOST_TRIES} times, and last "
         f"read as {reading}; choose other colors or another background"
@@ -91,7 +95,7 @@ def make_row(world: World, seed: int, split: str, index: int) -> Row:
 
 def _lay_out(world: World, seed: int, split: str, index: int, attempt: int, prompt: Prompt) -> tuple[Floats, float]:
     def draws(amount: int, batch: int = 0) -> Floats:
-        stream = _random_bytes(world, seed, split, index, f"figure {attempt} {batch}", 4 * amount)
+        stream = random_bytes(world, seed, split, index, f"figure {attempt} {batch}", 4 * amount)
         return np.asarray(np.frombuffer(stream, "<u4") / 2**32)
 
     count, size = prompt.count, world.least_size
@@ -107,6 +111,6 @@ def _lay_out(world: World, seed: int, split: str, index: int, attempt: int, prom
     raise RuntimeError(f"no irregular polygon with {count} sides was found at size {size}")
 
 
-def _random_bytes(world: World, seed: int, split: str, index: int, purpose: str, length: int) -> bytes:
+def random_bytes(world: World, seed: int, split: str, index: int, purpose: str, length: int) -> bytes:
     key = f"{DATASET_VERSION}/{world._key}/{seed}/{split}/{index}/{purpose}"
     return hashlib.shake_128(key.encode()).digest(length)

@@ -85,7 +85,7 @@ def make_shard(job: Job) -> tuple[Shard, bytes]:
 
 
 def row_digest(columns: Mapping[str, Any], pixels: Bytes) -> bytes:
-    text = json.dumps([columns[key] for key in ("id", "caption", "captions", "figure", "count", "color", "vertices")])
+    text = json.dumps([value for key, value in columns.items() if key != "image"])
     digest = hashlib.sha256(text.encode())
     digest.update(pixels.data)
     return digest.digest()

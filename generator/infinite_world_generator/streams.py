@@ -19,9 +19,7 @@ BLOCK_ROWS = 10**8
 
 def sample(world: WorldLike = "3-9", split: str = "train", index: int = 0, seed: int = 0) -> dict[str, Any]:
     """One row, the same as that row of a build or a stream, in the same time for any index."""
-    world = to_world(world)
-    columns = _columns(checks.whole("index", index), world, checks.whole("seed", seed), split)
-    return dict(features_of(world).decode_example(columns))
+    return _decoded(checks.whole("index", index), to_world(world), checks.whole("seed", seed), split)
 
 
 def stream(world: WorldLike = "3-9", split: str = "train", seed: int = 0) -> datasets.IterableDataset:
@@ -36,7 +34,7 @@ def stream(world: WorldLike = "3-9", split: str = "train", seed: int = 0) -> dat
         _indices, gen_kwargs={"blocks": list(range(BLOCKS))}, split=datasets.NamedSplit(split)
     )
     settings = {"world": world, "seed": checks.whole("seed", seed), "split": split}
-    return indices.map(_columns, input_columns="id", fn_kwargs=settings, features=features_of(world))
+    return indices.map(_decoded, input_columns="id", fn_kwargs=settings, features=features_of(world))
 
 
 def _indices(blocks: list[int]) -> Iterator[dict[str, int]]:
@@ -45,5 +43,7 @@ def _indices(blocks: list[int]) -> Iterator[dict[str, int]]:
             yield {"id": index}
 
 
-def _columns(index: int, world: World, seed: int, split: str) -> dict[str, Any]:
-    return make_row(world, seed, split, index).columns()
+def _decoded(index: int, world: World, seed: int, split: str) -> dict[str, Any]:
+    """`map` takes what it is given as decoded already."""
+    columns = make_row(world, seed, split, index).columns()
+    return columns | {"image": datasets.Image().decode_example(columns["image"])}

@@ -42,6 +42,7 @@ class World:
         templates: Captions for any figure, in place of the built-in ones. Their slots are `{count}`
             (in words), `{digits}`, `{color}`, `{shape}` and `{regularity}`.
         per_class: The rows that a build has of each class, by split.
+        questions: Whether each row also has a `kind` of question, the `question` and its `answer`.
     """
 
     name: str = ""
@@ -54,6 +55,7 @@ class World:
     held_out: Mapping[str, str | Sequence[int]] | None = None
     templates: Mapping[str, Sequence[str]] = field(default_factory=dict)
     per_class: Mapping[str, int] = field(default_factory=dict)
+    questions: bool = False
 
     def __post_init__(self) -> None:
         self._settle("figures", checks.names_of("figures", self.figures, FIGURES))
@@ -61,8 +63,9 @@ class World:
         self._settle("counts", checks.counts_of("counts", self.counts, 3 if self._has_polygons else 2))
         if not self.counts:
             raise InfiniteWorldError("counts is empty")
-        if not isinstance(self.filled, bool):
-            raise InfiniteWorldError(f"filled must be true or false, not {self.filled!r}")
+        for key in ("filled", "questions"):
+            if not isinstance(getattr(self, key), bool):
+                raise InfiniteWorldError(f"{key} must be true or false, not {getattr(self, key)!r}")
         self._settle("name", self._checked_name())
         self._settle("size", self._checked_size())
         self._settle("held_out", self._checked_held_out())
@@ -97,7 +100,7 @@ class World:
 
     @cached_property
     def _key(self) -> str:
-        """What seeds the rows. Without the name, the size and the captions, which change no figure."""
+        """What seeds the rows. Without the name, the size and the texts, which change no figure."""
         settings = asdict(self)
         return json.dumps(
             [settings[key] for key in ("counts", "figures", "colors", "held_out", "filled", "background")]

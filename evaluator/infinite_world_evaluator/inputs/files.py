@@ -9,7 +9,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from ..errors import ImageError
 from ..jit import Bytes
-from .arrays import ValueRange, check_size, from_array
+from .arrays import MOST_PIXELS, ValueRange, check_size, from_array
 from .svg import MOST_SVG_BYTES, from_svg
 
 _BROKEN = (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.DecompressionBombError)
@@ -21,6 +21,8 @@ def from_file(file: BinaryIO | io.BytesIO, value_range: ValueRange | None) -> By
     except UnidentifiedImageError:
         file.seek(0)
         return from_svg(file.read(MOST_SVG_BYTES + 1))
+    except Image.DecompressionBombError:
+        raise ImageError(f"it has more than the limit of {MOST_PIXELS:,} pixels") from None
     except _BROKEN as error:
         raise ImageError(f"cannot be opened: {error}") from None
     if image.format == "EPS":  # Pillow would run it as a program, in Ghostscript
