@@ -5,27 +5,11 @@ import math
 import torch
 from torch import Tensor, nn
 
-from .damsm import Text
+from .adversarial import Drawing, Text
+from .critics import reparameterized
+from .layers import Start, ToCover, doubling, to_color
 
-
-def doubling(here: int, there: int) -> nn.Module:
-    return nn.Sequential(
-        nn.ConvTranspose2d(here, there, 4, 2, 1, bias=False), nn.BatchNorm2d(there), nn.ReLU(inplace=True)
-    )
-
-
-class Augmentation(nn.Module):
-    """Conditioning augmentation: a sentence gives a Gaussian, and the generator gets a draw from it."""
-
-    def __init__(self, text: int, width: int) -> None:
-        super().__init__()
-        self.project = nn.Sequential(nn.Linear(text, 4 * width), nn.GLU())
-
-    def forward(self, sentence: Tensor) -> tuple[Tensor, Tensor]:
-        """The draw, and its Gaussian's divergence from the standard one."""
-        mean, log_variance = self.project(sentence).float().chunk(2, 1)
-        divergence = (mean.square() + log_variance.exp() - 1 - log_variance).mean() / 2
-        return mean + torch.randn_like(mean) * (log_variance / 2).exp(), divergence
+CONDITION = 16
 
 
 class WordAttention(nn.Module):
@@ -63,22 +47,17 @@ class Refinement(nn.Module):
 class StackedGenerator(nn.Module):
     def __init__(self, size: int, noise: int, text: int, widths: tuple[int, int, int], blocks: int) -> None:
         super().__init__()
-        self.noise, self.augmentation = noise, Augmentation(text, text // 2)
-        first = [widths[0] << level for level in range(int(math.log2(size)) - 4, -1, -1)]
-        self.start = nn.Linear(noise + text // 2, 4 * 4 * first[0], bias=False)
-        self.first = nn.Sequential(nn.BatchNorm2d(first[0]), nn.ReLU(inplace=True), *map(doubling, first, first[1:]))
+        self.augmentation = nn.Sequential(nn.Linear(text, 4 * CONDITION), nn.GLU())
+        first = [widths[0] << level for level in range(int(math.log2(size)) - 5, -1, -1)]
+        self.start, self.first = Start(noise + CONDITION, first[0]), nn.Sequential(*map(doubling, first, first[1:]))
         self.later = nn.ModuleList(Refinement(text, widths[it], widths[it + 1], blocks) for it in range(2))
-        self.to_images = nn.ModuleList(nn.Conv2d(width, 3, 1) for width in widths)
+        self.to_covers, self.color = nn.ModuleList(map(ToCover, widths)), to_color(text)
 
-    def forward(self, text: Text) -> tuple[list[Tensor], Tensor]:
-        """The image of each stage, and the divergence of the conditioning."""
-        condition, divergence = self.augmentation(text.sentence)
-        noise = torch.randn(len(condition), self.noise, device=condition.device)
-        seed = self.start(torch.cat([noise, condition], 1)).view(len(noise), 4, 4, -1).permute(0, 3, 1, 2)
-        hiddens = [self.first(seed)]
+    def forward(self, text: Text, noise: Tensor) -> Drawing:
+        # Conditioning augmentation: a sentence gives a Gaussian, and the generator gets a draw from it.
+        condition, divergence = reparameterized(*self.augmentation(text.sentence).float().chunk(2, 1))
+        hiddens = [self.first(self.start(noise, condition))]
         for stage in self.later:
             hiddens.append(stage(hiddens[-1], text))
-        images = [
-            torch.tanh(paint(hidden).float() - 1.5) for paint, hidden in zip(self.to_images, hiddens, strict=True)
-        ]
-        return images, divergence
+        logits = [paint(hidden) for paint, hidden in zip(self.to_covers, hiddens, strict=True)]
+        return Drawing(logits, self.color(text.sentence).float(), divergence / (2 * CONDITION))

@@ -10,66 +10,64 @@ from dataclasses import dataclass
 import torch
 import tyro
 from torch import Tensor, nn
-from torch.nn import functional
 
-from .adversarial import Discriminator, Gan, as_fake, as_real
+from .adversarial import Gan, GanSettings, Text
 from .attentive import StackedGenerator
-from .damsm import Damsm, Text, damsm_loss
-from .data import Batch, Data
-from .training import Settings, train
+from .damsm import Damsm, damsm_loss
+from .data import Data
+from .ink import Ink
+from .training import train
 from .words import tokenize
 
 
 @dataclass
-class AttnGanSettings(Settings):
+class AttnGanSettings(GanSettings):
     """Train AttnGAN. Its three stages end at the world's size."""
 
-    widths: tuple[int, int, int] = (48, 24, 12)
+    epochs: int = 9
+    warm_epochs: int = 3
+    widths: tuple[int, int, int] = (64, 32, 16)
     """Channels of each stage of the generator."""
-    blocks: int = 1
+    blocks: int = 0
     """Residual blocks in each later stage."""
-    critic_width: int = 24
-    noise: int = 32
-    text: int = 64
+    text: int = 32
     """Width of the word and sentence vectors."""
-    rate: float = 4e-4
-    damsm_width: int = 16
-    damsm_epochs: int = 3
-    damsm_weight: float = 0.5
+    damsm_width: int = 12
+    damsm_epochs: int = 2
+    damsm_weight: float = 0.2
     """Xu et al.'s lambda."""
 
 
-PRESETS = {
-    "narrow": ("Ends at 64 px, for a CPU.", AttnGanSettings()),
-    "paper": (
-        "Ends at 256 px, for a GPU.",
-        AttnGanSettings(
-            world="3-9-256",
-            epochs=100,
-            widths=(32, 32, 32),
-            blocks=2,
-            critic_width=64,
-            noise=100,
-            text=256,
-            rate=2e-4,
-            damsm_width=32,
-            damsm_epochs=20,
-            damsm_weight=5.0,
-        ),
-    ),
-}
+_PAPER = AttnGanSettings(
+    world="3-9-256",
+    epochs=100,
+    noise=100,
+    critic_width=64,
+    rate=2e-4,
+    decay=1.0,
+    autoencoding=0.0,
+    widths=(32, 32, 32),
+    blocks=2,
+    text=256,
+    damsm_width=32,
+    damsm_epochs=20,
+    damsm_weight=5.0,
+)
+PRESETS = {"narrow": ("Ends at 64 px, for a CPU.", AttnGanSettings()), "paper": ("Ends at 256 px, for a GPU.", _PAPER)}
 
 
 class AttnGan(Gan):
+    settings: AttnGanSettings
+    has_unconditional_loss = True
+
     def __init__(self, settings: AttnGanSettings, data: Data) -> None:
         generator = StackedGenerator(data.size, settings.noise, settings.text, settings.widths, settings.blocks)
-        self.stages = [Discriminator(data.size >> level, settings.critic_width, settings.text) for level in (2, 1, 0)]
-        super().__init__(generator, nn.ModuleList(self.stages), settings.rate, settings.bfloat16)
-        self.settings, self.tokens = settings, nn.Buffer(tokenize(data))
+        super().__init__(settings, generator, [data.size // 4, data.size // 2, data.size], settings.text)
+        self.tokens = nn.Buffer(tokenize(data))
         self.damsm = Damsm(int(self.tokens.max()) + 1, data.size, settings.damsm_width, settings.text)
         # Once the DAMSM is frozen, each caption is read once.
-        self.words = nn.Buffer(torch.zeros(*self.tokens.shape, settings.text))
-        self.sentences = nn.Buffer(torch.zeros(len(self.tokens), settings.text))
+        self.words: Tensor = nn.Buffer(torch.zeros(*self.tokens.shape, settings.text))
+        self.sentences: Tensor = nn.Buffer(torch.zeros(len(self.tokens), settings.text))
 
     def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
         if number == 1:
@@ -78,7 +76,7 @@ class AttnGan(Gan):
         yield from super().epoch(number, data, size)
 
     def pretrain(self, data: Data, size: int) -> Iterator[dict[str, float]]:
-        optimizer = torch.optim.Adam(self.damsm.parameters(), 2e-3, fused=True)
+        optimizer = torch.optim.Adam(self.damsm.parameters(), 3e-3, fused=True)
         for _ in range(self.settings.damsm_epochs):
             for batch in data.batches(size):
                 with self.precision():
@@ -87,38 +85,18 @@ class AttnGan(Gan):
                 optimizer.zero_grad()
                 torch.autograd.backward(loss)
                 optimizer.step()
-                yield {"pretraining": loss.item()}
+                yield {"damsm": loss.item()}
         with torch.no_grad():
-            self.words, self.sentences, _ = self.damsm.read(self.tokens)
+            sentences, self.words, _ = self.damsm.read(self.tokens)
+            self.sentences = sentences / sentences.std()  # the DAMSM compares only directions
 
-    def learn(self, batch: Batch, data: Data) -> dict[str, float]:
-        real, text = data.images(batch.rows).to(self.device), self._text(batch.captions)
-        reals = [functional.avg_pool2d(real, 4), functional.avg_pool2d(real, 2), real]
-        wrong = self.sentences[data.mismatched(batch)]
+    def text(self, captions: Tensor) -> Text:
+        return Text(self.sentences[captions], self.words[captions], self.tokens[captions] == 0)
+
+    def further_loss(self, fake: Ink, text: Text, classes: Tensor) -> Tensor:
         with self.precision():
-            fakes, divergence = self.generator(text)
-            loss = real.new_zeros(())
-            for critic, true, fake in zip(self.stages, reals, fakes, strict=True):
-                true, fake = critic.features(true), critic.features(fake.detach())
-                loss = loss + as_real(critic.alone(true)) + as_fake(critic.alone(fake))
-                loss = loss + critic.matching_loss(true, fake, text.sentence, wrong)
-        losses = {"discriminator": self.improve(self.critics, loss / 2)}
-        with self.precision():
-            loss = divergence
-            for critic, fake in zip(self.stages, fakes, strict=True):
-                fake = critic.features(fake)
-                loss = loss + as_real(critic.alone(fake)) + as_real(critic.fit(fake, text.sentence))
-            seen = self.damsm.look(fakes[-1])
-        match = damsm_loss(*seen, text, batch.classes.to(self.device))
-        loss = loss + self.settings.damsm_weight * match
-        return losses | {"generator": self.improve(self.generator, loss), "damsm": match.item()}
-
-    def draw(self, captions: Tensor) -> Tensor:
-        images: list[Tensor] = self.average(self._text(captions))[0]
-        return images[-1]
-
-    def _text(self, captions: Tensor) -> Text:
-        return Text(self.words[captions], self.sentences[captions], self.tokens[captions] == 0)
+            seen = self.damsm.look(fake.image())
+        return self.settings.damsm_weight * damsm_loss(*seen, text, classes.to(self.device))
 
 
 if __name__ == "__main__":

@@ -2,21 +2,15 @@
 
 import itertools
 import math
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .adversarial import Text
 from .words import PADDING
 
 SHARPEN_REGIONS, SHARPEN_WORDS, SHARPEN_BATCH = 5.0, 5.0, 10.0  # Xu et al.'s three gammas
-
-
-class Text(NamedTuple):
-    words: Tensor  # (batch, length, width)
-    sentence: Tensor  # (batch, width)
-    padding: Tensor  # (batch, length), true where there is no word
 
 
 class Damsm(nn.Module):
@@ -38,11 +32,11 @@ class Damsm(nn.Module):
         packed = nn.utils.rnn.pack_padded_sequence(self.embedding(tokens), (~padding).sum(1).cpu(), True, False)
         states, (last, _) = self.lstm(packed)
         words, _ = nn.utils.rnn.pad_packed_sequence(states, True, total_length=tokens.shape[1])
-        return Text(words, torch.cat(list(last), 1), padding)
+        return Text(torch.cat(list(last), 1), words, padding)
 
     def look(self, images: Tensor) -> tuple[Tensor, Tensor]:
         """The 16 regions of each image, and the whole of it."""
-        features = self.convolutions(images)
+        features = self.convolutions(images.contiguous(memory_format=torch.channels_last))
         return self.to_regions(features).flatten(2).mT.float(), self.to_whole(features.mean((2, 3))).float()
 
 

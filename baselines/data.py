@@ -12,6 +12,8 @@ from torch import Tensor
 
 import infinite_world
 
+CLASS = ("figure", "count", "color")
+
 
 class Batch(NamedTuple):
     rows: Tensor
@@ -29,12 +31,14 @@ class Data:
         )
         train = self.splits["train"][:]
         self.train_captions = sorted({caption for row in train["captions"] for caption in row})
-        others = {text for split in list(self.splits.values())[1:] for row in split["captions"][:] for text in row}
-        self.captions = self.train_captions + sorted(others.difference(self.train_captions))
+        tables = [split.select_columns(["captions", *CLASS])[:].values() for split in self.splits.values()]
+        classes = {text: label for table in tables for texts, *label in zip(*table, strict=True) for text in texts}
+        self.captions = self.train_captions + sorted(classes.keys() - self.train_captions)
+        self.caption_classes = torch.tensor([classes[caption] for caption in self.captions])
         self._places = {caption: place for place, caption in enumerate(self.captions)}
         self._pngs = [np.frombuffer(image["bytes"], np.uint8) for image in train["image"]]
         self._choices = torch.stack([self.places(row) for row in train["captions"]])
-        self.classes = torch.tensor([train["figure"], train["count"], train["color"]]).T
+        self.classes = torch.tensor([train[key] for key in CLASS]).T
         self.vertices: list[list[list[float]]] = train["vertices"]
         self.size = self.images(torch.tensor([0])).shape[-1]
 
@@ -44,7 +48,7 @@ class Data:
     def batches(self, size: int, rows: Tensor | None = None) -> Iterator[Batch]:
         """One epoch of full batches, shuffled by torch's global generator."""
         rows = torch.arange(len(self._pngs)) if rows is None else rows
-        for chosen in rows[torch.randperm(len(rows))].split(size):
+        for chosen in torch.split(rows[torch.randperm(len(rows))], size):
             if len(chosen) == min(size, len(rows)):
                 yield self.batch(chosen)
 
@@ -52,9 +56,9 @@ class Data:
         return Batch(rows, self._choices[rows, torch.randint(self._choices.shape[1], rows.shape)], self.classes[rows])
 
     def images(self, rows: Tensor) -> Tensor:
-        """NCHW, from -1 to 1."""
+        """NCHW, from 0 to 1."""
         bgr = np.stack([np.asarray(cv2.imdecode(self._pngs[row], cv2.IMREAD_COLOR)) for row in rows.tolist()])
-        return torch.from_numpy(bgr[..., ::-1].copy()).permute(0, 3, 1, 2) / 127.5 - 1
+        return torch.from_numpy(bgr[..., ::-1].copy()).permute(0, 3, 1, 2) / 255
 
     def mismatched(self, batch: Batch) -> Tensor:
         """For each row, a caption of another class that is as near as any of 256 random rows.

@@ -31,7 +31,7 @@ def measure(samples: Mapping[str, np.ndarray], world: str, per_class: int) -> di
             for (caption, a), (other, b) in itertools.combinations(members, 2)
             if caption != other
         ]
-        shares = {
+        shares: dict[str, list[float]] = {
             "right_color": [each.reading.color == each.target.color for each in result.grades],
             "right_count": [each.reading.count == each.target.count and each.score > 0 for each in result.grades],
             # Two exceptions agree on nothing that a caption says, so they do not count as agreeing.

@@ -4,7 +4,7 @@ import json
 import platform
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim import Optimizer
 
 from .data import Batch, Data
 from .measuring import SPLITS, measure, scored_prompts
@@ -38,7 +39,7 @@ class Settings:
 class Model(nn.Module):
     """What the loop needs of a caption-to-image model."""
 
-    optimizers: list[torch.optim.Optimizer]
+    optimizers: list[Optimizer]
 
     def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
         """Train, and yield each step's losses."""
@@ -48,7 +49,7 @@ class Model(nn.Module):
         raise NotImplementedError
 
     def draw(self, captions: Tensor) -> Tensor:
-        """NCHW images from -1 to 1."""
+        """NCHW images from 0 to 1."""
         raise NotImplementedError
 
     @property
@@ -67,23 +68,22 @@ def train(name: str, settings: S, make_model: Callable[[S, Data], Model]) -> dic
     torch.manual_seed(settings.seed)
     model = make_model(settings, data).to(best_device())
     kept = {key: value for key, value in asdict(settings).items() if key not in ("out", "seed")}
-    run = {"seed": settings.seed, "settings": kept, "hardware": hardware(), "curve": _resume(folder, model, kept)}
-    for epoch in range(len(run["curve"]) + 1, settings.epochs + 1):
+    curve = resume(folder, model, model.optimizers, kept)
+    run = {"seed": settings.seed, "settings": kept, "hardware": hardware(), "curve": curve}
+    for epoch in range(len(curve) + 1, settings.epochs + 1):
         torch.manual_seed(settings.seed * 10_000 + epoch)
         started, losses = time.process_time() if model.device.type == "cpu" else time.time(), defaultdict(list)
         for step in model.train().epoch(epoch, data, settings.batch):
             for key, value in step.items():
                 losses[key].append(value)
         seconds = (time.process_time() if model.device.type == "cpu" else time.time()) - started
-        point = {"epoch": epoch, "seconds": round(seconds, 1)}
+        point: dict[str, Any] = {"epoch": epoch, "seconds": round(seconds, 1)}
         point |= {"losses": {key: round(float(np.mean(values)), 4) for key, values in losses.items()}}
         samples = {split: _drawn(model, data, settings, split) for split in SPLITS}
         np.savez_compressed(folder / f"samples-{epoch:03d}.npz", **samples)  # type: ignore[arg-type]
-        run["curve"].append(point | measure(samples, settings.world, settings.scored))
-        state = {"model": model.state_dict(), "optimizers": [each.state_dict() for each in model.optimizers]}
-        torch.save(state | {"run": run}, folder / "checkpoint.part")
-        (folder / "checkpoint.part").replace(folder / "checkpoint.pt")
-        scores = ", ".join(f"{side} ZSI {run['curve'][-1][side]['zsi']:.1f}" for side in SPLITS.values())
+        curve.append(point | measure(samples, settings.world, settings.scored))
+        save_checkpoint(folder, model, model.optimizers, run)
+        scores = ", ".join(f"{side} ZSI {curve[-1][side]['zsi']:.1f}" for side in SPLITS.values())
         print(f"{name}, seed {settings.seed}, epoch {epoch}: {scores}; {point['losses']}; {seconds:.0f} s", flush=True)
     (folder / "run.json").write_text(json.dumps(run, indent=1), encoding="utf-8")
     return run
@@ -100,16 +100,23 @@ def hardware() -> str:
     return f"{platform.machine()} CPU with {kind}, {torch.get_num_threads()} thread(s), torch {torch.__version__}"
 
 
-def _resume(folder: Path, model: Model, settings: dict[str, Any]) -> list[dict[str, Any]]:
+def save_checkpoint(folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], run: dict[str, Any]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    state = {"model": model.state_dict(), "optimizers": [each.state_dict() for each in optimizers], "run": run}
+    torch.save(state, folder / "checkpoint.part")
+    (folder / "checkpoint.part").replace(folder / "checkpoint.pt")
+
+
+def resume(folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], settings: dict[str, Any]) -> list[Any]:
+    """Load the folder's checkpoint, if it has one, and return the curve so far."""
     if not (folder / "checkpoint.pt").exists():
         return []
-    state = torch.load(folder / "checkpoint.pt", model.device, weights_only=True)
-    if changed := [
-        key for key, value in settings.items() if key != "epochs" and state["run"]["settings"].get(key) != value
-    ]:
+    state = torch.load(folder / "checkpoint.pt", best_device(), weights_only=True)
+    before = state["run"]["settings"]
+    if changed := [key for key, value in settings.items() if key != "epochs" and before.get(key) != value]:
         raise SystemExit(f"{folder} holds a run with another {changed[0]}; choose another --out, or remove it")
     model.load_state_dict(state["model"])
-    for optimizer, saved in zip(model.optimizers, state["optimizers"], strict=True):
+    for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
         optimizer.load_state_dict(saved)
     return list(state["run"]["curve"])
 
@@ -118,5 +125,5 @@ def _resume(folder: Path, model: Model, settings: dict[str, Any]) -> list[dict[s
 def _drawn(model: Model, data: Data, settings: Settings, split: str) -> np.ndarray:
     torch.manual_seed(settings.seed)  # the same noise after every epoch
     captions = data.places([prompt["caption"] for prompt in scored_prompts(settings.world, split, settings.scored)])
-    images = torch.cat([model.eval().draw(part.to(model.device)).float().cpu() for part in captions.split(100)])
-    return ((images + 1) * 127.5).round().clamp(0, 255).byte().permute(0, 2, 3, 1).numpy()
+    images = torch.cat([model.eval().draw(part.to(model.device)).float().cpu() for part in torch.split(captions, 100)])
+    return (images * 255).round().clamp(0, 255).byte().permute(0, 2, 3, 1).numpy()

@@ -16,6 +16,7 @@ from infinite_world_cli import scoring_tab
 QUIET = (
     "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run".split()
 )
+IS_BLANK = "() => !pad.getContext('2d').getImageData(0, 0, 512, 512).data.some(Boolean)"
 expect.set_options(timeout=60_000)
 
 
@@ -71,7 +72,7 @@ def test_scoring_uploads(page):
 
 
 def draw(page, count):
-    box = page.locator("#pad canvas").first.bounding_box()
+    box = page.locator("#pad").bounding_box()
     centre = complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     start, *corners = centre + 150 * np.exp(2j * np.pi * np.arange(count + 1) / count)
     page.mouse.move(start.real, start.imag)
@@ -88,14 +89,16 @@ def test_the_drawing_test(page, cli):
     expect(page.locator("#verdict")).to_contain_text("Draw on the canvas first")
     draw(page, 5)
     page.get_by_role("button", name="Try again").click()
-    page.wait_for_timeout(1500)
+    page.wait_for_function(IS_BLANK)
     draw(page, 3)
     page.get_by_role("button", name="Confirm").click()
     expect(page.locator("#verdict")).to_contain_text("Scored 100")
     expect(page.locator("#task")).to_contain_text("an irregular polygon with 3 sides")
+    page.wait_for_function(IS_BLANK)
+    draw(page, 8)
     page.get_by_role("button", name="Skip").click()
     expect(page.locator("#task")).to_contain_text("a regular polygon with 4 sides")
-    page.wait_for_timeout(1500)
+    page.wait_for_function(IS_BLANK)
     draw(page, 5)
     page.get_by_role("button", name="Confirm").click()
     expect(page.locator("#scores")).to_contain_text("Your ZSI is 82.5")

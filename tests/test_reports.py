@@ -45,7 +45,8 @@ def test_a_perfect_model_and_the_references(cli, perfect):
     nearest = (5 / 6, 8 / 9, 4 / 5, 7 / 8, 6 / 7, 8 / 9)
     assert summary["references"]["copier"] == pytest.approx(25 + 50 * sum(nearest) / 6)
     constant = [infinite_world.score([polygon(n)] * 36, infinite_world.prompts(per_class=1)).zsi for n in range(3, 10)]
-    assert summary["references"]["constant"] == pytest.approx(max(constant))
+    uneven = infinite_world.score([polygon(6, squash=0.6)] * 36, infinite_world.prompts(per_class=1)).zsi
+    assert summary["references"]["constant"] == pytest.approx(max(*constant, uneven))
     assert summary["confusion"]["parallel_lines"] == {"asked": [5, 8], "drawn": [5, 8], "images": [[6, 0], [0, 6]]}
 
 

@@ -1,5 +1,6 @@
 """The app's second tab: the paper's test for people (its section 4.3). Only a confirmed drawing counts."""
 
+import base64
 import io
 import random
 import tempfile
@@ -9,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
-from PIL import Image
 
 from infinite_world_evaluator.grading import Grade, grade
 from infinite_world_evaluator.parsing import parse_caption
@@ -17,7 +17,22 @@ from infinite_world_evaluator.reader import read
 from infinite_world_evaluator.reports.tables import CsvWriter
 
 COUNTS, KINDS = range(3, 31), ("regular", "irregular")
-CANVAS, MOST_CANVAS = 640, 2048  # pixels
+MOST_CHARACTERS = 2**21  # of a drawing as a data URL; the canvas holds no more
+_PAD = """<canvas id="pad" width="512" height="512" aria-label="Drawing pad" style="width:100%;max-width:512px;
+background:#fff;border:1px solid #aaa;border-radius:8px;cursor:crosshair;touch-action:none"></canvas>"""
+_PEN = """
+const pad = element.querySelector("canvas"), pen = pad.getContext("2d");
+const place = event => [event.offsetX * pad.width / pad.clientWidth, event.offsetY * pad.height / pad.clientHeight];
+let last = null;
+pad.onpointerdown = event => { pad.setPointerCapture(event.pointerId); last = place(event); };
+pad.onlostpointercapture = () => { last = null; };
+pad.onpointermove = event => {
+  if (!last) return;
+  Object.assign(pen, {lineWidth: 3, lineCap: "round"});
+  pen.beginPath(); pen.moveTo(...last); pen.lineTo(...(last = place(event))); pen.stroke();
+};"""
+_TAKE = "(state, _) => [state, document.getElementById('pad').toDataURL()]"
+_CLEAR = "() => document.getElementById('pad').getContext('2d').reset()"
 
 
 @dataclass
@@ -30,10 +45,9 @@ class Sitting:
     def heading(self) -> str:
         return f"## Draw {caption_of(*self.tasks[0])}" if self.tasks else "## That was the last one"
 
-    def confirm(self, image: Image.Image) -> Grade:
-        graded = grade(read(image), parse_caption(caption_of(*self.tasks[0])))
-        image.save(png := io.BytesIO(), "PNG")
-        self.drawings[self.tasks.pop(0)] = png.getvalue(), graded
+    def confirm(self, png: bytes) -> Grade:
+        graded = grade(read(png), parse_caption(caption_of(*self.tasks[0])))
+        self.drawings[self.tasks.pop(0)] = png, graded
         return graded
 
     def table(self) -> str:
@@ -65,34 +79,25 @@ def caption_of(kind: str, count: int) -> str:
 def add_drawing_tab() -> None:
     state = gr.State(Sitting())
     with gr.Row():
-        with gr.Column(scale=3):
+        with gr.Column(scale=0, min_width=512):
             heading = gr.Markdown(Sitting().heading(), elem_id="task")
-            pad = gr.Sketchpad(
-                type="pil",
-                show_label=False,
-                canvas_size=(CANVAS, CANVAS),
-                fixed_canvas=True,
-                layers=False,
-                transforms=(),
-                brush=gr.Brush(default_size=2, colors=["#000000"], color_mode="fixed"),
-                height=560,
-                elem_id="pad",
-            )
+            gr.HTML(_PAD, js_on_load=_PEN, padding=False)
+            drawn = gr.Textbox(visible=False)
             with gr.Row():
-                confirm = gr.Button("Confirm", variant="primary")
-                again, skip, shuffle = gr.Button("Try again"), gr.Button("Skip"), gr.Button("Shuffle")
-        with gr.Column(scale=2):
+                confirm = gr.Button("Confirm", variant="primary", min_width=90)
+                again, skip, shuffle = (gr.Button(name, min_width=90) for name in ("Try again", "Skip", "Shuffle"))
+        with gr.Column():
             gr.Markdown("Try as often as you like. A drawing is read only when you confirm it, and then it is final.")
             verdict, table = gr.Markdown(elem_id="verdict"), gr.Markdown(elem_id="scores")
             download = gr.DownloadButton("Download the drawings", visible=False)
 
-    def confirmed(sitting: Sitting, drawn: dict[str, Any] | None) -> dict[Any, Any]:
-        image = (drawn or {}).get("composite")
+    def confirmed(sitting: Sitting, url: str) -> dict[Any, Any]:
         if not sitting.tasks:
             return {verdict: "There is nothing left to draw."}
-        if image is None or max(image.size) > MOST_CANVAS or read(image).exception == "blank":
+        png = base64.b64decode(url[:MOST_CHARACTERS].partition(",")[2])
+        if read(png).exception == "blank":
             return {verdict: "Draw on the canvas first."}
-        graded = sitting.confirm(image)
+        graded = sitting.confirm(png)
         with tempfile.TemporaryDirectory() as scratch:
             archive = download.move_resource_to_block_cache(sitting.save(Path(scratch) / "drawings.zip"))
         return {
@@ -100,18 +105,17 @@ def add_drawing_tab() -> None:
             table: sitting.table(),
             download: gr.DownloadButton(value=archive, visible=True),
             heading: sitting.heading(),
-            pad: None,
         }
 
-    def skipped(sitting: Sitting) -> tuple[str, None]:
+    def skipped(sitting: Sitting) -> str:
         sitting.tasks = sitting.tasks[1:] + sitting.tasks[:1]
-        return sitting.heading(), None
+        return sitting.heading()
 
-    def shuffled(sitting: Sitting) -> tuple[str, None]:
+    def shuffled(sitting: Sitting) -> str:
         random.Random().shuffle(sitting.tasks)
-        return sitting.heading(), None
+        return sitting.heading()
 
-    confirm.click(confirmed, [state, pad], [verdict, table, download, heading, pad])
-    again.click(lambda: None, None, pad)
-    skip.click(skipped, state, [heading, pad])
-    shuffle.click(shuffled, state, [heading, pad])
+    confirm.click(confirmed, [state, drawn], [verdict, table, download, heading], js=_TAKE)
+    skip.click(skipped, state, heading)
+    shuffle.click(shuffled, state, heading)
+    gr.on([again.click, heading.change], js=_CLEAR)

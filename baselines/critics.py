@@ -1,0 +1,78 @@
+"""The networks that look at a figure: the matching-aware discriminator, and the encoder that steadies a generator."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+FEATURES = 256
+COLOR_NOISE = 0.1  # real colours take six exact values, which would give every fake away
+
+
+class Trunk(nn.Module):
+    """Halves a map of the ink's cover down to 4 x 4, and makes one vector of that."""
+
+    def __init__(self, size: int, width: int) -> None:
+        super().__init__()
+        widths = [4, *(min(width << level, 8 * width) for level in range(int(math.log2(size)) - 3))]
+        self.layers = nn.Sequential()
+        for here, there in zip(widths, widths[1:], strict=False):
+            convolution = nn.Conv2d(here, there, 4, 2, 1)
+            nn.init.kaiming_normal_(convolution.weight, 0.2)
+            self.layers.extend(nn.Sequential(convolution, nn.LeakyReLU(0.2, inplace=True)))
+        self.gather = nn.Linear(16 * widths[-1], FEATURES)
+
+    def forward(self, cover: Tensor) -> Tensor:
+        blocks = functional.pixel_unshuffle(2 * cover, 2).contiguous(memory_format=torch.channels_last)
+        features: Tensor = self.gather(self.layers(blocks).permute(0, 2, 3, 1).flatten(1))
+        return features.float()
+
+
+class Discriminator(nn.Module):
+    """Gives the logit that a figure is real and fits a text."""
+
+    def __init__(self, size: int, width: int, text: int) -> None:
+        super().__init__()
+        self.trunk, self.color = Trunk(size, width), nn.Linear(3, FEATURES, bias=False)
+        self.alone, self.project = nn.Linear(FEATURES, 1), nn.Linear(text, FEATURES, bias=False)
+        self.project.weight.data *= 0.1
+
+    def forward(self, cover: Tensor, color: Tensor, *texts: Tensor) -> list[Tensor]:
+        """One logit an image for each of the texts, and last the logit that it is real whatever the text."""
+        color = color + COLOR_NOISE * torch.randn_like(color)
+        features = functional.leaky_relu(self.trunk(cover) + 0.3 * self.color(color), 0.2)
+        alone = self.alone(features)[:, 0].float()
+        return [*(alone + (features * self.project(text)).sum(1) for text in texts), alone]
+
+
+class Encoder(nn.Module):
+    """From a figure and its text to a draw of the noise that would make the generator draw it."""
+
+    def __init__(self, size: int, width: int, text: int, noise: int) -> None:
+        super().__init__()
+        self.trunk, self.text, self.gaussian = (
+            Trunk(size, width),
+            nn.Linear(text, FEATURES),
+            nn.Linear(FEATURES, 2 * noise),
+        )
+        self.text.weight.data *= 0.3
+
+    def forward(self, cover: Tensor, text: Tensor) -> tuple[Tensor, Tensor]:
+        hidden = functional.leaky_relu(self.trunk(cover) + self.text(text), 0.2)
+        mean, log_variance = self.gaussian(hidden).float().chunk(2, 1)
+        return reparameterized(mean, log_variance - 4)
+
+
+def reparameterized(mean: Tensor, log_variance: Tensor) -> tuple[Tensor, Tensor]:
+    """A draw from each Gaussian, and their mean divergence from the standard one."""
+    divergence = (mean.square() + log_variance.exp() - 1 - log_variance).sum(1).mean() / 2
+    return mean + torch.randn_like(mean) * (log_variance / 2).exp(), divergence
+
+
+def as_real(logits: Tensor) -> Tensor:
+    return functional.softplus(-logits).mean()
+
+
+def as_fake(logits: Tensor) -> Tensor:
+    return functional.softplus(logits).mean()

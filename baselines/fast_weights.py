@@ -1,0 +1,69 @@
+"""Meta Networks (Munkhdalai and Yu 2017): layers with slow and fast weights, and the learners that write the fast ones."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+Weights = list[Tensor]  # one matrix for each layer, with the bias as its last column
+
+
+class Augmented(nn.Module):
+    """Two layers. Each adds the outputs of its slow weights, which gradients train, and of its fast ones."""
+
+    def __init__(self, inputs: int, hidden: int, outputs: int) -> None:
+        super().__init__()
+        shapes = ((hidden, inputs + 1), (outputs, hidden + 1))
+        self.slow = nn.ParameterList(torch.randn(shape) / math.sqrt(shape[1]) for shape in shapes)
+
+    def forward(self, inputs: Tensor, fast: Weights) -> Tensor:
+        """`fast` is shared by the inputs, or has a leading axis that gives each its own."""
+        hidden = _layer(self.slow[0], inputs).relu() + _layer(fast[0], inputs).relu()
+        return _layer(self.slow[1], hidden) + _layer(fast[1], hidden)
+
+    def gradients(self, inputs: Tensor, labels: Tensor) -> Tensor:
+        """For each example, the gradient of its loss in the slow weights, flattened. Classes are the first outputs."""
+        with torch.enable_grad():
+            copies = [it.detach().expand(len(inputs), -1, -1).clone().requires_grad_() for it in self.slow]
+            outputs = _layer(copies[1], _layer(copies[0], inputs.detach()).relu())
+            loss = functional.cross_entropy(outputs[:, : int(labels.max()) + 1], labels, reduction="sum")
+            return torch.cat([it.flatten(1) for it in torch.autograd.grad(loss, copies)], 1)
+
+    def unflatten(self, flat: Tensor) -> Weights:
+        parts = flat.tensor_split([self.slow[0].numel()], -1)
+        return [part.unflatten(-1, slow.shape) for part, slow in zip(parts, self.slow, strict=True)]
+
+
+def _layer(weights: Tensor, inputs: Tensor) -> Tensor:
+    return (weights[..., :-1] * inputs[:, None]).sum(-1) + weights[..., -1]
+
+
+def preprocessed(gradients: Tensor, scale: float = 7.0) -> Tensor:
+    """Each gradient as its log size and its sign, so that small ones are not lost."""
+    size = (gradients.abs() + 1e-12).log() / scale
+    return torch.stack([size.clamp(min=-1), (gradients * math.exp(scale)).clamp(-1, 1)], -1)
+
+
+class MetaNetwork(nn.Module):
+    """Classifies features. The meta learners see one weight at a time, and all weights share them."""
+
+    def __init__(self, features: int, ways: int, hidden: int = 32, meta: int = 12) -> None:
+        super().__init__()
+        self.representation, self.base = Augmented(features, hidden, hidden), Augmented(features, hidden, ways)
+        self.task_reader, self.task_writer = nn.LSTM(2, meta), nn.Linear(meta, 1)
+        self.example_writer = nn.Sequential(
+            nn.Linear(2, meta), nn.ReLU(), nn.Linear(meta, meta), nn.ReLU(), nn.Linear(meta, 1)
+        )
+        self.log_strength, self.step = nn.Parameter(torch.tensor(2.0)), nn.Parameter(torch.tensor(0.5))
+
+    def forward(self, support: Tensor, labels: Tensor, query: Tensor) -> Tensor:
+        states, _ = self.task_reader(preprocessed(self.representation.gradients(support, labels)))
+        for_task = self.representation.unflatten(0.1 * self.task_writer(states[-1])[:, 0])
+        gradients = self.base.gradients(support, labels)
+        # The writer starts from a step of gradient descent, and learns what to add. From nothing it is far slower.
+        memory = 0.1 * self.example_writer(preprocessed(gradients))[..., 0] - self.step * gradients
+        keys, asked = (functional.normalize(self.representation(it, for_task)) for it in (support, query))
+        attention = (self.log_strength.exp() * asked @ keys.T).softmax(1)
+        logits: Tensor = self.base(query, self.base.unflatten(attention @ memory))
+        return logits

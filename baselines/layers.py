@@ -1,0 +1,39 @@
+"""The layers that both generators are made of."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+class Start(nn.Module):
+    """From noise and a condition to a 4 x 4 map."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        hidden = (nn.Linear(inputs, 256), nn.LeakyReLU(0.2), nn.Linear(256, 256), nn.LeakyReLU(0.2))
+        self.layers = nn.Sequential(*hidden, nn.Linear(256, 16 * width))
+
+    def forward(self, noise: Tensor, condition: Tensor) -> Tensor:
+        flat: Tensor = self.layers(torch.cat([noise, condition], 1))
+        return flat.view(len(noise), 4, 4, -1).permute(0, 3, 1, 2)
+
+
+def doubling(here: int, there: int) -> nn.Module:
+    return nn.Sequential(
+        nn.BatchNorm2d(here), nn.LeakyReLU(0.2, inplace=True), nn.ConvTranspose2d(here, there, 4, 2, 1)
+    )
+
+
+class ToCover(nn.Module):
+    """The logits of the ink's cover, at twice the size of the map. They start dark, as most of an image is."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.paint = nn.Conv2d(width, 4, 3, padding=1)
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return functional.pixel_shuffle(self.paint(functional.leaky_relu(hidden, 0.2)), 2).float() - 2
+
+
+def to_color(text: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(text, 32), nn.LeakyReLU(0.2), nn.Linear(32, 3))

@@ -1,0 +1,150 @@
+"""Proactive optimization (the paper's section 5.1 and algorithm 1), made concrete for the pen model.
+
+python -m baselines.proactive --seed 0 --gate always    # or paper; or never, for the reactive model
+
+W is the network, which gradients update. W* is a vector for each figure and count, added to the
+caption's code. Gradients find W* for the classes that have rows, and these solutions are the memory.
+For any other class `propose` sets W*, with no row of it and no call to the evaluator.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+import tyro
+from torch import Tensor, nn
+from torch.nn import functional
+
+import infinite_world
+
+from .data import Batch, Data
+from .ink import to_ink
+from .pen import COMMANDS, Pen, Strokes, render, to_strokes
+from .training import Model, Settings, train
+from .words import tokenize
+
+FIGURES = ("parallel_lines", "regular_polygon", "irregular_polygon")
+
+
+@dataclass
+class ProactiveSettings(Settings):
+    """Train the pen model, with or without the proactive optimizer."""
+
+    epochs: int = 8
+    batch: int = 128
+    gate: Literal["always", "paper", "never"] = "always"
+    """When the proactive step runs: after each epoch; only if train loss is above validation loss; or never."""
+    withheld: tuple[int, int, int] = (7, 8, 5)
+    """A seen count of each figure that is left out of training, to choose the epoch by."""
+    code: int = 16
+    hidden: int = 96
+    rate: float = 4e-3
+    temperature: float = 0.5
+    candidates: int = 48
+    """Values of W* that are tried for a class in each of three rounds."""
+
+
+class Proactive(Model):
+    def __init__(self, settings: ProactiveSettings, data: Data) -> None:
+        super().__init__()
+        self.settings, self.size = settings, data.size
+        self.tokens: Tensor = nn.Buffer(tokenize(data))
+        # A description is a figure and a count, as the captions state them.
+        self.shapes, places = data.caption_classes[:, :2].unique(dim=0, return_inverse=True)
+        self.shape_of: Tensor = nn.Buffer(places)
+        is_withheld = data.classes[:, 1] == torch.tensor(settings.withheld)[data.classes[:, 0]]
+        self.rows, self.withheld_rows = (torch.nonzero(it)[:, 0] for it in (~is_withheld, is_withheld))
+        self.is_solved = (self.shapes[:, None] == data.classes[self.rows, :2].unique(dim=0)).all(2).any(1)
+        self.strokes = _strokes_of(data.vertices, data.classes[:, 0].tolist())
+        validation = data.splits["validation"].select_columns(["vertices", "figure", "caption"])[:]
+        self.validation = _strokes_of(validation["vertices"], validation["figure"]), data.places(validation["caption"])
+        self.inks = torch.zeros(int(data.classes[:, 2].max()) + 1, 3)
+        self.inks[data.classes[:99, 2]] = to_ink(data.images(torch.arange(len(data.classes))[:99])).color
+        self.pen = Pen(int(self.tokens.max()) + 1, settings.code, settings.hidden)
+        self.w_star = nn.Parameter(torch.zeros(len(self.shapes), settings.code), settings.gate != "never")
+        self.optimizers = [torch.optim.Adam(self.parameters(), settings.rate, (0.9, 0.99), fused=True)]
+
+    def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
+        self.optimizers[0].param_groups[0]["lr"] = self.settings.rate * 0.7 ** (number - 1)
+        losses = [self.learn(batch, data)["train"] for batch in data.batches(size, self.rows)]
+        with torch.no_grad():
+            strokes, captions = self.validation
+            seen = self.is_solved[self.shape_of[captions].cpu()]
+            validation = self._loss(captions[seen], strokes, seen).item()
+            train = sum(losses) / len(losses)
+            is_open = self.settings.gate == "always" or (self.settings.gate == "paper" and train > validation)
+            if is_open:
+                self.propose()
+        yield {"train": train, "validation": validation, "gate_open": is_open, "withheld_zsi": self._withheld_zsi(data)}
+
+    def learn(self, batch: Batch, data: Data) -> dict[str, float]:
+        loss = self._loss(batch.captions, self.strokes, batch.rows)
+        color = self.pen.read(self.tokens[batch.captions])[1] - self.inks[batch.classes[:, 2]].to(self.device)
+        self.optimizers[0].zero_grad()
+        torch.autograd.backward(loss + 30 * color.square().mean())
+        nn.utils.clip_grad_norm_(self.parameters(), 5)
+        self.optimizers[0].step()
+        return {"train": loss.item()}
+
+    @torch.no_grad()
+    def propose(self) -> None:
+        """Set W* of each unsolved class, so that the model behaves as its memory says that it should.
+
+        Solutions and meta-level signals are each regressed on the count, over the solved classes of the
+        same figure. The search starts at the predicted solution, moves along the differences between
+        stored ones, and keeps what gives the predicted signals with the least doubt.
+        """
+        words = self.pen.read(self.tokens)[0]
+        said = torch.stack([words[self.shape_of == shape].mean(0) for shape in range(len(self.shapes))])
+        solutions = said + self.w_star
+        for shape in torch.nonzero(~self.is_solved)[:, 0].tolist():
+            figure, count = self.shapes[shape]
+            kin = self.is_solved & (self.shapes[:, 0] == figure)
+            if not kin.any():
+                continue
+            memory, offsets = solutions[kin], (self.shapes[kin, 1] - count).to(solutions)
+            nearness = 1 / offsets.square()
+            design = torch.stack([torch.ones_like(offsets), offsets], 1)
+            blend = torch.linalg.pinv(design * nearness[:, None])[0] * nearness  # a local linear fit, read at the count
+            expected, spread = blend @ self.signals(memory)[0], 0.3
+            for _ in range(3):
+                steps = torch.randn(self.settings.candidates, len(memory), device=self.device) * spread
+                steps[0] = 0
+                blends = blend + steps - steps.mean(1, keepdim=True)
+                signals, doubt = self.signals(blends @ memory)
+                misfit = (signals - expected).square().sum(1) + 0.3 * doubt + 0.3 * (blends - blend).square().sum(1)
+                blend, spread = blends[misfit.argmin()], spread / 2
+            self.w_star[shape] = blend @ memory - said[shape]
+
+    def signals(self, codes: Tensor, tries: int = 6) -> tuple[Tensor, Tensor]:
+        """What the model can tell of its own drawing: how often it uses each command, and its doubt."""
+        strokes, doubt = self._sample(codes.repeat_interleave(tries, 0))
+        uses = (functional.one_hot(strokes.commands, COMMANDS) * strokes.is_live[..., None]).sum(1).float()
+        return uses.view(len(codes), tries, -1).mean(1), doubt.view(len(codes), tries).mean(1)
+
+    def draw(self, captions: Tensor) -> Tensor:
+        return render(self._sample(self._code(captions))[0], self.pen.read(self.tokens[captions])[1], self.size)
+
+    def _code(self, captions: Tensor) -> Tensor:
+        return self.pen.read(self.tokens[captions])[0] + self.w_star[self.shape_of[captions]]
+
+    def _sample(self, codes: Tensor) -> tuple[Strokes, Tensor]:
+        return self.pen.sample(codes, self.strokes.commands.shape[1] + 4, self.settings.temperature)
+
+    def _loss(self, captions: Tensor, strokes: Strokes, rows: Tensor) -> Tensor:
+        return self.pen.loss(self._code(captions), Strokes(*(part[rows].to(self.device) for part in strokes)))
+
+    @torch.no_grad()
+    def _withheld_zsi(self, data: Data) -> float:
+        batch = data.batch(self.withheld_rows[:180])
+        return infinite_world.score(self.draw(batch.captions), [data.captions[at] for at in batch.captions]).zsi
+
+
+def _strokes_of(vertices: list[list[list[float]]], figures: list[int]) -> Strokes:
+    return to_strokes(vertices, [FIGURES[figure] != "parallel_lines" for figure in figures])
+
+
+if __name__ == "__main__":
+    chosen = tyro.cli(ProactiveSettings)
+    train(f"proactive-{chosen.gate}", chosen, Proactive)
