@@ -1,5 +1,6 @@
 """The networks that look at a figure: the matching-aware discriminator, and the encoder that steadies a generator."""
 
+import itertools
 import math
 
 import torch
@@ -17,7 +18,7 @@ class Trunk(nn.Module):
         super().__init__()
         widths = [4, *(min(width << level, 8 * width) for level in range(int(math.log2(size)) - 3))]
         self.layers = nn.Sequential()
-        for here, there in zip(widths, widths[1:], strict=False):
+        for here, there in itertools.pairwise(widths):
             convolution = nn.Conv2d(here, there, 4, 2, 1)
             nn.init.kaiming_normal_(convolution.weight, 0.2)
             self.layers.extend(nn.Sequential(convolution, nn.LeakyReLU(0.2, inplace=True)))

@@ -1,4 +1,4 @@
-"""Meta Networks (Munkhdalai and Yu 2017): layers with slow and fast weights, and the learners that write the fast ones."""
+"""Meta Networks (Munkhdalai and Yu 2017): slow and fast weights, and the learners that write the fast ones."""
 
 import math
 

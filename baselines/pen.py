@@ -5,6 +5,7 @@ count: when to stop and how far to turn are learnt.
 """
 
 import cmath
+import itertools
 import math
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ def to_strokes(figures: list[list[list[float]]], are_closed: list[bool]) -> Stro
     commands, motions = [], []
     for vertices, is_closed in zip(figures, are_closed, strict=True):
         points = [complex(*vertex) for vertex in vertices]
-        edges = [after - before for before, after in zip(points, points[1:], strict=False)]
+        edges = [after - before for before, after in itertools.pairwise(points)]
         pens = [DRAW if is_closed or place % 2 else MOVE for place in range(len(edges) - 1)]
         # A turn is from the heading of the last stroke that was drawn.
         headings = [edges[place if is_closed else place - place % 2] for place in range(len(edges) - 1)]

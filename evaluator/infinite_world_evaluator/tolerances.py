@@ -28,7 +28,8 @@ class Tolerances:
         straightness: How far a line may bow, as a share of its length.
         corner: The least turn, in degrees, that is a corner in a freehand outline.
         side: How far a regular polygon's sides and radii may be from their mean, as a share of it.
-        angle: How far a regular polygon's angles may be from the ideal, in degrees.
+        angle: How far a regular polygon's angles may be from the ideal, in degrees. A freehand
+            outline gets half as much again of this and of `side`.
         parallel: The widest angle between any two parallel lines, in degrees.
         faint: The faintest stroke that counts, as a share of the figure's contrast.
     """
@@ -134,6 +135,7 @@ FREEHAND_TRIM = 0.1  # share of each end of a side that belongs to the corner
 FREEHAND_SHARPNESS = 0.4  # as RULED_SHARPNESS
 FREEHAND_RESIDUAL = 0.01  # share of the perimeter; a worse fit is not what was drawn
 FREEHAND_BOW = 0.5  # share of the turning that may happen along sides; a circle has 1
+FREEHAND_LENIENCE = 1.5  # times `side` and `angle`; the median square that people sketch is then just regular
 VERTEX_SLACK = 0.35  # grains by which a corner's place is uncertain, at a right angle
 
 # Sketches

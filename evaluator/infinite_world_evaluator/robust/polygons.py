@@ -22,7 +22,8 @@ def judge_polygon(fit: Fit, vertices: Floats, grain: float, tolerances: Toleranc
         return exception("tangled")
     if alternates and (count >= 2 * limits.STAR_POINTS or longest <= limits.STAR_EVENNESS * shortest + grain):
         return exception("star", points=count // 2)
-    is_regular = side_error <= tolerances.side and angle_error <= tolerances.angle
+    lenience = 1.0 if fit.ruled else limits.FREEHAND_LENIENCE
+    is_regular = side_error <= lenience * tolerances.side and angle_error <= lenience * tolerances.angle
     measurements = {
         "side_error": side_error,
         "angle_error": angle_error,

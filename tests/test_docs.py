@@ -1,0 +1,54 @@
+"""The `sh` and `python` blocks of the docs run, in order, and print what their comments say."""
+
+import re
+import shlex
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+from helpers import ROOT
+
+import infinite_world
+from infinite_world_evaluator.parsing import to_target
+from infinite_world_evaluator.reports.findings import references
+from infinite_world_generator.prompts import seen_classes
+
+PAGES = ["README.md", *(f"docs/{name}.md" for name in ("datasets", "evaluator", "scoring", "training", "reward", "tasks"))]
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples(page, cli, capsys):
+    blocks, names = re.findall(r"^```(sh|python|toml)\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE), {}
+    assert blocks
+    for language, code in blocks:
+        if language == "toml":
+            Path("world.toml").write_text(code, encoding="utf-8")
+        elif language == "sh":
+            for line in code.splitlines():
+                cli(*shlex.split(line, comments=True)[1:])
+        else:
+            exec(code, names)
+            printed = capsys.readouterr().out.splitlines()
+            assert set(re.findall(r"^print\(.*\)  # (.*)", code, re.MULTILINE)) <= set(printed)
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text_of(target).lower().replace("-", " ")
+
+
+def test_the_stated_references_and_tolerances():
+    seen, found = seen_classes(infinite_world.World()), {}
+    for split in ("train", "zero_shot"):
+        found[split] = references([to_target(it) for it in infinite_world.prompts(split=split, per_class=1)], seen)
+        assert f"**{found[split]['constant'] / 100:.2f}** on `{split}`" in text_of("docs/reward.md")
+    assert f"scores {found['zero_shot']['copier']:.1f} on" in text_of("dataset_card.md")
+    for each in fields(infinite_world.Tolerances):
+        assert f"| `{each.name}` | {each.default:g}" in text_of("docs/evaluator.md")
