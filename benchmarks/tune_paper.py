@@ -14,7 +14,7 @@ SEED, CASES = 1, 60
 MOST_SIDE = 160  # pixels; k-means on larger images would take hours, and the paper's own are 64 px
 CHOICES: dict[str, tuple[float, ...]] = {
     "blur": (0.3, 0.5, 0.8, 1.1),
-    "canny": (40, 70, 100, 150, 200),
+    "canny": (70, 100, 150, 200, 250, 300),
     "epsilon": (0.01, 0.015, 0.02, 0.025, 0.03),
     "clusters": (2, 3),
     "slender": (2.0, 2.5, 3.0, 4.0),

@@ -26,7 +26,7 @@ def rows():
     [
         ("3-9", 300, "5477628b509a1f3b"),
         ("3-9-256", 30, "0b892a9d731b20ec"),
-        ("3-9-qa", 300, "DIGEST"),
+        ("3-9-qa", 300, "9d7a641131a1c11d"),
         ("3-30", 51, "cbffff6475129f82"),
         (World(counts="3-6", filled=True, background="white", colors=["black", "cyan"]), 30, "bcd3cef25e8c087d"),
     ],

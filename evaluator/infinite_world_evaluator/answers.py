@@ -21,7 +21,7 @@ _MARKED = (
     r"\banswer\W{0,4}(?:is\b|:)[\s*:]*(.+)",
 )
 _UNEVEN = r"irregular|(?:non ?|not (?:an? )?)regular|scalene"
-_DENIED = r"\b(?:not|rather than|instead of) (?:an? )?(?!regular\b)(?:parallel lines|(?:irregular )?\w+)"
+_DENIED = r"\b(?:not(?! (?:an? )?regular\b)|rather than|instead of) (?:an? )?(?:parallel lines|(?:irregular )?\w+)"
 _VAGUE = r"\b(?:(?:more|less|fewer) than|at (?:least|most)|up to|over|under|minus) \d|\d or (?:more|fewer|less)\b"
 
 

@@ -18,8 +18,8 @@ from .tolerances import Tolerances
 
 class Recipe(NamedTuple):
     blur: float = 0.8  # pixels
-    canny: int = 100  # the upper threshold; the lower is half of it
-    epsilon: float = 0.015  # share of the perimeter
+    canny: int = 200  # the upper threshold; the lower is half of it
+    epsilon: float = 0.025  # share of the perimeter
     clusters: int = 2
     slender: float = 4.0  # length over width of a line's contour
     speck: float = 0.15  # share of the longest contour below which a contour is dropped

@@ -135,7 +135,7 @@ FREEHAND_TRIM = 0.1  # share of each end of a side that belongs to the corner
 FREEHAND_SHARPNESS = 0.4  # as RULED_SHARPNESS
 FREEHAND_RESIDUAL = 0.01  # share of the perimeter; a worse fit is not what was drawn
 FREEHAND_BOW = 0.5  # share of the turning that may happen along sides; a circle has 1
-FREEHAND_LENIENCE = 1.5  # times `side` and `angle`; the median square that people sketch is then just regular
+FREEHAND_LENIENCE = 1.5  # times `side` and `angle`; a third of hastily sketched squares are then regular
 VERTEX_SLACK = 0.35  # grains by which a corner's place is uncertain, at a right angle
 
 # Sketches
