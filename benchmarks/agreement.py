@@ -1,0 +1,48 @@
+"""The evaluator against model-labelled samples of the GAN baselines.
+
+python -m benchmarks.agreement
+
+Each set in `samples/` is a sheet of 64 px images, 20 across, and their labels, which were given
+before any verdict was seen. An image shows a `clear` figure, `none`, or one that is `doubtful`.
+"""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+import infinite_world
+
+FOLDER = Path(__file__).with_name("samples")
+SETS = ("tuning", "held-back")
+
+
+class Sample(NamedTuple):
+    shows: str
+    reading: infinite_world.Reading
+    agrees: bool
+    has_full_marks: bool  # for the prompt that it was drawn from
+
+
+def samples(name: str) -> Iterator[Sample]:
+    images = np.array(Image.open(FOLDER / f"{name}.png")).reshape(-1, 64, 20, 64, 3).swapaxes(1, 2).reshape(-1, 64, 64, 3)
+    asked: dict[str, Any] = {it["id"]: it for split in ("validation", "zero_shot") for it in infinite_world.prompts(split=split)}
+    with open(FOLDER / f"{name}.csv", encoding="utf-8", newline="") as file:
+        for image, label in zip(images, csv.DictReader(file), strict=True):
+            reading = infinite_world.read(image)
+            agrees = infinite_world.score([reading], [label]).zsi == 100 if label["figure"] else reading.figure is None
+            yield Sample(label["shows"], reading, agrees, infinite_world.score([reading], [asked[label["id"]]]).zsi == 100)
+
+
+if __name__ == "__main__":
+    print("| Set | Label | Images | Read as a figure | Agree | Score 100 |\n|---|---|---|---|---|---|")
+    for each in SETS:
+        every = list(samples(each))
+        for shows in ("clear", "doubtful", "none"):
+            its = [it for it in every if it.shows == shows]
+            figures, full = sum(it.reading.figure is not None for it in its), sum(it.has_full_marks for it in its)
+            agree = "" if shows == "doubtful" else f"{np.mean([it.agrees for it in its]):.0%}"
+            print(f"| {each} | {shows} | {len(its)} | {figures} | {agree} | {full} |")
