@@ -28,13 +28,19 @@ class Sample(NamedTuple):
 
 
 def samples(name: str) -> Iterator[Sample]:
-    images = np.array(Image.open(FOLDER / f"{name}.png")).reshape(-1, 64, 20, 64, 3).swapaxes(1, 2).reshape(-1, 64, 64, 3)
-    asked: dict[str, Any] = {it["id"]: it for split in ("validation", "zero_shot") for it in infinite_world.prompts(split=split)}
+    images = (
+        np.array(Image.open(FOLDER / f"{name}.png")).reshape(-1, 64, 20, 64, 3).swapaxes(1, 2).reshape(-1, 64, 64, 3)
+    )
+    asked: dict[str, Any] = {
+        it["id"]: it for split in ("validation", "zero_shot") for it in infinite_world.prompts(split=split)
+    }
     with open(FOLDER / f"{name}.csv", encoding="utf-8", newline="") as file:
         for image, label in zip(images, csv.DictReader(file), strict=True):
             reading = infinite_world.read(image)
             agrees = infinite_world.score([reading], [label]).zsi == 100 if label["figure"] else reading.figure is None
-            yield Sample(label["shows"], reading, agrees, infinite_world.score([reading], [asked[label["id"]]]).zsi == 100)
+            yield Sample(
+                label["shows"], reading, agrees, infinite_world.score([reading], [asked[label["id"]]]).zsi == 100
+            )
 
 
 if __name__ == "__main__":

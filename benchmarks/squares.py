@@ -17,10 +17,14 @@ def main(folder: Path) -> None:
         rows = [row for row in csv.DictReader(file) if row["file"].startswith("quickdraw") and not row["doubt"]]
     readings = [infinite_world.read(folder / row["file"]) for row in rows if row["label_as_published"] == "square"]
     squares = [it for it in readings if it.count == 4 and it.figure != "lines"]
-    print(f"{len(squares)} of {len(readings)} have four sides; {sum(it.figure == 'regular_polygon' for it in squares)} are regular")
+    print(
+        f"{len(squares)} of {len(readings)} have four sides; {sum(it.figure == 'regular_polygon' for it in squares)} are regular"
+    )
     for key in ("side_error", "angle_error", "gap"):
         values = [it.measurements.get(key, 0.0) for it in squares]
-        print(f"{key}: lower quartile, median, upper quartile, worst:", np.quantile(values, (0.25, 0.5, 0.75, 1)).round(2))
+        print(
+            f"{key}: lower quartile, median, upper quartile, worst:", np.quantile(values, (0.25, 0.5, 0.75, 1)).round(2)
+        )
 
 
 if __name__ == "__main__":

@@ -13,7 +13,10 @@ from infinite_world_evaluator.parsing import to_target
 from infinite_world_evaluator.reports.findings import references
 from infinite_world_generator.prompts import seen_classes
 
-PAGES = ["README.md", *(f"docs/{name}.md" for name in ("datasets", "evaluator", "scoring", "training", "reward", "tasks"))]
+PAGES = [
+    "README.md",
+    *(f"docs/{name}.md" for name in ("datasets", "evaluator", "scoring", "training", "reward", "tasks")),
+]
 
 
 def text_of(page):

@@ -33,7 +33,17 @@ def test_each_wording_has_each_answer_equally_often(split):
         ("count", "27", ["twenty-seven"]),
         ("count", "hedged", ["6 or 7", "6-7", "at least 7", "a hexagon with 7 sides", r"\boxed{6, 7}"]),
         ("count", "unparsed", ["I cannot tell.", "many", "not 7", "red"]),
-        ("regularity", "irregular", ["Irregular.", "It is not regular", "not a regular polygon", "non-regular", "irregular rather than regular"]),
+        (
+            "regularity",
+            "irregular",
+            [
+                "Irregular.",
+                "It is not regular",
+                "not a regular polygon",
+                "non-regular",
+                "irregular rather than regular",
+            ],
+        ),
         ("regularity", "regular", ["REGULAR", "a regular one, not irregular", "a square"]),
         ("regularity", "hedged", ["regular or irregular"]),
         ("figure", "parallel lines", ["parallel_lines", "Five lines", "parallel lines, not a polygon"]),

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from helpers import OUTSIDE, environment, needs_outside, polygon, run, seen
 
+from benchmarks.agreement import SETS, samples
 from benchmarks.exam.conditions import GROUPS, make_case
 from benchmarks.exam.marking import is_right
 from benchmarks.exam.outside import outside_cases
@@ -45,6 +46,14 @@ def test_the_exam(group):
 def test_other_peoples_images(name, mark):
     right = [is_right("outside", case, read(case.image)) for case in outside_cases(OUTSIDE, name, "both")]
     assert right and sum(right) >= (mark * len(right) if mark else len(right) - 1)
+
+
+def test_samples_of_the_gans():
+    tuning, held_back = map(list, map(samples, SETS))
+    dull_corners, short_side, mottled = [121, 122, 148, 149, 197], [57], [182]
+    assert all(tuning[index].agrees for index in dull_corners + short_side + mottled)
+    assert sum(it.agrees for it in tuning if it.shows == "clear") >= 45
+    assert not any(it.has_full_marks for it in tuning + held_back if it.shows == "none")
 
 
 def test_mirrors_and_quarter_turns_change_no_verdict(images):

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from .. import tolerances as limits
-from ..jit import Bytes
+from ..jit import Bytes, Floats
 from .ink import Ink
 from .marks import Contour, Marks
 
@@ -20,11 +20,20 @@ def is_filled(marks: Marks, ink: Ink) -> bool:
             return True
         thickest = 2 * float(cv2.distanceTransform((ink.field > 0).view(np.uint8), cv2.DIST_L2, 3).max())
         return thickest > limits.SOLID_SWELLING * marks.stroke + limits.SOLID / 3 * marks.size + 2 * ink.grain
-    if len(marks.holes) == 1 and len(marks.outlines) == 1:
-        return False
-    inside = _inside(outline, ink)
+    return (len(marks.holes), len(marks.outlines)) != (1, 1) and is_inked_throughout(marks, ink)
+
+
+def is_inked_throughout(marks: Marks, ink: Ink) -> bool:
+    """Whether the largest mark encloses the others, and the ground shows nowhere inside it."""
+    inside = _inside(marks.outlines[0], ink)
     encloses_all = all(inside[round(mark.points[0, 1]), round(mark.points[0, 0])] for mark in marks.outlines[1:])
     return encloses_all and float((ink.levels[inside > 0] > ink.floor).mean()) >= limits.FILLED
+
+
+def silhouette(ink: Ink) -> Floats:
+    """The ink's field with one threshold for the whole figure."""
+    level = max(ink.floor, limits.SHARP_CUT * float(np.median(ink.levels[ink.field > 0])))
+    return np.subtract(ink.levels, level, dtype=np.float32)
 
 
 def has_inner_figure(outline: Contour, ink: Ink, rgb: Bytes) -> bool:

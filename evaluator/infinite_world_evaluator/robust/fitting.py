@@ -125,22 +125,36 @@ def fit_freehand(curve: Floats, grain: float, tolerances: Tolerances) -> Fit | N
     rows = runs.describe(points, sums, table, len(points) // 6, 0.0)
     dips = np.hypot(rows[3:, runs.RESIDUAL], limits.FREEHAND_WOBBLE * rows[3:, runs.MEAN_SIDE])
     dips *= np.arange(3, len(rows)) ** 2
-    for best in (3 + np.argsort(dips, kind="stable")).tolist():
-        if dips[best - 3] > limits.FREEHAND_RIVAL * dips.min():
-            return None
-        starts: Ints = table[best, :best]
-        sides = runs.fit_sides(points, sums, starts, limits.FREEHAND_TRIM)
+
+    def fitted(count: int) -> tuple[Floats, Floats, Floats]:
+        """The sides, their turns, and the part of each turn that happens at its corner."""
+        sides = runs.fit_sides(points, sums, table[count, :count], limits.FREEHAND_TRIM)
         turns = np.abs(sides[:, 7])
-        jumps = turns * np.minimum(1.0, runs.sharpness(points, starts, sides))
-        if (
+        return sides, turns, turns * np.minimum(1.0, runs.sharpness(points, table[count, :count], sides))
+
+    def has_corners(count: int, sharpness: float, corner: float) -> bool:
+        sides, turns, jumps = fitted(count)
+        return bool(
             sides[:, 4].min() >= max(limits.FREEHAND_SIDE * sides[:, 4].mean(), limits.RULED_SIDE * grain)
-            and rows[best, runs.LEAST_ANGLE] >= limits.RULED_TURN
-            and jumps.min() >= math.radians(tolerances.corner)
-            and (jumps >= limits.FREEHAND_SHARPNESS * turns).all()
-        ):
-            break
+            and rows[count, runs.LEAST_ANGLE] >= limits.RULED_TURN
+            and turns.min() >= corner
+            and (jumps >= sharpness * turns).all()
+        )
+
+    corner, ranked = math.radians(tolerances.corner), (3 + np.argsort(dips, kind="stable")).tolist()
+    rivals = [count for count in ranked if dips[count - 3] <= limits.FREEHAND_RIVAL * dips.min()]
+    is_plain = len(ranked) > 1 and dips.min() <= limits.DEEP_DIP * dips[ranked[1] - 3]
+    if is_plain and has_corners(ranked[0], limits.DULL_SHARPNESS, 2 * corner):
+        best = ranked[0]
     else:
+        sharp = (count for count in rivals if has_corners(count, limits.FREEHAND_SHARPNESS, corner))
+        best = next((count for count in sharp if fitted(count)[2].min() >= corner), 0)
+    if not best:
         return None
+    if best + 1 in rivals and rows[best + 1, runs.RESIDUAL] <= limits.KEEN_GAIN * rows[best, runs.RESIDUAL]:
+        best += has_corners(best + 1, limits.KEEN_SHARPNESS, 2 * corner)
+    starts: Ints = table[best, :best]
+    _, turns, jumps = fitted(best)
     curvature = float(rows[best, runs.CURVATURE])
     if curvature > limits.FREEHAND_CURVATURE or jumps.sum() < (1 - limits.FREEHAND_BOW) * turns.sum():
         return None

@@ -6,7 +6,7 @@ from ..reading import Reading
 from ..tolerances import Tolerances
 from .colors import find_colors
 from .contrast import find_contrast
-from .fills import has_inner_figure, is_filled
+from .fills import has_inner_figure, is_filled, is_inked_throughout, silhouette
 from .ground import find_ground
 from .ink import Ink, find_ink
 from .lines import read_lines
@@ -45,13 +45,30 @@ def _read_marks(marks: Marks, ink: Ink, rgb: Bytes, tolerances: Tolerances) -> V
     if ring := read_ring(marks, ink, tolerances):
         return ring
     if is_filled(marks, ink):
-        outline = marks.outlines[0]
-        if has_inner_figure(outline, ink, rgb):
-            return exception("multiple")
-        verdict = read_loop(Loop(outline.points, outline.length), marks._replace(stroke=0.0), ink, tolerances)
-        is_scribble = marks.flaws >= limits.RIDDLED and verdict.name != "star" and not verdict.measurements.get("ruled")
-        return exception("tangled", flaws=marks.flaws) if is_scribble else verdict
+        return _read_fill(marks, ink, rgb, tolerances)
     loop = find_loop(marks, tolerances)
+    if not isinstance(loop, Loop) and marks.holes and is_inked_throughout(marks, ink):
+        return _read_fill(marks, ink, rgb, tolerances)  # its mottled fill looked like strokes
     verdict = read_loop(loop, marks, ink, tolerances) if isinstance(loop, Loop) else loop
     # Separate straight strokes are a polygon if they all but meet, and otherwise lines.
     return lines if lines is not None and verdict.count is None else verdict
+
+
+def _read_fill(marks: Marks, ink: Ink, rgb: Bytes, tolerances: Tolerances) -> Verdict:
+    if has_inner_figure(marks.outlines[0], ink, rgb):
+        return exception("multiple")
+    verdict = _read_edge(marks, ink, tolerances)
+    if verdict.name == "star" or verdict.measurements.get("ruled"):
+        return verdict
+    if marks.flaws or marks.holes or verdict.count is None:
+        # A mottled fill is holed only beside its brighter patches. The ground itself shows through a scribble.
+        whole = find_marks(ink._replace(field=silhouette(ink)))
+        if whole is not None and len(whole.outlines) == 1 and not whole.holes and not whole.flaws:
+            mottled = _read_edge(whole, ink, tolerances)
+            verdict, marks = (mottled, whole) if mottled.count else (verdict, marks)
+    return exception("tangled", flaws=marks.flaws) if marks.flaws >= limits.RIDDLED else verdict
+
+
+def _read_edge(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict:
+    outline = marks.outlines[0]
+    return read_loop(Loop(outline.points, outline.length), marks._replace(stroke=0.0), ink, tolerances)
