@@ -32,7 +32,7 @@ class Augmented(nn.Module):
 
     def unflatten(self, flat: Tensor) -> Weights:
         parts = flat.tensor_split([self.slow[0].numel()], -1)
-        return [part.unflatten(-1, slow.shape) for part, slow in zip(parts, self.slow, strict=True)]
+        return [torch.unflatten(part, -1, slow.shape) for part, slow in zip(parts, self.slow, strict=True)]
 
 
 def _layer(weights: Tensor, inputs: Tensor) -> Tensor:

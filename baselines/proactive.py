@@ -51,11 +51,11 @@ class Proactive(Model):
         self.settings, self.size = settings, data.size
         self.tokens: Tensor = nn.Buffer(tokenize(data))
         # A description is a figure and a count, as the captions state them.
-        self.shapes, places = data.caption_classes[:, :2].unique(dim=0, return_inverse=True)
+        self.shapes, places = torch.unique(data.caption_classes[:, :2], dim=0, return_inverse=True)
         self.shape_of: Tensor = nn.Buffer(places)
         is_withheld = data.classes[:, 1] == torch.tensor(settings.withheld)[data.classes[:, 0]]
         self.rows, self.withheld_rows = (torch.nonzero(it)[:, 0] for it in (~is_withheld, is_withheld))
-        self.is_solved = (self.shapes[:, None] == data.classes[self.rows, :2].unique(dim=0)).all(2).any(1)
+        self.is_solved = (self.shapes[:, None] == torch.unique(data.classes[self.rows, :2], dim=0)).all(2).any(1)
         self.strokes = _strokes_of(data.vertices, data.classes[:, 0].tolist())
         validation = data.splits["validation"].select_columns(["vertices", "figure", "caption"])[:]
         self.validation = _strokes_of(validation["vertices"], validation["figure"]), data.places(validation["caption"])

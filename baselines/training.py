@@ -35,6 +35,9 @@ class Settings:
     out: Path = Path("runs")
     """Holds the data, and each run's checkpoint, samples and curve."""
 
+    def __post_init__(self) -> None:
+        self.scored = min(self.scored, self.per_class or self.scored)  # a smaller world lacks the others' captions
+
 
 class Model(nn.Module):
     """What the loop needs of a caption-to-image model."""

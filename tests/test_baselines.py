@@ -52,26 +52,15 @@ def script(monkeypatch):
 
 
 def test_the_scripts_train_and_their_results_are_gathered(script, out, encoder):
-    tiny = ("--per-class", 1, "--scored", 2, "--epochs", 2, "--out", out)
+    tiny = ("--per-class", 2, "--epochs", 2, "--out", out)
     script("gan_cls", *tiny, "--warm-epochs", 1, "--encoder", encoder)
     script("attngan", "narrow", *tiny, "--warm-epochs", 1, "--blocks", 1)
     for gate in ("always", "paper", "never"):
         script("proactive", *tiny, "--gate", gate, "--candidates", 4)
     script("metanet", "--epochs", 1, "--episodes", 3, "--tested", 5, "--out", out)
-    script("results", "--runs", out, "--results", "results", "--pictures", "pictures")
-    script(
-        "caption_study",
-        "--runs",
-        out,
-        "--per-class",
-        1,
-        "--encoder",
-        encoder,
-        "--results",
-        "results",
-        "--pictures",
-        "pictures",
-    )
+    places = ("--runs", out, "--results", "results", "--pictures", "pictures")
+    script("results", *places)
+    script("caption_study", *places, "--per-class", 2, "--encoder", encoder)
     runs = {path.stem: json.loads(path.read_text()).get("runs") for path in Path("results").iterdir()}
     for name in ("gan_cls", "attngan"):
         first, second = runs[name][0]["curve"]

@@ -15,7 +15,7 @@ def test_read(cli):
     polygon(7, "blue").save("a.png"), circle().save("b.png")
     assert cli("read", "a.png", "b.png").splitlines() == [
         "a.png: blue regular polygon with 7 sides",
-        "b.png: curved: curved, with no clear corners",
+        "b.png: curved: no clear corners",
     ]
     reading = json.loads(cli("read", "a.png", "--json"))
     assert (reading["file"], reading["count"], len(reading["vertices"])) == ("a.png", 7, 7)

@@ -8,8 +8,8 @@ Point = tuple[float, float]
 EXCEPTIONS = {
     "blank": "nothing is drawn",
     "open": "the outline does not close",
-    "star": "a star",
-    "curved": "curved, with no clear corners",
+    "star": "points all round",
+    "curved": "no clear corners",
     "multiple": "more than one figure",
     "tangled": "strokes cross or branch",
     "unresolved": "too small or faint to tell",

@@ -96,6 +96,7 @@ PEN_WIDTH = 5.0  # grains; a bar this thin has no short sides to see
 FOLDING = 1.12  # travel along the axis over length; above it the stroke doubles back or forks
 SWELLING = 0.7  # range of width over mean width; a filled sliver of a triangle has more than 1
 SWELLING_LENGTH = 0.04  # or over length, for a thin pen whose pressure varies
+LONE_LUMPS, GROUP_LUMPS = 2.0, 3.5  # or in grains; among other strokes a lumpy one is still a line
 BEND = math.radians(7)  # two ruled legs that meet at this angle are a bent line
 BEND_FIT = 0.2  # residual of two legs over that of one; a smooth bow leaves 0.25
 LINE_BREAK = 0.15  # share of the joined length that a break in one line may take
@@ -158,6 +159,7 @@ LEFTOVER_INSIDE = 0.3  # share of size; a longer stroke within the outline is a 
 SECOND_FACE = 0.1  # area of a second loop over the first; crossed overshoots enclose less
 RULED_SECOND_FACE = 0.01  # the same in a ruled figure, where a short diagonal cuts off little
 BLOB = 0.12  # share of size by which ink may be thicker than the stroke
+COMPACT = 1 / 25  # area over squared perimeter from which a mark is a filled figure; a 1 by 4 bar has this
 SPUR = 0.08  # share of size; a shorter branch is thinning's trace of a sharp corner
 
 # Stars

@@ -48,11 +48,12 @@ def _as_line(mark: Contour, in_group: bool, grain: float, tolerances: Tolerances
     x0, y0, x1, y1, width, breadth, bow, swelling, folding, bend, bend_fit = _profile(mark.points)
     length = math.hypot(x1 - x0, y1 - y0)
     slender = limits.GROUP_ASPECT if in_group or width <= limits.PEN_WIDTH * grain else limits.LONE_ASPECT
+    lumps = limits.GROUP_LUMPS if in_group else limits.LONE_LUMPS
     is_straight = (
         length >= slender * width
         and folding <= limits.FOLDING + 2 * grain / length
         and breadth <= width + swelling + bow + 3 * grain + tolerances.straightness * length  # a pen may leave a hook
-        and swelling <= max(2 * grain, limits.SWELLING * width, limits.SWELLING_LENGTH * length)
+        and swelling <= max(lumps * grain, limits.SWELLING * width, limits.SWELLING_LENGTH * length)
         and bow <= tolerances.straightness * length + 0.7 * grain
         and not (bend > limits.BEND and bend_fit < limits.BEND_FIT and bow > 1.5 * grain)
     )

@@ -60,7 +60,7 @@ def _read_fill(marks: Marks, ink: Ink, rgb: Bytes, tolerances: Tolerances) -> Ve
     verdict = _read_edge(marks, ink, tolerances)
     if verdict.name == "star" or verdict.measurements.get("ruled"):
         return verdict
-    if marks.flaws or marks.holes or verdict.count is None:
+    if marks.flaws or marks.holes:
         # A mottled fill is holed only beside its brighter patches. The ground itself shows through a scribble.
         whole = find_marks(ink._replace(field=silhouette(ink)))
         if whole is not None and len(whole.outlines) == 1 and not whole.holes and not whole.flaws:

@@ -114,7 +114,7 @@ def _leftover(faces: list[np.ndarray], bridged: Bytes, drawn: Bytes, sheet: _She
 
 def _name_failure(marks: Marks, sheet: _Sheet, drawn: Bytes) -> Verdict:
     pieces = len(marks.outlines)
-    if pieces > 1 and (marks.holes or any(mark.is_plump for mark in marks.outlines)):
+    if pieces > 1 and (marks.holes or any(mark.area > limits.COMPACT * mark.length**2 for mark in marks.outlines)):
         return exception("multiple", marks=pieces)
     if marks.holes:
         points = star_points(marks.outlines[0].points)
