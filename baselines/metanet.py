@@ -6,7 +6,6 @@ python -m baselines.metanet --seed 0
 import itertools
 import json
 import math
-import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -22,7 +21,7 @@ import infinite_world
 
 from .fast_weights import MetaNetwork
 from .ink import to_ink
-from .training import best_device, hardware, resume, save_checkpoint
+from .training import best_device, clock, hardware, resume, save_checkpoint
 
 Classifier = Callable[[Tensor, Tensor, Tensor], Tensor]  # support, its labels and queries, to the queries' logits
 FEATURES = 64
@@ -127,7 +126,7 @@ def train(settings: OneShotSettings) -> dict[str, Any]:
     curve = resume(folder, networks, [optimizer], kept)
     run = {"seed": settings.seed, "settings": kept, "hardware": hardware(), "curve": curve}
     for epoch in range(len(curve), settings.epochs):
-        started, first = time.perf_counter(), epoch * settings.episodes
+        started, first = clock(), epoch * settings.episodes
         episodes = infinite_world.episodes(
             settings.world, "train", settings.seed, ways=settings.ways, queries=settings.queries, start=first
         )
@@ -142,7 +141,7 @@ def train(settings: OneShotSettings) -> dict[str, Any]:
             optimizer.step()
         networks.eval()
         seen = accuracies(models, settings, "validation", math.ceil(settings.tested / 5))
-        curve.append({"epoch": epoch + 1, "seconds": round(time.perf_counter() - started, 1), "seen": seen})
+        curve.append({"epoch": epoch + 1, "seconds": round(clock() - started, 1), "seen": seen})
         save_checkpoint(folder, networks, [optimizer], run)
         print(
             f"seed {settings.seed}, epoch {epoch + 1}:", {name: it["accuracy"] for name, it in seen.items()}, flush=True

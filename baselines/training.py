@@ -75,11 +75,11 @@ def train(name: str, settings: S, make_model: Callable[[S, Data], Model]) -> dic
     run = {"seed": settings.seed, "settings": kept, "hardware": hardware(), "curve": curve}
     for epoch in range(len(curve) + 1, settings.epochs + 1):
         torch.manual_seed(settings.seed * 10_000 + epoch)
-        started, losses = time.process_time() if model.device.type == "cpu" else time.time(), defaultdict(list)
+        started, losses = clock(), defaultdict(list)
         for step in model.train().epoch(epoch, data, settings.batch):
             for key, value in step.items():
                 losses[key].append(value)
-        seconds = (time.process_time() if model.device.type == "cpu" else time.time()) - started
+        seconds = clock() - started
         point: dict[str, Any] = {"epoch": epoch, "seconds": round(seconds, 1)}
         point |= {"losses": {key: round(float(np.mean(values)), 4) for key, values in losses.items()}}
         samples = {split: _drawn(model, data, settings, split) for split in SPLITS}
@@ -94,6 +94,11 @@ def train(name: str, settings: S, make_model: Callable[[S, Data], Model]) -> dic
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def clock() -> float:
+    """Seconds of processor time, which other programs do not stretch; on a GPU, of the wall's."""
+    return time.perf_counter() if torch.cuda.is_available() else time.process_time()
 
 
 def hardware() -> str:
