@@ -50,7 +50,8 @@ def heat_maps(encoders: dict[str, Tensor], notes: list[str], data: Data, path: P
     plot = Figure(figsize=(4.3 * len(encoders), 4.4), layout="constrained")
     for axes, (title, vectors), note in zip(plot.subplots(1, len(encoders)), encoders.items(), notes, strict=True):
         shown = functional.normalize(vectors[torch.cat(groups)])
-        plot.colorbar(axes.imshow(1 - shown @ shown.T, "magma", vmin=0), shrink=0.7, label="cosine distance")
+        distances = (1 - shown @ shown.T).numpy()
+        plot.colorbar(axes.imshow(distances, "magma", vmin=0), shrink=0.7, label="cosine distance")
         axes.set_title(f"{title}\n{note}", fontsize=10)
         axes.set_xticks(middles, names, rotation=60, ha="right", fontsize=8)
         axes.set_yticks(middles, names, fontsize=8)

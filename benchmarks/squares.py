@@ -1,6 +1,6 @@
 """How regular are the squares that people draw? A check of the tolerances against the QuickDraw squares.
 
-python -m benchmarks.squares ../shared/outside
+python -m benchmarks.squares FOLDER
 """
 
 import csv
@@ -17,9 +17,8 @@ def main(folder: Path) -> None:
         rows = [row for row in csv.DictReader(file) if row["file"].startswith("quickdraw") and not row["doubt"]]
     readings = [infinite_world.read(folder / row["file"]) for row in rows if row["label_as_published"] == "square"]
     squares = [it for it in readings if it.count == 4 and it.figure != "lines"]
-    print(
-        f"{len(squares)} of {len(readings)} have four sides; {sum(it.figure == 'regular_polygon' for it in squares)} are regular"
-    )
+    regular = sum(it.figure == "regular_polygon" for it in squares)
+    print(f"{len(squares)} of {len(readings)} have four sides; {regular} are regular")
     for key in ("side_error", "angle_error", "gap"):
         values = [it.measurements.get(key, 0.0) for it in squares]
         print(

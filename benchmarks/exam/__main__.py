@@ -1,6 +1,6 @@
 """Sit the exam with both methods, and print the table of docs/evaluator.md.
 
-python -m benchmarks.exam --outside ../shared/outside
+python -m benchmarks.exam --outside FOLDER
 """
 
 import argparse
