@@ -58,7 +58,8 @@ def test_errors_name_the_key(settings, cause):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("colours = []", "'colours'"), ("format = 2", "format"), ("a =", "w.toml")]
+    ("text", "cause"),
+    [("colours = []", "'colours'"), ("format = 2", "upgrade"), ('format = "1"', "no quotes"), ("a =", "w.toml")],
 )
 def test_a_bad_world_file(cli, text, cause):
     Path("w.toml").write_text(text)

@@ -88,5 +88,6 @@ def world_of(settings: Mapping[str, Any]) -> World:
     """From the keys of a world file or a manifest."""
     known = checks.table_of("the world", settings, ["format", *(each.name for each in fields(World))])
     if (version := known.pop("format", WORLD_FORMAT)) != WORLD_FORMAT:
-        raise InfiniteWorldError(f"format is {version!r}, and this release reads format {WORLD_FORMAT}; upgrade it")
+        advice = "upgrade it" if isinstance(version, int) else "write a whole number, with no quotes"
+        raise InfiniteWorldError(f"format is {version!r}, and this release reads format {WORLD_FORMAT}; {advice}")
     return World(**known)
