@@ -41,6 +41,10 @@ def test_the_exam(group):
         assert np.mean([it.exception in case.exceptions for case, it in zip(cases, readings, strict=True)]) >= 0.95
 
 
+def test_a_short_diagonal_of_a_small_polygon_is_seen():
+    assert {read(make_case("impostor", "diagonal", 11, index).image).exception for index in range(200)} == {"tangled"}
+
+
 @needs_outside
 @pytest.mark.parametrize(("name", "mark"), [("blindtest", 0.99), ("quickdraw", 0.9), ("hds", 0.85), ("lucide", None)])
 def test_other_peoples_images(name, mark):

@@ -153,6 +153,7 @@ BRIDGE_TO_END = 0.6  # a loose end counts as this much nearer than the side of a
 BRIDGED_SHARE = 0.3  # of the outline that may be missing in all
 OPEN_GAP = 0.15  # share of size; past it, an outline that fits no polygon is called open
 DIAGONAL = 0.3  # share of size; a second hole this long beside a ruled one is cut off by a diagonal
+HIDDEN_TIPS = 2.0  # stroke widths of such a hole's length that the strokes cover, at its two sharp ends
 LEFTOVER = 0.3  # length of the strokes off the outline, over the outline's
 RULED_LEFTOVER = 0.12  # the same in a ruled figure, which has no hand to slip
 LEFTOVER_INSIDE = 0.3  # share of size; a longer stroke within the outline is a diagonal or a figure

@@ -28,7 +28,8 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
     if fit is None:
         return None
     if len(marks.holes) > 1:
-        return exception("tangled") if marks.holes[1].size > limits.DIAGONAL * marks.size else None
+        second = marks.holes[1].size + limits.HIDDEN_TIPS * stroke
+        return exception("tangled") if second > limits.DIAGONAL * marks.size else None
     outer_corners = corners(fit.sides, stroke)
     if farthest_outside(outline.points, outer_corners) > stroke / 4 + 2 * grain + limits.STRAY * marks.size:
         return None
