@@ -57,6 +57,7 @@ def test_samples_of_the_gans():
     dull_corners, short_side, mottled = [121, 122, 148, 149, 197], [57], [182]
     assert all(tuning[index].agrees for index in dull_corners + short_side + mottled)
     assert sum(it.agrees for it in tuning if it.shows == "clear") >= 45
+    assert sum(it.agrees for it in held_back if it.shows == "clear") >= 23
     assert not any(it.has_full_marks for it in tuning + held_back if it.shows == "none")
 
 
