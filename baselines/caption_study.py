@@ -78,7 +78,7 @@ def main(
             found[title]["paraphrases_agree"] = agree = round(
                 float(np.mean([it["paraphrases_agree"] for it in points])), 3
             )
-            notes[at] = f"paraphrases get the same figure in {agree:.1%} of pairs"
+            notes[at] = f"paraphrases agree: {agree:.1%}"
     for folder in (results, pictures):
         folder.mkdir(parents=True, exist_ok=True)
     heat_maps(encoders, notes, data, pictures / "captions.png")
