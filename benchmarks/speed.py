@@ -7,7 +7,6 @@ import contextlib
 import itertools
 import json
 import math
-import os
 import subprocess
 import sys
 import tempfile
@@ -27,6 +26,10 @@ from infinite_world_generator.configs import to_world
 from infinite_world_generator.rows import make_row
 
 ROUNDS = 5
+# A child inherits its parent's peak memory, so each command is started by a small process of its own.
+LAUNCHER = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def cpu_times(*tasks: tuple[Callable[[Any], Any], Sequence[Any]]) -> list[float]:
@@ -68,19 +71,19 @@ def one_core() -> None:
 def command(*arguments: object) -> tuple[float, float]:
     """Seconds on the clock, start-up included, and the megabytes of its largest process."""
     started = time.perf_counter()
-    line = [sys.executable, "-m", "infinite_world_cli", *map(str, arguments)]
-    process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(line)} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    line = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "infinite_world_cli", *map(str, arguments)]
+    kilobytes = int(subprocess.check_output(line))
+    return time.perf_counter() - started, kilobytes / 1024
 
 
 def scaling(name: str, run: Callable[[int, int], tuple[float, float]], rows: int) -> None:
-    (small, small_memory), (one, memory), (two, _) = run(rows // 10, 1), run(rows, 1), run(rows, 2)
-    print(f"{name}, {rows // 10:,} rows: {small:.1f} s, {small_memory:.0f} MB")
-    print(f"{name}, {rows:,} rows: {one:.1f} s, {memory:.0f} MB")
-    print(f"{name}, two workers: {two:.1f} s; {one / two:.2f} times one")
+    """The pace is of the rows that the longer run adds, so it leaves out the start-up."""
+    seconds = {}
+    for workers, count in itertools.product((1, 2), (rows // 10, rows)):
+        seconds[workers, count], memory = run(count, workers)
+        print(f"{name}, {workers} worker(s), {count:,} rows: {seconds[workers, count]:.1f} s, {memory:.0f} MB")
+    one, two = (seconds[workers, rows] - seconds[workers, rows // 10] for workers in (1, 2))
+    print(f"{name}, two workers over one: {seconds[1, rows] / seconds[2, rows]:.2f} in all; {one / two:.2f} in pace")
 
 
 def building(rows: int, workers: int) -> tuple[float, float]:

@@ -27,6 +27,11 @@ class Mean:
         self.total += value
         self.squares += value * value
 
+    def join(self, other: "Mean") -> None:
+        self.n += other.n
+        self.total += other.total
+        self.squares += other.squares
+
     @property
     def value(self) -> float:
         return self.total / self.n

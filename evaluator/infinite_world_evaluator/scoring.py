@@ -72,6 +72,14 @@ class Tally:
         figure = samples[0].target.figure
         self.by_figure.get("parallel_lines" if figure == "lines" else figure, Mean()).add(mean)
 
+    def join(self, other: "Tally") -> None:
+        self.images += other.images
+        self.zsi.join(other.zsi)
+        self.exact.join(other.exact)
+        self.exceptions.join(other.exceptions)
+        for figure, mean in self.by_figure.items():
+            mean.join(other.by_figure[figure])
+
     def result(self, version: str, grades: tuple[Grade, ...] = ()) -> Result:
         lines, regular, irregular = (mean.value if mean.n else None for mean in self.by_figure.values())
         shares = self.exact.value, self.exceptions.value

@@ -56,4 +56,6 @@ def _name(fields: Mapping[str, Any], key: str, labels: tuple[str, ...]) -> str |
     if is_unsaid(value):
         return None
     text = "_".join(str(value.item() if hasattr(value, "item") else value).lower().split())
+    if text in labels:
+        return text
     return dict(zip(map(str, range(len(labels))), labels, strict=True)).get(text.removesuffix(".0"), text)

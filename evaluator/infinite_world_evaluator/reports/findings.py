@@ -19,15 +19,17 @@ SPARE_COUNTS = 3  # columns of the confusion matrix beyond the largest count ask
 def breakdown(run: Run, seen: Mapping[Shape, bool]) -> dict[str, list[dict[str, Any]]]:
     """`seen` says of each class of the world whether train has it."""
     tallies: dict[str, dict[Any, Tally]] = defaultdict(lambda: defaultdict(Tally))
+    classes: dict[Target, Tally] = defaultdict(Tally)
     for samples in run.grades.values():
-        target = samples[0].target
+        classes[samples[0].target].add(samples)
+    for target, tally in classes.items():
         was_seen = seen.get((target.figure, target.count or 0))
         split = None if was_seen is None else "seen" if was_seen else "held out"
         keys = {"split": split, "figure": target.figure, "count": target.count, "color": target.color}
         keys["split_and_figure"] = split and f"{split}, {target.figure}"
         for group, key in keys.items():
             if key is not None:
-                tallies[group][key].add(samples)
+                tallies[group][key].join(tally)
     return {group: [_part(key, parts[key]) for key in sorted(parts, key=_place)] for group, parts in tallies.items()}
 
 

@@ -7,7 +7,6 @@ import re
 import sys
 import unicodedata
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import astuple
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
@@ -68,6 +67,6 @@ def id_of_file(name: str, ids: Container[str], by_folder: bool) -> str | None:
 def digest_of(prompts: Iterable[tuple[str, Prompt]]) -> str:
     """The same for the same prompts in any order and any file format."""
     digest = hashlib.sha256()
-    for name, prompt in sorted(prompts, key=lambda entry: entry[0]):
-        digest.update(json.dumps([name, prompt.caption, *astuple(prompt.target)]).encode())
+    for name, (caption, target) in sorted(prompts, key=lambda entry: entry[0]):
+        digest.update(json.dumps([name, caption, target.figure, target.count, target.color]).encode())
     return digest.hexdigest()[:16]

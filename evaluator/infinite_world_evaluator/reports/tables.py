@@ -13,7 +13,7 @@ import charset_normalizer
 from ..errors import InfiniteWorldError
 
 MOST_TABLE_BYTES = 2**30
-_FORMULA = r"'*[=+\-@\t\r]"  # a spreadsheet would run a cell that starts like this
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")  # a spreadsheet would run a cell that starts like this
 
 Rows = Iterator[tuple[int, dict[str, Any]]]
 
@@ -61,7 +61,8 @@ def _csv_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[st
         for cells in rows:
             if "".join(cells[len(header) :]).strip():
                 raise csv.Error(f"it has {len(cells)} cells under {len(header)} columns; quote text with {delimiter!r}")
-            yield reader.line_num, zip(header, (re.sub(f"^'(?={_FORMULA})", "", cell) for cell in cells), strict=False)
+            plain = (cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in cells)
+            yield reader.line_num, zip(header, plain, strict=False)
     except csv.Error as error:
         raise InfiniteWorldError(f"{name}, line {reader.line_num}: {error}") from None
 
@@ -75,7 +76,7 @@ class CsvWriter:
 
     def write(self, row: Mapping[str, Any]) -> None:
         self._writer.writerow(
-            {key: re.sub(f"^(?={_FORMULA})", "'", cell) if isinstance(cell, str) else cell for key, cell in row.items()}
+            {key: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for key, cell in row.items()}
         )
 
 
