@@ -6,7 +6,7 @@ Saved samples are scored again first, so the results are those of the evaluator 
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,17 @@ def gather(runs: Path, name: str) -> dict[Path, Run]:
             best = max(run["curve"], key=lambda it: it["losses"].get("withheld_zsi", it["seen"]["zsi"]))
             run["chosen_epoch"] = best["epoch"]
     return found
+
+
+def record(path: Path, new: Iterable[Run]) -> list[Run]:
+    """Add runs to a results file. Each replaces the one with its seed and gate, and the others stay."""
+    old = json.loads(path.read_bytes())["runs"] if path.exists() else []
+    merged = {(run["settings"].get("gate", ""), run["seed"]): run for run in (*old, *new)}
+    runs = [merged[key] for key in sorted(merged)]
+    if runs:
+        text = ",\n".join(map(json.dumps, runs))
+        path.write_text(f'{{"runs": [\n{text}\n]}}\n', encoding="utf-8")
+    return runs
 
 
 def chosen(run: Run) -> dict[str, Any]:
@@ -90,24 +101,24 @@ def print_scores(title: str, runs: list[Run]) -> None:
 def main(
     runs: Path = Path("runs"), results: Path = Path("baselines/results"), pictures: Path = Path("docs/pictures")
 ) -> None:
-    """A model with no finished run keeps its old results."""
-    found = {name: its for name in (*GANS, "proactive", "metanet") if (its := gather(runs, name))}
+    """Recorded runs that `runs` lacks are kept as they are, so seeds can be trained on different machines."""
     for folder in (results, pictures):
         folder.mkdir(parents=True, exist_ok=True)
-    for name, its in found.items():
-        text = ",\n".join(json.dumps(run) for run in its.values())
-        (results / f"{name}.json").write_text(f'{{"runs": [\n{text}\n]}}\n', encoding="utf-8")
-        if name != "metanet":
-            sample_grid(*next(iter(its.items())), pictures / f"{name}.png")
-    models = {title: list(found[name].values()) for name, title in GANS.items() if name in found}
+    recorded = {}
+    for name in (*GANS, "proactive", "metanet"):
+        found = gather(runs, name)
+        recorded[name] = record(results / f"{name}.json", found.values())
+        if found and name != "metanet":
+            sample_grid(*next(iter(found.items())), pictures / f"{name}.png")
+    models = {title: recorded[name] for name, title in GANS.items() if recorded[name]}
     if models:
         plot_curves(models, pictures / "gan_curves.png")
-    for run in found.get("proactive", {}).values():
+    for run in recorded["proactive"]:
         models.setdefault(f"pen, gate {run['settings']['gate']}", []).append(run)
     print(f"| Model | Classes | ZSI | {' | '.join([*CURVES.values(), *SHARES])} |")
     for title, runs_of_one in models.items():
         print_scores(title, runs_of_one)
-    for run in found.get("metanet", {}).values():
+    for run in recorded["metanet"]:
         print(f"one-shot, seed {run['seed']}: held out {run['held_out']}; seen {run['seen']}")
 
 

@@ -69,6 +69,13 @@ def test_the_scripts_train_and_their_results_are_gathered(script, out, encoder):
     assert [run["settings"]["gate"] for run in runs["proactive"]] == ["always", "never", "paper"]
     assert 0 <= runs["metanet"][0]["accuracy"] <= 1 and len(list(Path("pictures").iterdir())) >= 4
 
+    # Another machine's runs join these, and a run that is gathered again replaces its record.
+    Path("results/metanet.json").write_text(json.dumps({"runs": [runs["metanet"][0] | {"seed": n} for n in (7, 0)]}))
+    script("results", *places)
+    script("results", "--runs", "nothing", *places[2:])
+    assert [run["seed"] for run in json.loads(Path("results/metanet.json").read_text())["runs"]] == [0, 7]
+    assert json.loads(Path("results/gan_cls.json").read_text())["runs"] == runs["gan_cls"]
+
 
 def test_a_resumed_run_ends_as_an_unbroken_one(script, encoder):
     tiny = ("--per-class", 1, "--scored", 1, "--warm-epochs", 1, "--encoder", encoder)
