@@ -56,6 +56,14 @@ def test_zero_shot_has_new_captions_and_no_new_words():
         ("a grey rhombus", ("irregular_polygon", 4, "gray")),
         ("4 lines that aren't parallel", ("nonparallel_lines", 4, None)),
         ("a single yellow line", ("lines", 1, "yellow")),
+        ("a dozen red lines", ("lines", 12, "red")),
+        ("half a dozen red lines", ("lines", 6, "red")),
+        ("a half-dozen lines", ("lines", 6, None)),
+        ("two dozen lines", ("lines", 24, None)),
+        ("a pair of parallel lines", ("parallel_lines", 2, None)),
+        ("three pairs of lines", ("lines", 6, None)),
+        ("a regular hexagon with 120° angles", ("regular_polygon", 6, None)),
+        ("a pentagon made of five lines", ("polygon", 5, None)),
     ],
 )
 def test_what_people_write(text, target):
@@ -76,6 +84,13 @@ def test_what_people_write(text, target):
         "a 2-sided polygon",
         "a polygon that is not red",
         "a five-pointed star",
+        "half a hexagon",
+        "two thousand lines",
+        "pairs of lines",
+        "two sets of parallel lines",
+        "a square grid of lines",
+        "a triangle inside a triangle",
+        "three red lines and three red lines",
     ],
 )
 def test_text_without_one_figure_is_refused_and_quoted(text):

@@ -36,6 +36,7 @@ _GROUND = r"(?:background|backdrop|ground|canvas|paper|page|field)"
 _DIGIT = "|".join(UNITS[1:10])
 _SMALL = rf"(?:(?:{'|'.join(TENS.values())})(?: (?:{_DIGIT}))?|{'|'.join(UNITS)})"
 _NUMBER = re.compile(rf"\b(?:(?:(?:{_DIGIT}|a) )?hundred(?: (?:and )?{_SMALL})?|{_SMALL})\b")
+_GROUPS = re.compile(r"\b(?:(half(?: a)?|\d{1,9}) )?(dozen|pairs? of)\b")
 _ASIDES = re.compile(  # the background, and numbers and shapes that describe the picture instead of the figure
     rf"\b(?:{_SHADE} (?:colou?red )?{_GROUND}|{_GROUND} (?:is |of |colou?r )*{_SHADE}"
     rf"|(?:on|against|over) {_SHADE}(?! (?:lines?|polygon|{'|'.join(SIDES)})\b)"
@@ -51,8 +52,16 @@ _CLAIMS = {
     "regular_polygon": r"regular|equilateral|square|equal (?:sides|edges)|(?:sides|edges) (?:are |all )*equal",
     "parallel_lines": r"parallel",
 }
-_FOREIGN = r"stars?|\w+agrams?|circles?|ellipses?|ovals?|spirals?|curved|wavy|zigzag|crossing|intersecting"
-_VAGUE = r"(?:more|less|fewer) than \d+|at (?:least|most) \d+|up to \d+|\d+ or (?:more|fewer|less)|\d+\.\d+"
+_FOREIGN = r"stars?|\w+agrams?|circles?|ellipses?|ovals?|spirals?|grids?|curved|wavy|zigzag|crossing|intersecting"
+_VAGUE = (
+    r"(?:more|less|fewer) than \d+|at (?:least|most) \d+|up to \d+|\d+ or (?:more|fewer|less)|\d+\.\d+"
+    r"|half|twice|dozens|hundreds|thousands?|millions?|(?:sets|groups|bundles|pairs) of"
+)
+_NOUN = rf"(?:lines?|polygon|gon|{'|'.join(SIDES)})"
+_SECOND_FIGURE = (
+    rf"\b{_NOUN} (?:and|plus|inside|within|around|beside|next to|above|below|crossed by) "
+    rf"(?:an?|another|\d+) (?:\w+ ){{0,3}}{_NOUN}\b"
+)
 
 
 def to_target(target: Any) -> Target:
@@ -84,10 +93,19 @@ def parse_caption(caption: str) -> Target:
 
 def normalized(caption: str) -> str:
     """Lower-case words and digits between single spaces, with numbers as digits and no asides."""
-    text = unicodedata.normalize("NFKC", caption).casefold().replace("n't", " not").replace("\u00d7", "x")
-    text = " ".join(re.findall(r"\d+\.\d+|\d+|[^\W\d_]+", re.sub(r"\b(?:a )?pair of\b", "2", text)))
-    text = _NUMBER.sub(lambda match: str(_value(match[0])), re.sub(r"\b(?:a )?dozen\b", "12", text))
+    text = unicodedata.normalize("NFKC", caption).casefold().replace("n't", " not")
+    text = text.replace("\u00d7", "x").replace("\u00b0", " degrees ")
+    text = " ".join(re.findall(r"\d+\.\d+|\d+|[^\W\d_]+", text))
+    text = _GROUPS.sub(_members, _NUMBER.sub(lambda match: str(_value(match[0])), text))
     return " ".join(_ASIDES.sub(" ", text).split())
+
+
+def _members(groups: re.Match[str]) -> str:
+    """Of "half a dozen" or "3 pairs of". A bare "pairs of" has no number, and stays."""
+    many, size = groups[1], 12 if groups[2] == "dozen" else 2
+    if many is None:
+        return groups[0] if groups[2] == "pairs of" else str(size)
+    return str(size * int(many) if many.isdecimal() else size // 2)
 
 
 def _value(words: str) -> int:
@@ -111,6 +129,8 @@ def _parse(text: str) -> Target:
         raise TargetError(f"{foreign[0]!r} cannot be scored")
     if is_polygon and re.search(r"\bparallel (?:\w+ )?lines\b|\blines (?:and|beside|inside|next to) an? ", text):
         raise TargetError("it asks for both lines and a polygon")
+    if re.search(_SECOND_FIGURE, text):
+        raise TargetError("it asks for more than one figure")
 
     kind, claims = "polygon" if is_polygon else "lines", []
     for figure, pattern in _CLAIMS.items():
