@@ -111,3 +111,12 @@ def test_reward_survives_nan_and_blank_images_and_threads():
         rewards = list(pool.map(lambda _: reward(batch, ["five red lines"] * 4), range(32)))
     assert rewards == [[1, 0.65, 0, 0]] * 32
     assert reward(["I cannot draw that.", "<svg><path"], ["a square"] * 2) == [0, 0]
+
+
+def test_workers_follow_the_working_folder(tmp_path, monkeypatch):
+    for index in (0, 1):  # two figures under one name
+        (tmp_path / str(index)).mkdir()
+        monkeypatch.chdir(tmp_path / str(index))
+        row = infinite_world.sample(index=index)
+        row["image"].save("figure.png")
+        assert infinite_world.score(["figure.png"] * 130, [row["caption"]] * 130, workers=2).zsi == 100

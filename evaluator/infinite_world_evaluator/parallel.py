@@ -31,8 +31,15 @@ def run_jobs(function: Callable[[Job], Outcome], jobs: Iterable[Job], workers: i
     if workers == 1 or len(first) < 2:
         return map(function, jobs)
     pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, initializer=_follow_parent)
-    outcomes: Iterator[Outcome] = pool(joblib.delayed(function)(job) for job in jobs)
+    folder = os.getcwd()
+    outcomes: Iterator[Outcome] = pool(joblib.delayed(_run_in)(folder, function, job) for job in jobs)
     return outcomes
+
+
+def _run_in(folder: str, function: Callable[[Job], Outcome], job: Job) -> Outcome:
+    """Workers outlive a call, and would look for relative paths in the folder that they were started in."""
+    os.chdir(folder)
+    return function(job)
 
 
 def _follow_parent() -> None:
