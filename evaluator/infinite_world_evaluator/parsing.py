@@ -31,6 +31,7 @@ COLOR_WORDS = {name: name_color(*ImageColor.getrgb(name)[:3]) for name in list(I
 COLOR_WORDS |= {name: name for name in ALL_COLORS} | {"violet": "purple", "golden": "yellow", "scarlet": "red"}
 
 _COLOR = f"(?:{'|'.join(COLOR_WORDS)})"
+_NOUN = rf"(?:lines?|polygon|{'|'.join(SIDES)})"
 _SHADE = rf"(?:(?:a|an|the|plain|solid|pure|flat|dark|light|pale|bright|off) )*{_COLOR}"
 _GROUND = r"(?:background|backdrop|ground|canvas|paper|page|field)"
 _DIGIT = "|".join(UNITS[1:10])
@@ -39,7 +40,7 @@ _NUMBER = re.compile(rf"\b(?:(?:(?:{_DIGIT}|a) )?hundred(?: (?:and )?{_SMALL})?|
 _GROUPS = re.compile(r"\b(?:(half(?: a)?|\d{1,9}) )?(dozen|pairs? of)\b")
 _ASIDES = re.compile(  # the background, and numbers and shapes that describe the picture instead of the figure
     rf"\b(?:{_SHADE} (?:colou?red )?{_GROUND}|{_GROUND} (?:is |of |colou?r )*{_SHADE}"
-    rf"|(?:on|against|over) {_SHADE}(?! (?:lines?|polygon|{'|'.join(SIDES)})\b)"
+    rf"|(?:on|against|over) {_SHADE}(?! {_NOUN}\b)"
     rf"|(?:square|rectangular) (?:image|picture|frame|{_GROUND})"
     r"|\d+ ?(?:x|by) ?\d+|[\d.]+ ?(?:px|pixels?|degrees?|cm|mm|k|d|dimensional)"
     r"|line (?:art|drawing|width)|1 (?:another|of)|(?:each|every|to) 1)\b"
@@ -57,10 +58,9 @@ _VAGUE = (
     r"(?:more|less|fewer) than \d+|at (?:least|most) \d+|up to \d+|\d+ or (?:more|fewer|less)|\d+\.\d+"
     r"|half|twice|dozens|hundreds|thousands?|millions?|(?:sets|groups|bundles|pairs) of"
 )
-_NOUN = rf"(?:lines?|polygon|gon|{'|'.join(SIDES)})"
 _SECOND_FIGURE = (
-    rf"\b{_NOUN} (?:and|plus|inside|within|around|beside|next to|above|below|crossed by) "
-    rf"(?:an?|another|\d+) (?:\w+ ){{0,3}}{_NOUN}\b"
+    rf"\b(?:{_NOUN}|gon) (?:and|plus|inside|within|around|beside|next to|above|below|crossed by) "
+    rf"(?:an?|another|\d+) (?:\w+ ){{0,3}}(?:{_NOUN}|gon)\b"
 )
 
 
@@ -137,9 +137,7 @@ def _parse(text: str) -> Target:
         text, found = re.subn(rf"\b(?:{pattern})\b", "_", text)
         if found and family(figure) == kind:
             claims.append(figure)
-    if re.search(
-        rf"\b(?:not|no|never|without) (?:an? |in )?(?:{_COLOR}|\d+|_|lines?|polygon|{'|'.join(SIDES)})\b", text
-    ):
+    if re.search(rf"\b(?:not|no|never|without) (?:an? |in )?(?:{_COLOR}|\d+|_|{_NOUN})\b", text):
         raise TargetError("it says what not to draw")
     if is_polygon:  # "one hexagon" counts figures
         text = re.sub(r"\b1 (?!(?:sided?|gon)\b)", "", text)
