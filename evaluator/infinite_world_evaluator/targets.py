@@ -8,6 +8,10 @@ from .errors import TargetError
 from .vocabulary import ALL_COLORS, FIGURES, family
 
 TARGET_FIGURES = (*FIGURES, "nonparallel_lines", "lines", "polygon")
+_LABELS = {
+    key: {str(label): name for label, name in enumerate(names)}
+    for key, names in (("figure", FIGURES), ("color", ALL_COLORS))
+}
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Target:
 
 def target_of_fields(fields: Mapping[str, Any]) -> Target:
     """From `figure`, `count` and `color`, as names or as the dataset's class labels."""
-    figure, color = _name(fields, "figure", FIGURES), _name(fields, "color", ALL_COLORS)
+    figure, color = _name(fields, "figure"), _name(fields, "color")
     return Target(str(figure), count_of(fields.get("count")), "gray" if color == "grey" else color)
 
 
@@ -51,11 +55,9 @@ def count_of(value: Any) -> int | None:
     return int(number)
 
 
-def _name(fields: Mapping[str, Any], key: str, labels: tuple[str, ...]) -> str | None:
+def _name(fields: Mapping[str, Any], key: str) -> str | None:
     value: Any = fields.get(key)
     if is_unsaid(value):
         return None
     text = "_".join(str(value.item() if hasattr(value, "item") else value).lower().split())
-    if text in labels:
-        return text
-    return dict(zip(map(str, range(len(labels))), labels, strict=True)).get(text.removesuffix(".0"), text)
+    return _LABELS[key].get(text.removesuffix(".0"), text)
