@@ -2,7 +2,7 @@
 
 python -m baselines.results
 
-Saved samples are scored again first, so the results are those of the evaluator as it is now.
+Saved samples are scored again first, by the evaluator as it is now. Runs that are only on record keep their scores.
 """
 
 import json
