@@ -10,36 +10,44 @@ from typing import Any, ClassVar
 
 import datasets
 
-from infinite_world_evaluator.errors import InfiniteWorldError
-from infinite_world_evaluator.reader import read
-from infinite_world_evaluator.reading import Reading
-from infinite_world_evaluator.scoring import Result, reward, score
-from infinite_world_evaluator.tolerances import Tolerances
-from infinite_world_generator import checks
-from infinite_world_generator.building import build
-from infinite_world_generator.configs import CONFIGS, WorldLike, to_world
-from infinite_world_generator.episodes import Episode, episodes
-from infinite_world_generator.features import features_of
-from infinite_world_generator.prompts import prompts
-from infinite_world_generator.rows import DATASET_VERSION, make_row
-from infinite_world_generator.shards import Job, plan_jobs
-from infinite_world_generator.shipped import metric_path
-from infinite_world_generator.streams import sample, stream
-from infinite_world_generator.worlds import World
+from infinite_world_evaluator.reading.methods import read
+from infinite_world_evaluator.reading.record import Reading
+from infinite_world_evaluator.reading.tolerances import Tolerances
+from infinite_world_evaluator.scoring.metric import Result, reward, score
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+from infinite_world_generator.drawing.rows import DATASET_VERSION, make_row
+from infinite_world_generator.storage.building import build
+from infinite_world_generator.storage.shards import Job, plan_jobs
+from infinite_world_generator.storage.shipped import metric_path
+from infinite_world_generator.tasks.episodes import Episode, episodes
+from infinite_world_generator.tasks.prompts import prompts
+from infinite_world_generator.tasks.streams import sample, stream
+from infinite_world_generator.worlds import checks
+from infinite_world_generator.worlds.configs import CONFIGS, WorldLike, to_world
+from infinite_world_generator.worlds.features import features_of
+from infinite_world_generator.worlds.world import World
+from infinite_world_harness.comparing import compare
+from infinite_world_harness.reporting import report
+from infinite_world_harness.results import AnswerReport, Comparison, Report
 
 __all__ = [
+    "AnswerReport",
+    "Comparison",
     "Episode",
     "InfiniteWorld",
     "InfiniteWorldError",
     "Reading",
+    "Report",
     "Result",
     "Tolerances",
     "World",
     "build",
+    "compare",
     "episodes",
     "metric_path",
     "prompts",
     "read",
+    "report",
     "reward",
     "sample",
     "score",

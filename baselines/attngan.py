@@ -11,13 +11,13 @@ import torch
 import tyro
 from torch import Tensor, nn
 
-from .adversarial import Gan, GanSettings, Text
-from .attentive import StackedGenerator
-from .damsm import Damsm, damsm_loss
-from .data import Data
-from .ink import Ink
-from .training import train
-from .words import tokenize
+from .common.cover import Ink
+from .common.data import Data
+from .common.training import train
+from .common.words import tokenize
+from .gans.adversarial import Gan, GanSettings, Text
+from .gans.attentive import StackedGenerator
+from .gans.damsm import Damsm, damsm_loss
 
 
 @dataclass

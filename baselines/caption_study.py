@@ -17,9 +17,9 @@ from sklearn.linear_model import RidgeClassifier
 from torch import Tensor
 from torch.nn import functional
 
-from .data import CLASS, Data
+from .common.data import CLASS, Data
+from .common.sentences import ENCODER, embed, whiten
 from .results import GANS, chosen
-from .sentences import ENCODER, embed, whiten
 
 SHOWN = [(0, 4, 0), (0, 5, 0), (0, 5, 2), (1, 5, 0), (1, 6, 0), (2, 6, 0)]  # figure, count and colour
 

@@ -9,11 +9,11 @@ import torch
 import tyro
 from torch import Tensor, nn
 
-from .adversarial import Drawing, Gan, GanSettings, Text
-from .data import Data
-from .layers import Start, ToCover, doubling, to_color
-from .sentences import ENCODER, embed, whiten
-from .training import train
+from .common.data import Data
+from .common.sentences import ENCODER, embed, whiten
+from .common.training import train
+from .gans.adversarial import Drawing, Gan, GanSettings, Text
+from .gans.layers import Start, ToCover, doubling, to_color
 
 
 @dataclass

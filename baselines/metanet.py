@@ -19,9 +19,9 @@ from torch.nn import functional
 
 import infinite_world
 
-from .fast_weights import MetaNetwork
-from .ink import to_ink
-from .training import best_device, clock, hardware, resume, save_checkpoint
+from .common.cover import to_ink
+from .common.training import best_device, clock, hardware, resume, save_checkpoint
+from .one_shot.fast_weights import MetaNetwork
 
 Classifier = Callable[[Tensor, Tensor, Tensor], Tensor]  # support, its labels and queries, to the queries' logits
 FEATURES = 64

@@ -18,13 +18,11 @@ from torch.nn import functional
 
 import infinite_world
 
-from .data import Batch, Data
-from .ink import to_ink
-from .pen import COMMANDS, Pen, Strokes, render, to_strokes
-from .training import Model, Settings, train
-from .words import tokenize
-
-FIGURES = ("parallel_lines", "regular_polygon", "irregular_polygon")
+from .common.cover import to_ink
+from .common.data import Batch, Data
+from .common.training import Model, Settings, train
+from .common.words import tokenize
+from .strokes.pen import COMMANDS, Pen, Strokes, render, to_strokes
 
 
 @dataclass
@@ -56,9 +54,12 @@ class Proactive(Model):
         is_withheld = data.classes[:, 1] == torch.tensor(settings.withheld)[data.classes[:, 0]]
         self.rows, self.withheld_rows = (torch.nonzero(it)[:, 0] for it in (~is_withheld, is_withheld))
         self.is_solved = (self.shapes[:, None] == torch.unique(data.classes[self.rows, :2], dim=0)).all(2).any(1)
-        self.strokes = _strokes_of(data.vertices, data.classes[:, 0].tolist())
+        self.strokes = _strokes_of(data, data.vertices, data.classes[:, 0].tolist())
         validation = data.splits["validation"].select_columns(["vertices", "figure", "caption"])[:]
-        self.validation = _strokes_of(validation["vertices"], validation["figure"]), data.places(validation["caption"])
+        self.validation = (
+            _strokes_of(data, validation["vertices"], validation["figure"]),
+            data.places(validation["caption"]),
+        )
         self.inks = torch.zeros(int(data.classes[:, 2].max()) + 1, 3)
         self.inks[data.classes[:99, 2]] = to_ink(data.images(torch.arange(len(data.classes))[:99])).color
         self.pen = Pen(int(self.tokens.max()) + 1, settings.code, settings.hidden)
@@ -141,8 +142,8 @@ class Proactive(Model):
         return infinite_world.score(self.draw(batch.captions), [data.captions[at] for at in batch.captions]).zsi
 
 
-def _strokes_of(vertices: list[list[list[float]]], figures: list[int]) -> Strokes:
-    return to_strokes(vertices, [FIGURES[figure] != "parallel_lines" for figure in figures])
+def _strokes_of(data: Data, vertices: list[list[list[float]]], figures: list[int]) -> Strokes:
+    return to_strokes(vertices, [data.figure_names[figure] != "parallel_lines" for figure in figures])
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import tyro
 from matplotlib.figure import Figure
 from PIL import Image
 
-from .measuring import SPLITS, measure, scored_prompts
+from .common.measuring import SPLITS, measure, scored_prompts
 
 Run = dict[str, Any]
 GANS = {"gan_cls": "GAN-CLS", "attngan": "AttnGAN"}

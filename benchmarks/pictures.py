@@ -9,14 +9,14 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from infinite_world_evaluator.inputs import load_image
-from infinite_world_evaluator.reader import read
-from infinite_world_evaluator.robust.contrast import find_contrast
-from infinite_world_evaluator.robust.ground import find_ground
-from infinite_world_evaluator.robust.ink import find_ink
-from infinite_world_evaluator.robust.marks import find_marks
-from infinite_world_evaluator.tolerances import Tolerances
-from infinite_world_generator.configs import to_world
-from infinite_world_generator.preview import contact_sheet
+from infinite_world_evaluator.reading.methods import read
+from infinite_world_evaluator.reading.robust.contrast import find_contrast
+from infinite_world_evaluator.reading.robust.ground import find_ground
+from infinite_world_evaluator.reading.robust.ink import find_ink
+from infinite_world_evaluator.reading.robust.marks import find_marks
+from infinite_world_evaluator.reading.tolerances import Tolerances
+from infinite_world_generator.drawing.preview import contact_sheet
+from infinite_world_generator.worlds.configs import to_world
 
 from .exam.conditions import make_case
 

@@ -21,9 +21,9 @@ from PIL import Image, ImageDraw
 from threadpoolctl import threadpool_limits
 
 import infinite_world
-from infinite_world_evaluator.paper import Recipe, read_paper
-from infinite_world_generator.configs import to_world
-from infinite_world_generator.rows import make_row
+from infinite_world_evaluator.reading.paper import Recipe, read_paper
+from infinite_world_generator.drawing.rows import make_row
+from infinite_world_generator.worlds.configs import to_world
 
 ROUNDS = 5
 # A child inherits its parent's peak memory, so each command is started by a small process of its own.

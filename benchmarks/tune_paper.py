@@ -4,8 +4,8 @@ python -m benchmarks.tune_paper
 """
 
 from infinite_world_evaluator.inputs import load_image
-from infinite_world_evaluator.paper import Recipe, read_paper
-from infinite_world_evaluator.tolerances import Tolerances
+from infinite_world_evaluator.reading.paper import Recipe, read_paper
+from infinite_world_evaluator.reading.tolerances import Tolerances
 
 from .exam.conditions import GROUPS, make_case
 from .exam.marking import is_right

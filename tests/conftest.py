@@ -1,4 +1,5 @@
 import os
+import shutil
 import tempfile
 
 _home = tempfile.TemporaryDirectory(prefix="infinite-world-tests-")
@@ -20,6 +21,22 @@ import pytest  # noqa: E402
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def torch():
+    return pytest.importorskip("torch", reason="torch comes with the `dev` extra")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, driven by Playwright."""
+    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright comes with the `dev` extra")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on the PATH")
+    quiet = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=quiet.split())
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ COMMAND = [sys.executable, "-m", "infinite_world_cli"]
 
 
 def environment(**changes):
-    paths = os.pathsep.join(str(ROOT / part) for part in ("", "cli", "evaluator", "generator"))
+    paths = os.pathsep.join(str(ROOT / part) for part in ("", "cli", "evaluator", "generator", "harness"))
     return {**os.environ, "PYTHONPATH": paths, **changes}
 
 

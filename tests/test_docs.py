@@ -9,9 +9,9 @@ import pytest
 from helpers import ROOT
 
 import infinite_world
-from infinite_world_evaluator.parsing import to_target
-from infinite_world_evaluator.reports.findings import references
-from infinite_world_generator.prompts import seen_classes
+from infinite_world_evaluator.language.parsing import to_target
+from infinite_world_harness.analysis.findings import references
+from infinite_world_harness.analysis.splits import seen_classes
 
 PAGES = [
     "README.md",
@@ -40,7 +40,7 @@ def test_the_examples(page, cli, capsys):
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")]:
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
             target = page.parent / path if path else page
             assert target.exists(), (page, path)

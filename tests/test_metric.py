@@ -3,7 +3,6 @@ import io
 import evaluate
 import numpy as np
 import pytest
-import torch
 from helpers import lines, polygon
 from PIL import Image
 
@@ -15,7 +14,8 @@ def zsi():
     return evaluate.load(infinite_world.metric_path())
 
 
-def test_every_form_of_image(zsi):
+@pytest.mark.extra
+def test_every_form_of_image(zsi, torch):
     image = polygon(5, "green")
     image.save("a.png")
     image.save(jpeg := io.BytesIO(), "JPEG", quality=90)

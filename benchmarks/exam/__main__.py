@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from infinite_world_evaluator.parallel import run_jobs
-from infinite_world_evaluator.reader import METHODS, read
+from infinite_world_evaluator.reading.methods import METHODS, read
+from infinite_world_evaluator.support.parallel import run_jobs
 
 from .conditions import GROUPS, Case, make_case
 from .marking import is_right

@@ -1,8 +1,8 @@
 """Whether a reading of a case is right."""
 
-from infinite_world_evaluator.grading import grade
-from infinite_world_evaluator.parsing import to_target
-from infinite_world_evaluator.reading import Reading
+from infinite_world_evaluator.language.parsing import to_target
+from infinite_world_evaluator.reading.record import Reading
+from infinite_world_evaluator.scoring.grading import grade
 
 from .conditions import Case
 

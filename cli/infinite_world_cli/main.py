@@ -4,10 +4,10 @@ import sys
 
 import typer
 
-from infinite_world_evaluator.errors import InfiniteWorldError
+from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from . import dataset_commands as dataset
-from . import scoring_commands as scoring
+from .commands import dataset_commands as dataset
+from .commands import scoring_commands as scoring
 
 cli = typer.Typer(
     help="Captioned lines and polygons, a reader for them, and the Zero-Shot Intelligence score.",

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ..errors import ImageError, InfiniteWorldError
-from ..jit import Bytes
+from ..support.errors import ImageError, InfiniteWorldError
+from ..support.jit import Bytes
 from .arrays import ValueRange, from_array, is_one_image, to_numpy
 from .files import from_file, from_pillow
 from .svg import from_svg

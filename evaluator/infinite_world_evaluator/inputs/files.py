@@ -7,8 +7,8 @@ from typing import BinaryIO
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
-from ..errors import ImageError
-from ..jit import Bytes
+from ..support.errors import ImageError
+from ..support.jit import Bytes
 from .arrays import MOST_PIXELS, ValueRange, check_size, from_array
 from .svg import MOST_SVG_BYTES, from_svg
 

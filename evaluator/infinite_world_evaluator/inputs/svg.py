@@ -8,8 +8,8 @@ import numpy as np
 import resvg_py
 from PIL import Image
 
-from ..errors import ImageError
-from ..jit import Bytes
+from ..support.errors import ImageError
+from ..support.jit import Bytes
 
 SVG_SIZE = 1024  # pixels along the longer side
 MOST_SVG_BYTES = 2**24

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from ..jit import Bytes
+from ..support.jit import Bytes
 
 HIDDEN = 48  # a stroke this close to the ground in every channel is lost on it
 MOST_HIDDEN = 0.02  # share of the figure's rim

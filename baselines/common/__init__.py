@@ -1,0 +1,1 @@
+"""Every baseline shares this data, training loop and measurement."""

@@ -1,0 +1,72 @@
+"""A world's rows, as the baselines train on them. Images stay as PNG bytes until a batch needs them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import datasets
+import numpy as np
+import torch
+from torch import Tensor
+
+import infinite_world
+
+CLASS = ("figure", "count", "color")
+
+
+class Batch(NamedTuple):
+    rows: Tensor
+    captions: Tensor  # for each row, one of its seven, as an index into `Data.captions`
+    classes: Tensor  # (batch, 3): figure, count, colour
+
+
+class Data:
+    """The train split, and every caption of every split."""
+
+    def __init__(self, folder: Path, world: str, per_class: int | None) -> None:
+        built = infinite_world.build(world, folder, per_class=per_class)
+        self.splits = datasets.load_dataset(str(built.path), built.name).cast_column(
+            "image", datasets.Image(decode=False)
+        )
+        train = self.splits["train"][:]
+        self.train_captions = sorted({caption for row in train["captions"] for caption in row})
+        tables = [split.select_columns(["captions", *CLASS])[:].values() for split in self.splits.values()]
+        classes = {text: label for table in tables for texts, *label in zip(*table, strict=True) for text in texts}
+        self.captions = self.train_captions + sorted(classes.keys() - self.train_captions)
+        self.caption_classes = torch.tensor([classes[caption] for caption in self.captions])
+        self._places = {caption: place for place, caption in enumerate(self.captions)}
+        self._pngs = [np.frombuffer(image["bytes"], np.uint8) for image in train["image"]]
+        self._choices = torch.stack([self.places(row) for row in train["captions"]])
+        self.classes = torch.tensor([train[key] for key in CLASS]).T
+        self.figure_names: list[str] = self.splits["train"].features["figure"].names
+        self.vertices: list[list[list[float]]] = train["vertices"]
+        self.size = self.images(torch.tensor([0])).shape[-1]
+
+    def places(self, captions: list[str]) -> Tensor:
+        return torch.tensor([self._places[caption] for caption in captions])
+
+    def batches(self, size: int, rows: Tensor | None = None) -> Iterator[Batch]:
+        """One epoch of full batches, shuffled by torch's global generator."""
+        rows = torch.arange(len(self._pngs)) if rows is None else rows
+        for chosen in torch.split(rows[torch.randperm(len(rows))], size):
+            if len(chosen) == min(size, len(rows)):
+                yield self.batch(chosen)
+
+    def batch(self, rows: Tensor) -> Batch:
+        return Batch(rows, self._choices[rows, torch.randint(self._choices.shape[1], rows.shape)], self.classes[rows])
+
+    def images(self, rows: Tensor) -> Tensor:
+        """NCHW, from 0 to 1."""
+        bgr = np.stack([np.asarray(cv2.imdecode(self._pngs[row], cv2.IMREAD_COLOR)) for row in rows.tolist()])
+        return torch.from_numpy(bgr[..., ::-1].copy()).permute(0, 3, 1, 2) / 255
+
+    def mismatched(self, batch: Batch) -> Tensor:
+        """For each row, a caption of another class that is as near as any of 256 random rows.
+
+        Five in six random captions have another colour, which would be all that a discriminator had to check.
+        """
+        others = self.batch(torch.randint(len(self._pngs), (256,)))
+        differences = (batch.classes[:, None] != others.classes[None]).sum(2).float()
+        distance = differences.masked_fill(differences == 0, torch.inf) + torch.rand_like(differences)
+        return others.captions[distance.argmin(1)]

@@ -1,0 +1,1 @@
+"""These are the networks and losses of GAN-CLS and AttnGAN."""

@@ -1,0 +1,5 @@
+"""The web app. The Space imports `launch` from here."""
+
+from .server import launch
+
+__all__ = ["launch"]

@@ -1,0 +1,61 @@
+"""Results as tables for the terminal, with the next step to take."""
+
+from collections.abc import Mapping
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from typer import echo
+
+from infinite_world_evaluator.language.answers import HEDGED, UNPARSED
+from infinite_world_harness.output import overviews
+from infinite_world_harness.results import AnswerReport, Comparison, Report
+
+
+def print_report(report: Report) -> None:
+    """Print the score of images, and say how to review their exceptions."""
+    summary, out = report.summary, report.folder
+    _print_overview(overviews.of_images(summary))
+    if summary["references"]["copier"] is None:
+        echo("Name the world with --world to see seen against held-out classes, and what a copier scores.")
+    if summary["flagged"]:
+        echo(f"Exceptions, scored 0 ({summary['flagged']:,}): saved in {out / 'exceptions'}.")
+        echo(f"To review them, fill in figure, count and color in {out / 'review.csv'} and pass it as --review.")
+    echo(f"Report: {out / 'report.html'}")
+
+
+def print_answer_report(report: AnswerReport) -> None:
+    """Print the accuracy of answers, and which counts were mistaken for which."""
+    _print_overview(overviews.of_answers(report.summary))
+    if matrix := report.summary["confusion"].get("count"):
+        _print_overview(_count_confusion(matrix))
+    echo(f"Summary: {report.folder / 'accuracy.json'}")
+
+
+def print_comparison(comparison: Comparison) -> None:
+    """Print each report's differences from the first, or where the plot is."""
+    for pairing in comparison.pairings:
+        _print_overview(overviews.of_pairing(pairing))
+        echo()
+    if comparison.plot:
+        echo(f"Wrote {comparison.plot}.")
+
+
+def _count_confusion(matrix: Mapping[str, Mapping[str, int]]) -> overviews.Overview:
+    shown = [*matrix, *(said for said in (HEDGED, UNPARSED) if any(said in row for row in matrix.values()))]
+    rows = [
+        (truth, *(str(row.get(said, "")) for said in shown), str(sum(row[it] for it in row if it not in shown) or ""))
+        for truth, row in matrix.items()
+    ]
+    return overviews.Overview(("True count", *shown, "other"), rows)
+
+
+def _print_overview(overview: overviews.Overview) -> None:
+    table = Table(*overview.header, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in table.columns[1:]:
+        column.justify = "right"
+    for row in overview.rows:
+        table.add_row(*row)
+    Console(markup=False, highlight=False).print(table, "")
+    for note in overview.notes:
+        echo(note)

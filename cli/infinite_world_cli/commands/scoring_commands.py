@@ -1,0 +1,92 @@
+"""The commands that read and score images."""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, echo
+
+from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
+
+from .options import Method, Tolerance, Workers, tolerances_of
+
+
+def read(
+    images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Image or SVG files.")],
+    as_json: Annotated[bool, Option("--json", help="One JSON object a line, with the geometry.")] = False,
+    method: Method = "robust",
+    tolerance: Tolerance = None,
+) -> None:
+    """Print what the evaluator sees in each image."""
+    from infinite_world_evaluator.reading.methods import Reader
+
+    reader, failed = Reader.of(method, tolerances_of(tolerance)), False
+    for path in images:
+        try:
+            reading = reader(path)
+        except ImageError as error:
+            echo(f"Error: {error}", err=True)
+            failed = True
+        else:
+            echo(json.dumps({"file": str(path), **dataclasses.asdict(reading)}) if as_json else f"{path}: {reading}")
+    raise Exit(int(failed))
+
+
+def score(
+    images: Annotated[
+        str,
+        Argument(metavar="IMAGES", help="A folder, zip, Parquet file or Hub dataset; or a .jsonl or .csv of answers."),
+    ],
+    prompts: Annotated[Path | None, Option(help="JSON Lines or CSV. Not needed if IMAGES has captions.")] = None,
+    out: Annotated[Path, Option(help="The report's folder.")] = Path("report"),
+    review: Annotated[Path | None, Option(help="A review sheet with your verdicts on the exceptions.")] = None,
+    world: Annotated[str | None, Option(help="The world trained on.", show_default="3-9 or 3-30, if it fits")] = None,
+    config: Annotated[str | None, Option(help="The config, if IMAGES is a dataset with several.")] = None,
+    split: Annotated[str | None, Option(help="The split, likewise.")] = None,
+    method: Method = "robust",
+    tolerance: Tolerance = None,
+    workers: Workers = None,
+) -> None:
+    """Score images against their prompts, or answers against their questions, and write a report."""
+    from infinite_world_harness.reporting import report
+    from infinite_world_harness.results import Report
+
+    from .printing import print_answer_report, print_report
+
+    made = report(
+        images,
+        prompts,
+        out,
+        world=world,
+        review=review,
+        config=config,
+        split=split,
+        method=method,
+        tolerances=tolerances_of(tolerance),
+        workers=workers,
+    )
+    print_report(made) if isinstance(made, Report) else print_answer_report(made)
+
+
+def compare(
+    reports: Annotated[list[Path], Argument(metavar="REPORT...", help="Two or more folders that `score` wrote.")],
+    plot: Annotated[Path | None, Option(help="Plot ZSI by epoch, from paths like seed0/epoch3, to this file.")] = None,
+) -> None:
+    """Compare reports with the first one prompt by prompt, or plot a run's checkpoints."""
+    from infinite_world_harness.comparing import compare
+
+    from .printing import print_comparison
+
+    print_comparison(compare(reports, plot=plot))
+
+
+def app(port: Annotated[int | None, Option(min=1, max=65535, show_default="the first free from 7860")] = None) -> None:
+    """Serve the web app on 127.0.0.1: score uploads, or take the drawing test."""
+    import importlib.util
+
+    if importlib.util.find_spec("gradio") is None:
+        raise InfiniteWorldError('the app needs Gradio: in the project\'s folder, pip install ".[app]"')
+    from ..app import launch
+
+    launch(port=port)

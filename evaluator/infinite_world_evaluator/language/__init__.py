@@ -1,0 +1,1 @@
+"""Captions, fields and free-text answers become targets and claims."""

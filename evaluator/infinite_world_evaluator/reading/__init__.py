@@ -1,0 +1,1 @@
+"""Pixels become a reading of the figure that they show."""

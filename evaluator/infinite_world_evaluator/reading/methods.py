@@ -1,0 +1,70 @@
+"""A way of reading: the method and its tolerances, which together fix what an image scores."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from ..inputs import ValueRange, load_image
+from ..inputs.arrays import check_range
+from ..support.errors import InfiniteWorldError
+from .paper import read_paper
+from .record import Reading
+from .robust.pipeline import read_robust
+from .tolerances import METRIC_VERSION, Tolerances
+
+METHODS = ("robust", "paper")
+
+
+@dataclass(frozen=True)
+class Reader:
+    method: str = "robust"
+    tolerances: Tolerances = field(default_factory=Tolerances)
+    value_range: ValueRange | None = None
+
+    @classmethod
+    def of(
+        cls,
+        method: str = "robust",
+        tolerances: Tolerances | Mapping[str, float] | None = None,
+        value_range: ValueRange | None = None,
+    ) -> "Reader":
+        """From the arguments as users give them."""
+        if method not in METHODS:
+            raise InfiniteWorldError(f"method must be 'robust' or 'paper', not {method!r}")
+        if not isinstance(tolerances, Tolerances):
+            known = asdict(Tolerances())
+            if not isinstance(tolerances, Mapping | None) or set(tolerances or ()) - set(known):
+                raise InfiniteWorldError(f"the tolerances are {', '.join(known)}; got {tolerances!r}")
+            tolerances = Tolerances(**(tolerances or {}))
+        return cls(method, tolerances, None if value_range is None else check_range(value_range))
+
+    @property
+    def version(self) -> str:
+        """The metric's version, then whatever departs from its defaults: `1`, or `1+paper+side=0.05`."""
+        defaults = asdict(Tolerances())
+        changed = [f"{name}={value:g}" for name, value in asdict(self.tolerances).items() if value != defaults[name]]
+        return "+".join([METRIC_VERSION, *(["paper"] if self.method == "paper" else []), *changed])
+
+    def __call__(self, image: Any) -> Reading:
+        if isinstance(image, Reading):
+            return image
+        rgb = load_image(image, self.value_range)
+        return read_robust(rgb, self.tolerances) if self.method == "robust" else read_paper(rgb, self.tolerances)
+
+
+def read(
+    image: Any,
+    method: str = "robust",
+    *,
+    tolerances: Tolerances | Mapping[str, float] | None = None,
+    value_range: ValueRange | None = None,
+) -> Reading:
+    """Read the figure in an image, from its pixels alone.
+
+    Args:
+        image: A path, bytes, a file, SVG text, a Pillow image, an array or a tensor.
+        method: `robust`, or `paper` for the recipe of the paper's section 3.2.
+        tolerances: How far a drawing may stray from the ideal figure.
+        value_range: The values of black and white in an array, such as `(-1, 1)`. Inferred if not given.
+    """
+    return Reader.of(method, tolerances, value_range)(image)

@@ -1,0 +1,116 @@
+"""The figure's colour.
+
+A thin or blurred stroke is a mix of ink and ground, so its pixels lie on a ray from the ground's
+colour towards the ink's. The ray's direction is summed over the stroke and its halo, which JPEG
+and blur preserve. A stroke that never reaches full strength is followed along the ray to the
+edge of the gamut: otherwise orange on black would be brown, and red on white pink.
+"""
+
+import colorsys
+import functools
+import math
+
+import numpy as np
+
+from ...support.jit import Bytes, Floats, kernel
+from .. import tolerances as limits
+from .contrast import Contrast
+from .ground import Ground
+from .ink import Ink
+
+
+def find_colors(contrast: Contrast, ground: Ground, ink: Ink) -> tuple[str, str]:
+    """The figure's colour and the ground's."""
+    base = ground.surface[0]
+    if ground.samples is not None:
+        top, bottom, left, right = ink.box
+        height, width = contrast.levels.shape
+        x, y = (left + right) / width - 1, (top + bottom) / height - 1
+        base = np.array([1, x, y, x * x, x * y, y * y]) @ ground.surface
+    *offset, plateau = _ray(contrast.rgb, contrast.levels, ink.box, base, contrast.floor, limits.SAME_INK)
+    red, green, blue = base.tolist()
+    seen = red + offset[0], green + offset[1], blue + offset[2]
+    is_plain = plateau >= limits.PLATEAU
+    return name_color(*seen) if is_plain else _name_diluted([red, green, blue], offset), name_color(red, green, blue)
+
+
+def _name_diluted(base: list[float], offset: list[float]) -> str:
+    ray = list(zip(base, offset, strict=True))
+    longest = max(abs(step) for step in offset)
+    rooms = [((255 if step > 0 else 0) - start) / step for start, step in ray if abs(step) >= longest / 2 > 0]
+    gain = min(max(min(rooms, default=1.0), 1.0), limits.MOST_DILUTION)
+    name = name_color(*[start + gain * step for start, step in ray])
+    return "purple" if name == "magenta" and max(map(sum, ray)) < 255 * limits.MAGENTA_VALUE else name
+
+
+def name_color(red: float, green: float, blue: float) -> str:
+    """The everyday name of a colour with channels from 0 to 255."""
+    return _name(max(0, round(red)), max(0, round(green)), max(0, round(blue)))
+
+
+@functools.lru_cache(maxsize=4096)
+def _name(*channels: int) -> str:
+    hue, saturation, value = colorsys.rgb_to_hsv(*(min(1.0, each / 255) for each in channels))
+    if saturation * value < limits.GRAY_CHROMA or saturation < limits.GRAY_SATURATION:
+        return "black" if value < limits.BLACK_VALUE else "white" if value > limits.WHITE_VALUE else "gray"
+    name = next(name for end, name in limits.HUES if hue * 360 <= end)
+    if name in ("orange", "yellow") and value < limits.BROWN_VALUE:
+        return "brown" if name == "orange" else "green"
+    if name in ("magenta", "pink") and value < limits.MAGENTA_VALUE:
+        return "purple"
+    if name in ("red", "magenta") and saturation < limits.PINK_SATURATION:
+        return "pink" if value > limits.MAGENTA_VALUE else "brown"
+    return name
+
+
+@kernel
+def _ray(
+    rgb: Bytes, levels: Bytes, box: tuple[int, int, int, int], base: Floats, floor: float, same: float
+) -> tuple[float, float, float, float]:
+    """The commonest ink's offset from the ground, and the share of it that is at full strength."""
+    top, bottom, left, right = box
+    stride = 1 + (bottom - top) * (right - left) // 250_000
+    offsets = np.empty((((bottom - top) // stride + 1) * (right - left), 4))
+    votes = np.zeros((7 * 7 * 7, 4))  # directions, coarsely binned: the sum of unit vectors, and their number
+    count = 0
+    for y in range(top, bottom, stride):
+        for x in range(left, right):
+            if levels[y, x] > floor / 2:
+                r, g, b = rgb[y, x, 0] - base[0], rgb[y, x, 1] - base[1], rgb[y, x, 2] - base[2]
+                norm = math.sqrt(r * r + g * g + b * b) + 1e-9
+                offsets[count, 0], offsets[count, 1], offsets[count, 2], offsets[count, 3] = r, g, b, norm
+                count += 1
+                if levels[y, x] > floor:
+                    cell = int(3 * r / norm + 3.5) * 49 + int(3 * g / norm + 3.5) * 7 + int(3 * b / norm + 3.5)
+                    for column, value in enumerate((r, g, b, norm)):
+                        votes[cell, column] += value / math.sqrt(norm)
+    winner = 0
+    for cell in range(len(votes)):
+        if votes[cell, 3] > votes[winner, 3]:
+            winner = cell
+    r, g, b = votes[winner, 0], votes[winner, 1], votes[winner, 2]
+    strengths = np.zeros(512, np.int64)
+    for last in (False, False, True):
+        norm = math.sqrt(r * r + g * g + b * b) + 1e-9
+        ur, ug, ub = r / norm, g / norm, b / norm
+        r = g = b = 0.0
+        for index in range(count):
+            along = offsets[index, 0] * ur + offsets[index, 1] * ug + offsets[index, 2] * ub
+            if along > same * offsets[index, 3]:
+                r, g, b = r + offsets[index, 0], g + offsets[index, 1], b + offsets[index, 2]
+                strengths[min(511, int(along))] += last
+    peak = 511
+    while peak > 0 and strengths[peak] == 0:
+        peak -= 1
+    for _ in range(2):  # the upper quartile of the stroke's pixels, those above half of it
+        body = 0
+        for strength in range(peak // 2, 512):
+            body += strengths[strength]
+        peak, above = 512, 0
+        while peak > 0 and 4 * above < body:
+            peak -= 1
+            above += strengths[peak]
+    full = 0
+    for strength in range(int(0.93 * peak), min(512, int(1.07 * peak) + 1)):
+        full += strengths[strength]
+    return ur * (peak + 0.5), ug * (peak + 0.5), ub * (peak + 0.5), full / max(1, body)

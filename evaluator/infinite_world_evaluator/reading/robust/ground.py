@@ -1,0 +1,68 @@
+"""The background: one colour where the border is flat, otherwise a smooth surface.
+
+The surface starts as a plane through the border and grows into a quadratic over every sample
+that agrees with it, so it follows gradients and vignettes but not a large filled figure.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...support.jit import Bytes, Floats, Ints, kernel
+from .. import tolerances as limits
+
+
+class Ground(NamedTuple):
+    surface: Floats  # (6, 3): coefficients of 1, x, y, xx, xy, yy, with x and y from -1 to 1
+    samples: tuple[Ints, Ints] | None  # rows and columns of pixels that show only ground; None if flat
+
+
+def find_ground(rgb: Bytes) -> Ground:
+    surface = np.zeros((6, 3))
+    if _border_color(rgb, surface[0]) >= limits.FLAT_BORDER:
+        return Ground(surface, None)
+    height, width = rgb.shape[:2]
+    rows, columns = (grid.ravel() for grid in np.meshgrid(_spread(height), _spread(width)))
+    x, y = (2 * columns + 1) / width - 1, (2 * rows + 1) / height - 1
+    terms = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=1)
+    colors = rgb[rows, columns].astype(np.float64)
+    border = (rows == 0) | (rows == height - 1) | (columns == 0) | (columns == width - 1)
+    agree = border
+    for used in (3, 3, 6, 6, 6, 6):
+        error = np.sqrt(np.square(colors - terms @ surface).mean(axis=1))
+        agree = error <= limits.GROUND_SPREAD + 3 * np.median(error[border])
+        chosen = agree & border if used == 3 else agree
+        design = terms[chosen, :used]
+        surface[:used] = np.linalg.lstsq(design.T @ design, design.T @ colors[chosen], rcond=1e-6)[0]
+    return Ground(surface.round(3), (rows[agree], columns[agree]))
+
+
+def _spread(length: int) -> Ints:
+    """Evenly spaced indices that a mirror maps onto themselves."""
+    half = np.linspace(0, (length - 1) / 2, limits.GROUND_SAMPLES // 2).astype(np.intp)
+    return np.union1d(half, length - 1 - half)
+
+
+@kernel
+def _border_color(rgb: Bytes, color: Floats) -> float:
+    """Write the border's median into `color`, and return the share of the border that has it."""
+    height, width = rgb.shape[:2]
+    counts = np.zeros((3, 256), np.int64)
+    total = 0
+    for y in range(height):
+        for x in range(0, width, 1 if y == 0 or y == height - 1 else max(1, width - 1)):
+            total += 1
+            for channel in range(3):
+                counts[channel, rgb[y, x, channel]] += 1
+    least = total
+    for channel in range(3):
+        median, below = 0, counts[channel, 0]
+        while 2 * below < total:
+            median += 1
+            below += counts[channel, median]
+        color[channel] = median
+        near = 0
+        for value in range(max(0, median - 1), min(256, median + 2)):
+            near += counts[channel, value]
+        least = min(least, near)
+    return least / total

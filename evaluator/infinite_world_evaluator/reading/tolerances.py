@@ -1,0 +1,186 @@
+"""Every threshold of the robust reader, with its unit and its reason.
+
+`Tolerances` says how sloppy a drawing may be, and users may pass their own. The constants below
+it say what pixels can resolve. A change to any default changes scores, and needs a new
+`METRIC_VERSION`.
+
+Units: a *level* is the root-mean-square difference of the three 0-255 channels. *Size* is the
+longer side of the figure's bounding box. A *grain* is the finest detail that the image holds:
+one pixel, or more where it is blurred or enlarged.
+"""
+
+import math
+from dataclasses import dataclass, fields
+
+from ..support.errors import InfiniteWorldError
+
+METRIC_VERSION = "1"
+
+
+@dataclass(frozen=True)
+class Tolerances:
+    """How far a drawing may stray from the ideal figure.
+
+    Attributes:
+        gap: The longest break in an outline, as a share of the mean side. A missing side is
+            about 1. A ruled outline gets half of this.
+        overshoot: How far a stroke may run past the outline, as a share of the figure's size.
+        straightness: How far a line may bow, as a share of its length.
+        corner: The least turn, in degrees, that is a corner in a freehand outline.
+        side: How far a regular polygon's sides and radii may be from their mean, as a share of it.
+        angle: How far a regular polygon's angles may be from the ideal, in degrees. A freehand
+            outline gets half as much again of this and of `side`.
+        parallel: The widest angle between any two parallel lines, in degrees.
+        faint: The faintest stroke that counts, as a share of the figure's contrast.
+    """
+
+    gap: float = 0.45
+    overshoot: float = 0.35
+    straightness: float = 0.06
+    corner: float = 22.0
+    side: float = 0.08
+    angle: float = 8.0
+    parallel: float = 5.0
+    faint: float = 0.15
+
+    def __post_init__(self) -> None:
+        for name in (entry.name for entry in fields(self)):
+            value = getattr(self, name)
+            most = 90 if name in ("corner", "angle", "parallel") else 1
+            if not isinstance(value, int | float) or not 0 <= value <= most:
+                raise InfiniteWorldError(f"tolerance {name} must be from 0 to {most}, not {value!r}")
+            object.__setattr__(self, name, float(value))
+
+
+# Ground and ink
+FLAT_BORDER = 0.7  # share of the border in one colour that makes the ground flat; lines may cross the rest
+GROUND_SAMPLES = 64  # per axis; ample for six coefficients
+GROUND_SPREAD = 5.0  # levels from the fitted ground within which a sample is ground, noise aside
+LEAST_CONTRAST = 6  # levels; fainter marks are invisible on a screen
+NOISE_MARGIN = 2.2  # times the ground's 90th percentile, which is about four standard deviations
+CLEAR_SIGNAL = 3.0  # ink over noise margin at which smoothing stops: half the ink is then clear of it
+LEAST_SIGNAL = 1.5  # the same ratio, below which the brightest pixels may be noise themselves
+SMOOTHING = (0.6, 0.9, 1.3, 2.0, 3.0)  # pixels; the Gaussian blurs that are tried, lightest first
+PEAK_QUANTILE = 0.8  # of the ink's pixels; above the soft edges and below any bright specks
+SHARP_EDGE, SOFT_EDGE = 1.3, 2.0  # pixels for ink to rise to its peak, in a sharp and a blurred image
+HALO = 0.25  # share of the peak that the ripples of an enlargement may reach, twice as far out
+STEPPED = 0.15  # share of edge pixels with a value between ink and ground, below which edges are aliased
+SHARP_CUT = 0.36  # share of the nearby peak; a hairline that straddles two pixels keeps just half
+SOFT_CUT = 0.58  # the same for blurred ink, where the valley between close lines fills up
+HAZE = 0.8  # faint pixels over edge pixels; JPEG leaves more, and anti-aliasing about 0.4
+SMEARED_CHROMA = 0.55  # sharpness of chroma over luma; JPEG's half-size chroma falls well below it
+SMEARED_WEIGHT = 0.12  # weight of such chroma; even blue on black then shows more in luma
+RINGING = 0.3  # share of the peak that JPEG's ripples may reach
+
+# Marks
+MOST_CONTOURS = 5000  # more than a noisy scan has; past it the image is texture
+LEAST_SIZE = 9.0  # grains; a smaller figure has no sides to count
+SPECK_GRAINS = 4.0  # a mark no longer than this is dirt,
+SPECK_SHARE = 0.08  # as is one within this share of the largest mark,
+SPECK_STROKES = 2.0  # or a dot of this many stroke widths,
+SPECK_MOST = 0.3  # but never a mark above this share of the largest
+SPECK_AREA = 1.0  # specks' area over the figure's at which the figure no longer stands out
+PINHOLE = 0.003  # share of size squared; a smaller hole is a flaw in a stroke or a fill
+SOLID = 0.13  # share of size; ink this wide on average is a fill,
+SOLID_HULL = 0.75  # as is ink that covers this share of its convex hull,
+SOLID_SWELLING = 1.6  # or swells to this many times its mean width, as no pen does
+SLIVER = 0.15  # share of size; a hole this long is no flaw, however thin
+RIDDLED = 3  # flaws in a ragged fill that make it a scribble
+FILLED = 0.97  # share of an outline's inside that must be inked for a fill of another shade
+INNER_EDGE = 25  # levels between neighbours that make an edge inside a fill; shading is gentler
+
+# Lines
+LONE_ASPECT = 5.0  # length over width above which a lone bar is a line and not a filled oblong
+GROUP_ASPECT = 2.5  # the same among other bars, or for a bar as thin as a pen
+PEN_WIDTH = 5.0  # grains; a bar this thin has no short sides to see
+FOLDING = 1.12  # travel along the axis over length; above it the stroke doubles back or forks
+SWELLING = 0.7  # range of width over mean width; a filled sliver of a triangle has more than 1
+SWELLING_LENGTH = 0.04  # or over length, for a thin pen whose pressure varies
+LONE_LUMPS, GROUP_LUMPS = 2.0, 3.5  # or in grains; among other strokes a lumpy one is still a line
+BEND = math.radians(7)  # two ruled legs that meet at this angle are a bent line
+BEND_FIT = 0.2  # residual of two legs over that of one; a smooth bow leaves 0.25
+LINE_BREAK = 0.15  # share of the joined length that a break in one line may take
+
+# Polygons
+RUN_COST = 0.6  # grains squared that a new run must save; low, as runs are merged afterwards
+SMOOTH_JITTER = 0.09  # grains of residual that a straight edge may have if it is anti-aliased,
+STEPPED_JITTER = 0.27  # or if it is aliased,
+RULED_ROUGHNESS = 1.2  # or this many times the residual over short stretches, in a noisy image
+RULED_FLOOR = 0.07  # grains; residuals below this are all equally good
+RULED_SIDE = 3.0  # grains; a shorter run is the blunt tip of a corner,
+RULED_STUB = 0.8  # as is one within this many stroke widths, which is what a round join leaves
+RULED_NOTCH = 1.2  # stroke widths more in a notch, where the join is seen from outside
+RULED_TURN = math.radians(7)  # the least corner between ruled sides, regular polygons aside
+SHALLOW_TURN = math.radians(16)  # a pen's polyline is full of turns below this,
+SHALLOW_SHARE = 0.2  # so at most this share of a ruled polygon's corners may be
+RULED_RISE = 0.9  # grains that a corner must stand out from the chord between its neighbours
+RULED_CURVATURE = 0.5  # residual over that of a smooth curve with the same turns; a circle has 1
+RULED_RIVAL = 0.9  # dip over that of any fit with half as many sides or more; tracing a wobble gives 1
+RULED_SHARPNESS = 0.35  # share of the turn between two sides that must happen at their corner
+DECISIVE = 0.3  # curvature below which the harmonic test has nothing to add
+STRAY = 0.015  # share of size that ink may lie off a ruled outline, besides a stroke width
+BLUNT = 1.2  # grains by which a corner may be cut, beyond its join, before a side is looked for there
+HARMONIC_RANGE = (0.55, 1.45)  # ripple over a regular polygon's; blur and round corners lower it
+HARMONIC_LEAD = 1.5  # the ripple's power over that of all its neighbouring frequencies together
+HARMONIC_LEAST = 0.14  # grains of ripple; a circle's own pixels make a little less
+HARMONIC_GRID = 0.3  # the same for 8 and 12 sides, whose symmetry the pixel grid shares
+ROUND = 0.3  # range of the radius over its mean up to which the harmonic test applies
+LEAST_RADIUS = 7.0  # grains; a smaller round figure could be an octagon or a circle
+FREEHAND_POINTS = 192  # six for each side of a 30-gon
+FREEHAND_UNSTRETCH = 0.7  # how fully a long figure is made round first; 1 magnifies wobble too much
+FREEHAND_WOBBLE = 0.013  # share of a side's length by which a steady hand wavers anyway
+FREEHAND_SIDE = 0.22  # share of the mean side; a shorter run is a rounded corner
+FREEHAND_CURVATURE = 0.62  # as RULED_CURVATURE
+FREEHAND_RIVAL = 1.5  # as RULED_RIVAL, over the best fit of all
+FREEHAND_TRIM = 0.1  # share of each end of a side that belongs to the corner
+FREEHAND_SHARPNESS = 0.4  # as RULED_SHARPNESS
+DEEP_DIP = 0.98  # dip over the next best; a count that wins so plainly needs only corners of twice `corner`,
+DULL_SHARPNESS = 0.2  # which may be as dull as this, as a GAN's are
+KEEN_SHARPNESS = 0.7  # a short side counts if all corners are this sharp and twice `corner`,
+KEEN_GAIN = 0.65  # and it brings the residual down to this share
+FREEHAND_RESIDUAL = 0.01  # share of the perimeter; a worse fit is not what was drawn
+FREEHAND_BOW = 0.5  # share of the turning that may happen along sides; a circle has 1
+FREEHAND_LENIENCE = 1.5  # times `side` and `angle`; a third of hastily sketched squares are then regular
+VERTEX_SLACK = 0.35  # grains by which a corner's place is uncertain, at a right angle
+
+# Sketches
+WORK_SIZE = (160, 400)  # pixels across which strokes are thinned: fine enough, and of bounded cost
+WORK_STROKE = 3.0  # pixels of stroke width to aim for there
+MOST_ENDS = 80  # a dashed outline has fewer loose ends
+BRIDGE_REACH = 0.8  # times `gap` times size: the longest break that is tried, a triangle's worst
+BRIDGE_DETOUR = 3.0  # way along the ink over way across a break; less is a corner, not a break
+BRIDGE_TO_END = 0.6  # a loose end counts as this much nearer than the side of a stroke
+BRIDGED_SHARE = 0.3  # of the outline that may be missing in all
+OPEN_GAP = 0.15  # share of size; past it, an outline that fits no polygon is called open
+DIAGONAL = 0.3  # share of size; a second hole this long beside a ruled one is cut off by a diagonal
+HIDDEN_TIPS = 2.0  # stroke widths of such a hole's length that the strokes cover, at its two sharp ends
+LEFTOVER = 0.3  # length of the strokes off the outline, over the outline's
+RULED_LEFTOVER = 0.12  # the same in a ruled figure, which has no hand to slip
+LEFTOVER_INSIDE = 0.3  # share of size; a longer stroke within the outline is a diagonal or a figure
+SECOND_FACE = 0.1  # area of a second loop over the first; crossed overshoots enclose less
+RULED_SECOND_FACE = 0.01  # the same in a ruled figure, where a short diagonal cuts off little
+BLOB = 0.12  # share of size by which ink may be thicker than the stroke
+COMPACT = 1 / 25  # area over squared perimeter from which a mark is a filled figure; a 1 by 4 bar has this
+SPUR = 0.08  # share of size; a shorter branch is thinning's trace of a sharp corner
+
+# Stars
+STAR_POINTS = 5  # from this many points, any alternating outline is a star
+STAR_EVENNESS = 1.2  # with fewer, it is one only if its sides are within this ratio
+STAR_NOTCH = 0.04  # share of size; the notches of a {9/2} star are 0.06 deep
+STAR_COVER = 0.8  # share of the convex hull that the notches span, as tips are sharp
+STAR_CENTRE = 0.015  # share of size squared; the central hole of a {7/3} star has 0.04
+STAR_SPREAD = 2.5  # widest notch over narrowest
+
+# Colour
+SAME_INK = math.cos(math.radians(38))  # pixels whose colours leave the ground this alike are one ink
+PLATEAU = 0.5  # share of a stroke at full strength below which it is diluted by the ground
+MOST_DILUTION = 5.0  # a hairline covers at least a fifth of a pixel
+GRAY_CHROMA = 0.09  # range of the channels over 255, below which no hue is seen,
+GRAY_SATURATION = 0.18  # or the same over the brightest channel
+BLACK_VALUE, WHITE_VALUE = 0.25, 0.85  # brightest channel over 255
+# Degrees of hue at which each name ends, midway between the everyday shades on either side.
+HUES = ((15, "red"), (45, "orange"), (70, "yellow"), (165, "green"), (192, "cyan"), (256, "blue"),
+        (292, "purple"), (318, "magenta"), (342, "pink"), (360, "red"))  # fmt: skip
+BROWN_VALUE = 0.68  # darker orange is brown, and darker yellow is olive, which people call green
+MAGENTA_VALUE = 0.78  # darker magenta is purple, as CSS `purple` is
+PINK_SATURATION = 0.45  # paler red or magenta is pink

@@ -1,1 +1,0 @@
-"""From a set of image files and their prompts to a report that explains the score."""

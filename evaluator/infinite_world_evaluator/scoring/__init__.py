@@ -1,0 +1,1 @@
+"""A reading and a target become a grade, and many grades a ZSI."""

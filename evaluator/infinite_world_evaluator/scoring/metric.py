@@ -1,0 +1,196 @@
+"""ZSI over many images, and the same score as a reward."""
+
+import functools
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from ..inputs import ValueRange, split_batch
+from ..language.parsing import to_target
+from ..language.targets import Target
+from ..language.vocabulary import FIGURES
+from ..reading.methods import Reader
+from ..reading.tolerances import Tolerances
+from ..support.errors import ImageError, InfiniteWorldError, TargetError
+from ..support.parallel import count_workers, in_batches, run_jobs
+from .grading import Grade, grade
+from .intervals import Interval, Mean
+
+_TARGET_KEYS = ("figure", "count", "color", "caption")
+
+
+@dataclass(frozen=True)
+class Result:
+    """The score of a set of images.
+
+    Attributes:
+        zsi: The mean score, from 0 to 100.
+        zsi_parallel_lines: The mean over targets that ask for parallel lines, or just for lines.
+        zsi_regular_polygon: The mean over targets that ask for one. Each of the three is None without such a target.
+        zsi_irregular_polygon: Likewise.
+        zsi_ci: A 95% interval for `zsi`.
+        exact: The share of images that score 100.
+        exceptions: The share in which no figure was read.
+        n: The number of images.
+        version: The metric's version, with any departure from its default method and tolerances.
+        grades: Each image's `target`, `reading`, `score` and `reason`, in order.
+    """
+
+    zsi: float
+    zsi_parallel_lines: float | None
+    zsi_regular_polygon: float | None
+    zsi_irregular_polygon: float | None
+    zsi_ci: Interval
+    exact: float
+    exceptions: float
+    n: int
+    version: str
+    grades: tuple[Grade, ...] = field(default=(), repr=False)
+
+    def summary(self) -> dict[str, Any]:
+        """Everything but the grades, ready for JSON."""
+        flat = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "grades"}
+        return flat | {"zsi_ci": list(self.zsi_ci)}
+
+
+class Tally:
+    """Running means over prompts. A prompt with several samples weighs the same as one with one."""
+
+    def __init__(self) -> None:
+        self.zsi, self.exact, self.exceptions = Mean(), Mean(high=1), Mean(high=1)
+        self.by_figure = {figure: Mean() for figure in FIGURES}
+        self.images = 0
+
+    def add(self, samples: Sequence[Grade]) -> None:
+        mean = sum(each.score for each in samples) / len(samples)
+        self.images += len(samples)
+        self.zsi.add(mean)
+        self.exact.add(sum(each.score == 100 for each in samples) / len(samples))
+        self.exceptions.add(sum(each.reading.exception is not None for each in samples) / len(samples))
+        figure = samples[0].target.figure
+        self.by_figure.get("parallel_lines" if figure == "lines" else figure, Mean()).add(mean)
+
+    def join(self, other: "Tally") -> None:
+        self.images += other.images
+        self.zsi.join(other.zsi)
+        self.exact.join(other.exact)
+        self.exceptions.join(other.exceptions)
+        for figure, mean in self.by_figure.items():
+            mean.join(other.by_figure[figure])
+
+    def result(self, version: str, grades: tuple[Grade, ...] = ()) -> Result:
+        lines, regular, irregular = (mean.value if mean.n else None for mean in self.by_figure.values())
+        shares = self.exact.value, self.exceptions.value
+        return Result(
+            self.zsi.value, lines, regular, irregular, self.zsi.interval, *shares, self.images, version, grades
+        )
+
+
+def summarize(grades: Iterable[Grade], version: str) -> Result:
+    tally, kept = Tally(), tuple(grades)
+    for each in kept:
+        tally.add([each])
+    return tally.result(version, kept)
+
+
+def score(
+    images: Any,
+    targets: Any,
+    method: str = "robust",
+    *,
+    tolerances: Tolerances | Mapping[str, float] | None = None,
+    value_range: ValueRange | None = None,
+    workers: int | None = 1,
+) -> Result:
+    """Score images against what they were asked to show.
+
+    Args:
+        images: A sequence, an iterator or a batch of whatever `read` takes, or of its readings.
+        targets: As many captions, dataset rows, or mappings with `figure`, `count` and `color`.
+            A `Dataset` or a batch of its columns will do.
+        method: As for `read`, and so are `tolerances` and `value_range`.
+        workers: The number of processes; None for one a core.
+    """
+    reader = Reader.of(method, tolerances, value_range)
+    return summarize(grade_all(images, targets, reader, workers), reader.version)
+
+
+def reward(
+    images: Any,
+    prompts: Any,
+    *,
+    tolerances: Tolerances | Mapping[str, float] | None = None,
+    value_range: ValueRange | None = None,
+) -> list[float]:
+    """Each image's score over 100, for reinforcement learning. Safe to call from several threads.
+
+    An image that is blank, holds a NaN, or is SVG text or a file that cannot be drawn earns 0.
+    An array of the wrong shape and a prompt that names no figure are the caller's faults, and raise.
+    """
+    reader = Reader.of("robust", tolerances, value_range)
+    rewards = []
+    for _, image, target in _pairs(images, prompts):
+        try:
+            rewards.append(grade(reader(image), target).score / 100)
+        except ImageError:
+            if not isinstance(image, str | bytes):
+                raise
+            rewards.append(0.0)
+    return rewards
+
+
+def grade_all(images: Any, targets: Any, reader: Reader, workers: int | None = 1) -> Iterator[Grade]:
+    size = 1 if count_workers(workers) == 1 else 64
+    batches = in_batches(_pairs(images, targets), size)
+    for grades in run_jobs(functools.partial(_grade_batch, reader), batches, workers):
+        yield from grades
+
+
+def _grade_batch(reader: Reader, batch: list[tuple[int, Any, Target]]) -> list[Grade]:
+    grades = []
+    for index, image, target in batch:
+        try:
+            grades.append(grade(reader(image), target, reader.method))
+        except ImageError as error:
+            raise ImageError(f"image {index}: {error}") from None
+    return grades
+
+
+def _pairs(images: Any, targets: Any) -> Iterator[tuple[int, Any, Target]]:
+    asked = _targets(targets)
+    images = split_batch(images, len(asked))
+    given = len(images) if isinstance(images, Sized) else None
+    if given in (None, len(asked)):
+        given = 0
+        for given, image in enumerate(images, start=1):
+            if given > len(asked):
+                raise InfiniteWorldError(f"there are more images than the {len(asked)} targets")
+            yield given - 1, image, asked[given - 1]
+    if given != len(asked):
+        raise InfiniteWorldError(f"unequal lengths: {given} images and {len(asked)} targets")
+    if not asked:
+        raise InfiniteWorldError("nothing to score: the images and the targets are empty")
+
+
+def _targets(targets: Any) -> list[Target]:
+    if targets is None:
+        raise TargetError("the targets are missing")
+    if hasattr(targets, "select_columns") and targets.column_names:  # a Dataset, whose images need no decoding
+        targets = targets.select_columns([key for key in _TARGET_KEYS if key in targets.column_names])
+    if isinstance(targets, Mapping) or hasattr(targets, "to_records"):  # one target, or columns of them
+        columns = {key: targets[key] for key in _TARGET_KEYS if key in targets}
+        if columns and all(np.ndim(column) == 1 for column in columns.values()):
+            if len({len(column) for column in columns.values()}) > 1:
+                raise TargetError(f"the columns {', '.join(columns)} have unequal lengths")
+            targets = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    if isinstance(targets, str | Mapping | Target) or not isinstance(targets, Iterable):
+        targets = [targets]
+    asked = []
+    for index, target in enumerate(targets):
+        try:
+            asked.append(to_target(target))
+        except TargetError as error:
+            raise TargetError(f"target {index}: {error}") from None
+    return asked

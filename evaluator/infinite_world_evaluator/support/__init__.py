@@ -1,0 +1,1 @@
+"""Errors, compilation, processes and safe writing, which every package uses."""

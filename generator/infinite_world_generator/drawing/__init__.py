@@ -1,0 +1,1 @@
+"""A class and a random stream become geometry, pixels and a confirmed row."""

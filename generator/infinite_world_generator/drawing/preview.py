@@ -1,0 +1,39 @@
+"""A labelled contact sheet: a row for each figure and colour, and a column for each count."""
+
+import itertools
+import math
+
+from PIL import Image, ImageDraw, ImageFont
+
+from ..worlds import checks
+from ..worlds.world import World
+from .rows import make_row
+
+COLUMNS, MOST_COUNTS = 7, 28
+GAP, LABEL = 8, 24  # pixels
+PAPER, SEEN, HELD_OUT = "#ffffff", "#1f2328", "#b3261e"
+
+
+def contact_sheet(world: World, seed: int = 0, samples: int = 2) -> Image.Image:
+    """`samples` rows of each figure and count. Of more than 28 counts, 28 are spread over the range."""
+    seed, samples = checks.whole("seed", seed), checks.whole("samples", samples, 1, 12)
+    counts = [int(count) for count in world.counts]
+    if len(counts) > MOST_COUNTS:
+        counts = [counts[step * (len(counts) - 1) // (MOST_COUNTS - 1)] for step in range(MOST_COUNTS)]
+    tile, columns = 128 if world.least_size <= 128 else 256, min(COLUMNS, len(counts))
+    bands = list(itertools.product(world.figures, range(samples)))
+    band_rows = math.ceil(len(counts) / columns)
+    size = (columns * (tile + GAP) + GAP, len(bands) * band_rows * (tile + LABEL) + GAP)
+    sheet = Image.new("RGB", size, PAPER)
+    draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(12)
+    for (band, (figure, lap)), (place, count) in itertools.product(enumerate(bands), enumerate(counts)):
+        is_held_out = (figure, count) not in world.shapes("train")
+        split = "zero_shot" if is_held_out else "train"
+        indices = (index for index in itertools.count() if world.class_of(split, index)[:2] == (figure, count))
+        row = make_row(world, seed, split, next(itertools.islice(indices, lap + place, None)))
+        x, y = GAP + place % columns * (tile + GAP), GAP + (band * band_rows + place // columns) * (tile + LABEL)
+        sheet.paste(Image.fromarray(row.pixels).resize((tile, tile), Image.Resampling.LANCZOS), (x, y))
+        name = "lines" if figure == "parallel_lines" else figure.partition("_")[0]
+        label = f"{count} {name}{', held out' if is_held_out else ''}"
+        draw.text((x, y + tile + 3), label, HELD_OUT if is_held_out else SEEN, font)
+    return sheet

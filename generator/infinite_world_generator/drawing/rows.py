@@ -1,0 +1,116 @@
+"""A row, as a pure function of the dataset version, the world, the seed, the split and the index.
+
+Its random numbers are the SHAKE-128 stream of that whole key. No library's release can change
+them, no two keys share them, and global random state is never touched.
+"""
+
+import hashlib
+import math
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from infinite_world_evaluator.language.vocabulary import ALL_COLORS, FIGURES
+from infinite_world_evaluator.reading.robust.pipeline import read_robust
+from infinite_world_evaluator.reading.tolerances import Tolerances
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+from infinite_world_evaluator.support.jit import Bytes, Floats
+
+from ..worlds.captions import caption_pool, choose_captions
+from ..worlds.palette import SHADES, shade_of
+from ..worlds.questions import Question, question_of
+from ..worlds.world import World
+from . import figures
+from .rendering import render
+
+DATASET_VERSION = "1.0.0"  # any change to a row's pixels, vertices or captions needs a new one
+MOST_TRIES = 20
+_TOLERANCES = Tolerances()
+
+
+class RowText(NamedTuple):
+    """The part of a row that needs no drawing."""
+
+    id: str
+    captions: list[str]
+    figure: str
+    count: int  # type: ignore[assignment]
+    color: str
+
+
+class Row(NamedTuple):
+    text: RowText
+    pixels: Bytes
+    vertices: Floats
+    tries: int
+    question: Question | None
+
+    def columns(self) -> dict[str, Any]:
+        """As it is stored."""
+        text = self.text
+        png = cv2.imencode(".png", cv2.cvtColor(self.pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
+        return {
+            "id": text.id,
+            "image": {"bytes": png, "path": f"{text.id}.png"},
+            "caption": text.captions[0],
+            "captions": text.captions,
+            "figure": FIGURES.index(text.figure),
+            "count": text.count,
+            "color": ALL_COLORS.index(text.color),
+            "vertices": self.vertices.tolist(),
+            **(self.question._asdict() if self.question else {}),
+        }
+
+
+def make_text(world: World, seed: int, split: str, index: int) -> RowText:
+    figure, count, color = world.class_of(split, index)
+    pool = caption_pool(figure, count, color, tuple(world.templates.get(figure, ())))
+    draw = int.from_bytes(random_bytes(world, seed, split, index, "captions", 24), "little")
+    return RowText(f"{split}-{index:06d}", choose_captions(pool, draw), figure, count, color)
+
+
+def make_row(world: World, seed: int, split: str, index: int) -> Row:
+    """A figure is confirmed at the world's least size too, so that every size has the same figures."""
+    text = make_text(world, seed, split, index)
+    is_polygon, ink, ground = text.figure != "parallel_lines", SHADES[text.color], shade_of(world.background)
+    assert ground is not None and world.size is not None
+    for attempt in range(MOST_TRIES):
+        vertices, stroke = _lay_out(world, seed, split, index, attempt, text)
+        for size in sorted({world.least_size, world.size}):
+            scale = size / world.least_size
+            scaled = vertices * scale
+            pixels = render(scaled, stroke * scale, is_polygon, is_polygon and world.filled, size, ink, ground)
+            reading = read_robust(pixels, _TOLERANCES)
+            if (reading.figure, reading.count, reading.color) != text[2:]:
+                break
+        else:
+            question = question_of(world, split, index) if world.questions else None
+            return Row(text, pixels, scaled.astype(np.float32), attempt + 1, question)
+    raise InfiniteWorldError(
+        f"the world {world.name} is not legible: {text.captions[0]!r} was drawn {MOST_TRIES} times, and last "
+        f"read as {reading}; choose other colors or another background"
+    )
+
+
+def _lay_out(world: World, seed: int, split: str, index: int, attempt: int, text: RowText) -> tuple[Floats, float]:
+    def draws(amount: int, batch: int = 0) -> Floats:
+        stream = random_bytes(world, seed, split, index, f"figure {attempt} {batch}", 4 * amount)
+        return np.asarray(np.frombuffer(stream, "<u4") / 2**32)
+
+    count, size = text.count, world.least_size
+    if text.figure == "parallel_lines":
+        usual_count = math.sqrt(int(world.counts[0]) * int(world.counts[-1]))
+        return figures.parallel_lines(draws(8 + 2 * count), count, size, usual_count)
+    if text.figure == "regular_polygon":
+        return figures.regular_polygon(draws(5), count, size)
+    for batch in range(1000):  # one or two do, nearly always
+        corners, stroke = figures.irregular_polygon(draws(figures.DRAWS_A_VERTEX * count, batch), count, size)
+        if len(corners):
+            return corners, stroke
+    raise RuntimeError(f"no irregular polygon with {count} sides was found at size {size}")
+
+
+def random_bytes(world: World, seed: int, split: str, index: int, purpose: str, length: int) -> bytes:
+    key = f"{DATASET_VERSION}/{world._key}/{seed}/{split}/{index}/{purpose}"
+    return hashlib.shake_128(key.encode()).digest(length)

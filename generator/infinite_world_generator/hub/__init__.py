@@ -1,0 +1,1 @@
+"""A built folder and the metric are published on the Hugging Face Hub."""

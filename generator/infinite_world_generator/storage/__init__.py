@@ -1,0 +1,1 @@
+"""A world is built into a folder of Parquet shards, with its manifest and card."""

@@ -1,0 +1,153 @@
+"""Build one config into a folder: plan its shards, make those that are missing, and finish the card."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import filelock
+from tqdm.auto import tqdm
+
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+from infinite_world_evaluator.support.parallel import count_workers, run_jobs
+
+from ..drawing.rows import DATASET_VERSION
+from ..worlds import checks
+from ..worlds.configs import WorldLike, to_world
+from ..worlds.features import features_of
+from ..worlds.world import World
+from .cluster import run_on_cluster
+from .folder import Folder
+from .manifest import Config, is_whole
+from .shards import Job, Shard, make_shard, plan_jobs
+from .shipped import place_metric
+
+DEFAULT_FOLDER = "infinite_world"
+MOST_ROWS = 10**9  # of a build; a stream has no limit
+
+
+@dataclass(frozen=True)
+class Build:
+    """What `build` did.
+
+    Attributes:
+        path: The dataset's folder, for `load_dataset`.
+        name: The config's name.
+        rows: The rows of each split. Empty after one part of a job array, which finishes nothing.
+        drawn: The rows that this call drew. The others were there already.
+        first_try: The share of figures that the evaluator confirmed at once.
+        worst_first_try: The same in the worst class.
+        metric: The folder that holds the metric beside the dataset, if one does.
+    """
+
+    path: Path
+    name: str
+    rows: dict[str, int]
+    drawn: int
+    first_try: float | None = None
+    worst_first_try: float | None = None
+    metric: Path | None = None
+
+
+def build(
+    world: WorldLike = "3-9",
+    out: str | os.PathLike[str] = DEFAULT_FOLDER,
+    *,
+    seed: int = 0,
+    size: int | None = None,
+    per_class: int | None = None,
+    workers: int | None = None,
+    overwrite: bool = False,
+    scheduler: str | None = None,
+    shard: tuple[int, int] | None = None,
+    progress: bool = True,
+) -> Build:
+    """Write a world's rows as Parquet files that `load_dataset(out, name)` reads. An interrupted build resumes.
+
+    Args:
+        world: A config's name, a range of counts such as `"3-15"`, a TOML file or a `World`.
+        out: The dataset's folder. If it is named `infinite_world`, the metric is put in `zsi` beside it.
+        seed: Each seed gives other rows.
+        size: The image's side in pixels, in place of the world's.
+        per_class: The train rows of each class. The other splits get no more than this.
+        workers: The number of processes; None for one a core.
+        overwrite: Whether to replace a different build of the same name.
+        scheduler: The address of a Dask scheduler whose workers draw the rows.
+        shard: `(i, n)` to draw only part `i` of `n`, from 0. A last call without it finishes the build.
+        progress: Whether to show a progress bar.
+    """
+    world, seed, workers = to_world(world, size, per_class), checks.whole("seed", seed), count_workers(workers)
+    if sum(map(world.rows, world.splits)) > MOST_ROWS:
+        raise InfiniteWorldError(f"per_class makes more than a build's limit of {MOST_ROWS:,} rows; use `stream`")
+    folder, jobs = Folder(Path(out)), list(plan_jobs(world, seed, features_of(world).arrow_schema))
+    if shard is not None:
+        parts = checks.whole("the number of parts", shard[1], 1)
+        jobs = jobs[checks.whole("the part", shard[0], 0, parts - 1) :: parts]
+    if folder.path.is_file():
+        raise InfiniteWorldError(f"cannot use {out}: it is a file")
+    if folder.card.exists():
+        folder.card_text()
+    with _locked(folder, progress) as lock:
+        configs = folder.claim(world.name)
+        shards = _reusable(folder, configs.get(world.name), world, seed, overwrite)
+        shards |= {job.path: kept for job in jobs if job.path not in shards and (kept := folder.kept(job.path))}
+        if shard is not None:  # the parts of a job array write different files, side by side
+            lock.release()
+        missing = [job for job in jobs if job.path not in shards]
+        for made, content in _made(missing, jobs, workers, scheduler, progress):
+            folder.keep(made, content)
+            shards[made.path] = made
+        drawn = sum(len(job.indices) for job in missing)
+        if shard is not None:
+            return Build(folder.path, world.name, {}, drawn)
+        config = Config(world, seed, DATASET_VERSION, tuple(shards[job.path] for job in jobs))
+        if missing or configs.get(world.name) != config or config.digest not in folder.card_text():
+            folder.finish(configs, config)
+    metric = folder.path.parent / "zsi"
+    has_metric = folder.path.name == DEFAULT_FOLDER and place_metric(metric)
+    return Build(folder.path, world.name, config.rows, drawn, *config.first_try, metric if has_metric else None)
+
+
+def _locked(folder: Folder, progress: bool) -> AbstractContextManager[filelock.BaseFileLock]:
+    folder.stage.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder.stage / "lock")
+    try:
+        return lock.acquire(timeout=2)
+    except filelock.Timeout:
+        if progress:
+            print(f"Waiting for another build in {folder.path} to finish.", file=sys.stderr)
+        return lock.acquire()
+
+
+def _reusable(folder: Folder, old: Config | None, world: World, seed: int, overwrite: bool) -> dict[str, Shard]:
+    if old is None:
+        return {}
+    was = asdict(old.world) | {"seed": old.seed, "dataset version": old.dataset_version}
+    asked = asdict(world) | {"seed": seed, "dataset version": DATASET_VERSION}
+    if was == asked:
+        return {shard.path: shard for shard in old.shards if is_whole(folder.path / shard.path, shard)}
+    if not overwrite:
+        differences = ", ".join(key for key in was if was[key] != asked[key])
+        raise InfiniteWorldError(
+            f"{folder.path} holds a build of {world.name} that differs in {differences}; "
+            "pass --overwrite to replace it, or --out to build elsewhere"
+        )
+    return {}
+
+
+def _made(
+    missing: list[Job], jobs: list[Job], workers: int, scheduler: str | None, progress: bool
+) -> Iterator[tuple[Shard, bytes]]:
+    if not missing:
+        return
+    total, left = (sum(len(job.indices) for job in each) for each in (jobs, missing))
+    if scheduler is not None:
+        outcomes = run_on_cluster(make_shard, missing, scheduler)
+    else:
+        outcomes = run_jobs(make_shard, missing, min(workers, len(missing)))
+    with tqdm(desc=jobs[0].world.name, total=total, initial=total - left, unit=" rows", disable=not progress) as bar:
+        for shard, content in outcomes:
+            yield shard, content
+            bar.update(shard.rows)

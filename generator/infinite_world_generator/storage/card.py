@@ -1,0 +1,86 @@
+"""A built folder's README.md. Its YAML tells `load_dataset` and the viewer which files make each split.
+
+Only the configs and the table of builds are rewritten, so whatever a user adds to the card stays.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import datasets
+import yaml
+
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+
+from ..worlds.features import features_of
+from .manifest import Config
+from .shipped import ROOT
+
+START, END = "<!-- infinite-world: builds -->", "<!-- infinite-world: end of builds -->"
+UNFINISHED = "this-build-is-unfinished--run-infinite-world-build-again"
+
+
+def template() -> str:
+    return (ROOT / "dataset_card.md").read_text(encoding="utf-8")
+
+
+def split_card(text: str) -> tuple[dict[str, Any], str]:
+    parts = re.fullmatch(r"---\n(.*?)\n---\n(.*)", text, re.DOTALL)
+    if not parts or not re.search(f"{START}.*{END}", parts[2], re.DOTALL):
+        raise InfiniteWorldError("it has a README.md that is not an Infinite World card; move that, or build elsewhere")
+    try:
+        return dict(yaml.safe_load(parts[1])), parts[2]
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        raise InfiniteWorldError(f"the YAML of its README.md is malformed: {' '.join(str(error).split())}") from None
+
+
+def unfinished_card(name: str) -> str:
+    """Without a card, `load_dataset` would serve whatever files it found. This one makes it fail, and say why."""
+    metadata, body = split_card(template())
+    return _joined(metadata | {"configs": [{"config_name": name, "data_files": UNFINISHED}]}, body)
+
+
+def updated_card(text: str, configs: Mapping[str, Config]) -> str:
+    metadata, body = split_card(text)
+    names = sorted(configs, key=lambda name: (name != "3-9", name))
+    metadata.pop("dataset_info", None)
+    datasets.info.DatasetInfosDict({name: _info(configs[name]) for name in names}).to_dataset_card_data(metadata)
+    metadata["configs"] = [_entry(configs[name]) for name in names]
+    metadata["configs"][0]["default"] = True
+    lines = ["| Config | Size | Seed | Dataset version | Rows | Held out | Digest |", "|---" * 7 + "|"]
+    lines += [_table_row(configs[name]) for name in names]
+    before, after = body.partition(START)[0], body.rpartition(END)[2]
+    return _joined(metadata, "\n".join([before + START, "", *lines, "", END + after]))
+
+
+def _joined(metadata: Mapping[str, Any], body: str) -> str:
+    return f"---\n{yaml.safe_dump(dict(metadata), sort_keys=False, allow_unicode=True, width=200)}---\n{body}"
+
+
+def _entry(config: Config) -> dict[str, Any]:
+    patterns = {shard.split: re.sub(r"-\d+(?=-of-\d+-\w+\.parquet$)", "-*", shard.path) for shard in config.shards}
+    return {
+        "config_name": config.world.name,
+        # The cache of `datasets` is keyed by this text. Without the digest, a rebuilt folder serves its old rows.
+        "description": f"Dataset version {config.dataset_version}, seed {config.seed}, digest {config.digest}",
+        "data_files": [{"split": split, "path": pattern} for split, pattern in patterns.items()],
+    }
+
+
+def _info(config: Config) -> datasets.DatasetInfo:
+    splits = datasets.SplitDict()
+    for split, rows in config.rows.items():
+        size = sum(shard.bytes for shard in config.shards if shard.split == split)
+        splits.add(datasets.SplitInfo(split, num_bytes=size, num_examples=rows))
+    size = sum(shard.bytes for shard in config.shards)
+    return datasets.DatasetInfo(
+        features=features_of(config.world), splits=splits, download_size=size, dataset_size=size
+    )
+
+
+def _table_row(config: Config) -> str:
+    world = config.world
+    rows = ", ".join(f"{rows:,} {split}" for split, rows in config.rows.items())
+    held = [f"{figure} {', '.join(map(str, counts))}" for figure, counts in (world.held_out or {}).items()]
+    cells = f"`{world.name}`", world.size, config.seed, config.dataset_version, rows, "; ".join(held), config.digest
+    return f"| {' | '.join(map(str, cells))} |"

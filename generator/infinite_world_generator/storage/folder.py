@@ -1,0 +1,70 @@
+"""A dataset folder, changed so that a crash at any moment leaves it either loading whole or not at all.
+
+Shards gather in a hidden folder that `datasets` ignores. When all are there they move into place,
+under names that no other build shares. Replacing the card then switches readers to them in one
+step, and only after that are the shards of the replaced build deleted.
+"""
+
+import contextlib
+import json
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+from infinite_world_evaluator.support.saving import replacing, save
+
+from . import card
+from .manifest import MANIFEST, Config, Manifest, is_whole, manifest_text, read_manifest
+from .shards import Shard
+
+STAGE = ".building"
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path, self.stage, self.card = path, path / STAGE, path / "README.md"
+
+    def claim(self, name: str) -> Manifest:
+        """Check that the folder is ours or has nothing that a build would replace, and return its builds."""
+        configs = read_manifest(self.path / MANIFEST) if (self.path / MANIFEST).exists() else {}
+        if not self.card.exists():
+            save(self.card, card.updated_card(card.template(), configs) if configs else card.unfinished_card(name))
+        self.card_text()
+        return configs
+
+    def card_text(self) -> str:
+        try:
+            text = self.card.read_text(encoding="utf-8-sig")
+            card.split_card(text)
+        except (InfiniteWorldError, UnicodeDecodeError) as error:
+            raise InfiniteWorldError(f"cannot use {self.path}: {error}") from None
+        return text
+
+    def keep(self, shard: Shard, content: bytes) -> None:
+        save(self.stage / f"{shard.path}.data", content)
+        save(self.stage / f"{shard.path}.record", json.dumps(asdict(shard)))
+
+    def kept(self, path: str) -> Shard | None:
+        """The shard that an earlier run left for this path, if it is whole."""
+        try:
+            shard = Shard(**json.loads((self.stage / f"{path}.record").read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):
+            return None
+        return shard if is_whole(self.stage / f"{path}.data", shard) or is_whole(self.path / path, shard) else None
+
+    def finish(self, configs: Manifest, config: Config) -> None:
+        name = config.world.name
+        replaced = {shard.path for shard in configs[name].shards} if name in configs else set()
+        configs = configs | {name: config}
+        (self.path / name).mkdir(exist_ok=True)
+        # Both drafts are written first, so a full disk cannot leave the card ahead of the manifest.
+        with replacing(self.path / MANIFEST) as manifest, replacing(self.card) as new_card:
+            manifest.write_bytes(manifest_text(configs).encode())
+            new_card.write_bytes(card.updated_card(self.card_text(), configs).encode())
+            for shard in config.shards:
+                with contextlib.suppress(FileNotFoundError):  # it is in place already
+                    (self.stage / f"{shard.path}.data").replace(self.path / shard.path)
+        for path in replaced - {shard.path for shard in config.shards}:
+            (self.path / path).unlink(missing_ok=True)
+        shutil.rmtree(self.stage / name, ignore_errors=True)

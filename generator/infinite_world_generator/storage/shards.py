@@ -1,0 +1,91 @@
+"""One Parquet file of rows. Making it is a pure job that touches no disk, so it can run anywhere, and twice."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+from infinite_world_evaluator.support.jit import Bytes
+from infinite_world_evaluator.support.parallel import in_batches
+
+from ..drawing.rows import DATASET_VERSION, make_row
+from ..worlds.world import World
+
+ROW_GROUP = 100  # rows; what the Hub's viewer wants of image datasets
+SHARD_ROWS = ((128, 2000), (1024, 500), (2**31, 100))  # up to this size, this many rows: a few seconds of work
+
+
+@dataclass(frozen=True)
+class Job:
+    world: World
+    seed: int
+    split: str
+    indices: range
+    path: str
+    schema: pa.Schema
+    dataset_version: str
+
+
+@dataclass(frozen=True)
+class Shard:
+    """The manifest's record of a file.
+
+    `sha256` is of the file, whose compression may differ between library releases. `digest` is of
+    the pixels and the other columns, which may not. `redrawn` counts rejected first tries by class.
+    """
+
+    path: str
+    split: str
+    start: int
+    rows: int
+    bytes: int
+    sha256: str
+    digest: str
+    redrawn: dict[str, int]
+
+
+def build_id(world: World, seed: int) -> str:
+    return hashlib.sha256(json.dumps([DATASET_VERSION, asdict(world), seed]).encode()).hexdigest()[:10]
+
+
+def plan_jobs(world: World, seed: int, schema: pa.Schema) -> Iterator[Job]:
+    """The bounds depend on the world alone, never on the workers."""
+    step = next(rows for size, rows in SHARD_ROWS if int(world.size or 0) <= size)
+    identity = build_id(world, seed)
+    for split in world.splits:
+        starts = range(0, world.rows(split), step)
+        for number, start in enumerate(starts):
+            path = f"{world.name}/{split}-{number:05d}-of-{len(starts):05d}-{identity}.parquet"
+            yield Job(world, seed, split, range(start, min(start + step, starts.stop)), path, schema, DATASET_VERSION)
+
+
+def make_shard(job: Job) -> tuple[Shard, bytes]:
+    if job.dataset_version != DATASET_VERSION:
+        raise InfiniteWorldError(f"a worker draws dataset version {DATASET_VERSION}, not {job.dataset_version}")
+    sink, digest, redrawn = pa.BufferOutputStream(), hashlib.sha256(), Counter[str]()
+    with pq.ParquetWriter(sink, job.schema, compression="zstd", write_page_index=True) as writer:
+        for indices in in_batches(job.indices, ROW_GROUP):
+            group = []
+            for index in indices:
+                row = make_row(job.world, job.seed, job.split, index)
+                group.append(row.columns())
+                digest.update(row_digest(group[-1], row.pixels))
+                if row.tries > 1:
+                    redrawn[" ".join(map(str, row.text[2:]))] += 1
+            writer.write_table(pa.Table.from_pylist(group, job.schema))
+    content = sink.getvalue().to_pybytes()
+    digests = hashlib.sha256(content).hexdigest(), digest.hexdigest()
+    return Shard(job.path, job.split, job.indices.start, len(job.indices), len(content), *digests, {**redrawn}), content
+
+
+def row_digest(columns: Mapping[str, Any], pixels: Bytes) -> bytes:
+    text = json.dumps([value for key, value in columns.items() if key != "image"])
+    digest = hashlib.sha256(text.encode())
+    digest.update(pixels.data)
+    return digest.digest()

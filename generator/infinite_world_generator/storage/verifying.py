@@ -1,0 +1,62 @@
+"""Check a built folder against its manifest, and read every image again."""
+
+import functools
+import hashlib
+import os
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet as pq
+from tqdm.auto import tqdm
+
+from infinite_world_evaluator.inputs import load_image
+from infinite_world_evaluator.language.parsing import to_target
+from infinite_world_evaluator.reading.methods import read
+from infinite_world_evaluator.scoring.grading import grade
+from infinite_world_evaluator.support.parallel import run_jobs
+
+from .manifest import built_configs, is_whole
+from .shards import ROW_GROUP, Shard, row_digest
+
+
+def verify(folder: str | os.PathLike[str], workers: int | None = None, progress: bool = True) -> tuple[int, list[str]]:
+    """The number of rows that the manifest lists, and the faults found, in words."""
+    root, faults = Path(folder), []
+    configs = built_configs(root)
+    card = (root / "README.md").read_bytes() if (root / "README.md").is_file() else b""
+    for name, config in configs.items():
+        if config.digest.encode() not in card:
+            faults.append(f"README.md does not list the manifest's build of {name}")
+        listed = {shard.path for shard in config.shards}
+        found = (root / name).glob(f"*-{config.shards[0].path.rpartition('-')[2]}")
+        faults += [
+            f"{name}/{path.name} is not in the manifest" for path in found if f"{name}/{path.name}" not in listed
+        ]
+        images = bytearray()
+        with tqdm(desc=name, total=sum(config.rows.values()), unit=" rows", disable=not progress) as bar:
+            outcomes = run_jobs(functools.partial(_check_shard, root), config.shards, workers)
+            for (shard_faults, hashes), shard in zip(outcomes, config.shards, strict=True):
+                faults += shard_faults
+                images += hashes
+                bar.update(shard.rows)
+        if repeats := len(images) // 16 - len(np.unique(np.frombuffer(images, "V16"))):
+            faults.append(f"{repeats} images of {name} occur twice")
+    return sum(sum(config.rows.values()) for config in configs.values()), faults
+
+
+def _check_shard(root: Path, shard: Shard) -> tuple[list[str], bytes]:
+    """Its faults, and a hash of each image."""
+    path = root / shard.path
+    if not is_whole(path, shard):
+        return [f"{shard.path} is {'changed or damaged' if path.exists() else 'missing'}"], b""
+    faults, hashes, digest = [], [], hashlib.sha256()
+    for batch in pq.ParquetFile(path).iter_batches(ROW_GROUP):
+        for row in batch.to_pylist():
+            pixels = load_image(row["image"])
+            digest.update(row_digest(row, pixels))
+            hashes.append(hashlib.sha256(pixels.data).digest()[:16])
+            if reason := grade(read(pixels), to_target(row)).reason:
+                faults.append(f"{row['id']} in {shard.path} reads as {reason}")
+    if digest.hexdigest() != shard.digest:
+        faults.append(f"the rows of {shard.path} are not those of the manifest")
+    return faults, b"".join(hashes)

@@ -1,0 +1,1 @@
+"""Rows are served as streams, prompts and one-shot episodes."""

@@ -1,0 +1,93 @@
+"""Worlds by name, and world files."""
+
+import functools
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from infinite_world_evaluator.language.vocabulary import FIGURES
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+
+from . import checks
+from .world import World
+
+WorldLike = World | str | os.PathLike[str]
+
+WORLD_FORMAT = 1
+MOST_WORLD_BYTES = 2**20
+CONFIGS = {
+    "3-9": World(size=64),
+    "3-9-256": World(name="3-9-256", size=256),
+    "3-9-qa": World(name="3-9-qa", size=64, questions=True),
+    "3-30": World(
+        counts="3-30",
+        size=512,
+        held_out=dict.fromkeys(FIGURES, "14-30"),
+        per_class={"train": 50, "validation": 5, "zero_shot": 10},
+    ),
+}
+
+
+def to_world(world: WorldLike, size: int | None = None, per_class: int | None = None) -> World:
+    """From a `World`, a config's name, a range such as `3-15` or `3-15-256`, or a TOML file.
+
+    `per_class` sets the train rows of a class, and caps those of the other splits.
+    """
+    if not isinstance(world, World | str | os.PathLike):
+        raise InfiniteWorldError(f"a world is a name such as '3-9', a TOML file or a World, not {world!r}")
+    if isinstance(world, str) and re.fullmatch(r"\d+-\d+(-\d{1,9})?", world):
+        world = _named(world, size if size is None else checks.whole("size", size, 1))
+    elif world == "3-9-qa":
+        world = CONFIGS[world] if size in (None, 64) else replace(CONFIGS[world], name=f"{world}-{size}", size=size)
+    elif not isinstance(world, World):
+        world = _from_file(Path(world), size)
+    elif size is not None:
+        world = replace(world, size=size)
+    if per_class is None:
+        return world
+    rows = checks.whole("per_class", per_class, 1)
+    return replace(world, per_class={split: min(rows, own) for split, own in world.per_class.items()} | {"train": rows})
+
+
+@functools.lru_cache(maxsize=64)
+def _named(name: str, size: int | None) -> World:
+    low, high, *named_size = name.split("-")
+    counts = f"{low}-{high}"
+    if named_size and size not in (None, int(named_size[0])):
+        raise InfiniteWorldError(f"size {size} contradicts the name {name}")
+    size = int(named_size[0]) if named_size else size
+    if counts not in CONFIGS:
+        return World(name=name, counts=counts, size=size)
+    if size in (None, CONFIGS[counts].size) and not named_size:
+        return CONFIGS[counts]
+    return replace(CONFIGS[counts], name=f"{counts}-{size}", size=size)  # the plain name keeps its meaning
+
+
+def _from_file(path: Path, size: int | None) -> World:
+    if not path.is_file():
+        raise InfiniteWorldError(
+            f"{path} is not a config ({', '.join(CONFIGS)}), a range of counts such as 3-15, or a TOML file"
+        )
+    if path.stat().st_size > MOST_WORLD_BYTES:
+        raise InfiniteWorldError(f"{path} is larger than a world file's limit of {MOST_WORLD_BYTES:,} bytes")
+    try:
+        settings = {"name": re.sub(r"[^A-Za-z0-9_-]+", "-", path.stem).strip("-_")}
+        settings |= tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return world_of(settings if size is None else {**settings, "size": size})
+    except UnicodeDecodeError:
+        raise InfiniteWorldError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, InfiniteWorldError) as error:
+        raise InfiniteWorldError(f"{path}: {error}") from None
+
+
+def world_of(settings: Mapping[str, Any]) -> World:
+    """From the keys of a world file or a manifest."""
+    known = checks.table_of("the world", settings, ["format", *(each.name for each in fields(World))])
+    if (version := known.pop("format", WORLD_FORMAT)) != WORLD_FORMAT:
+        advice = "upgrade it" if isinstance(version, int) else "write a whole number, with no quotes"
+        raise InfiniteWorldError(f"format is {version!r}, and this release reads format {WORLD_FORMAT}; {advice}")
+    return World(**known)

@@ -1,0 +1,26 @@
+"""The dataset's columns, as `datasets` describes them."""
+
+import datasets
+
+from infinite_world_evaluator.language.vocabulary import ALL_COLORS, COLORS, FIGURES
+
+from .questions import Question
+from .world import World
+
+
+def features_of(world: World) -> datasets.Features:
+    """A label has the same number in every world, so a world may list labels that it does not use."""
+    colors = ALL_COLORS[: max(len(COLORS), ALL_COLORS.index(world.colors[-1]) + 1)]
+    return datasets.Features(
+        {
+            "id": datasets.Value("string"),
+            "image": datasets.Image(),
+            "caption": datasets.Value("string"),
+            "captions": datasets.List(datasets.Value("string")),
+            "figure": datasets.ClassLabel(names=list(FIGURES)),
+            "count": datasets.Value("int32"),
+            "color": datasets.ClassLabel(names=list(colors)),
+            "vertices": datasets.List(datasets.List(datasets.Value("float32"))),
+            **{name: datasets.Value("string") for name in Question._fields if world.questions},
+        }
+    )

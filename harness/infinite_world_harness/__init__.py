@@ -1,0 +1,1 @@
+"""A model's outputs go in, and a report comes out."""

@@ -1,0 +1,1 @@
+"""Outputs are matched to prompts and graded, and the grades are explained."""

@@ -1,0 +1,133 @@
+"""Match samples to prompts by id, and read them on all cores."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from tqdm.auto import tqdm
+
+from infinite_world_evaluator.reading.methods import Reader
+from infinite_world_evaluator.reading.record import Reading
+from infinite_world_evaluator.scoring.grading import Grade, grade
+from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
+from infinite_world_evaluator.support.parallel import run_jobs
+
+from ..sources.prompt_files import Prompt, id_of, id_of_file, prompt_of
+from ..sources.samples import Content, Sample, Source
+
+BATCH_IMAGES, BATCH_BYTES = 256, 2**23
+
+
+class Scored(NamedTuple):
+    id: str
+    file: str
+    content: Content | None
+    grade: Grade
+    status: str  # read, exception, unreadable or missing
+
+
+@dataclass
+class Evaluation:
+    """The prompts and what became of them. It grows by a few hundred bytes a prompt, and holds no image."""
+
+    reader: Reader
+    prompts: dict[str, Prompt]
+    grades: dict[str, list[Grade]] = field(default_factory=dict)
+    missing: list[str] = field(default_factory=list)
+    unreadable: dict[str, str] = field(default_factory=dict)
+    extra: list[str] = field(default_factory=list)
+
+
+def score_source(evaluation: Evaluation, source: Source, workers: int | None, progress: bool) -> Iterator[Scored]:
+    """Every image, then every prompt that has none. If the evaluation has no prompts, the source brings its own."""
+    shared: dict[tuple[object, ...], Grade] = {}
+    outcomes = run_jobs(functools.partial(_read_batch, evaluation.reader), _batches(evaluation, source), workers)
+    with tqdm(desc="Scoring", total=source.total, unit=" images", disable=not progress, delay=0.5) as bar:
+        for batch in outcomes:
+            for scored in batch:
+                seen = scored.grade.reading
+                key = (scored.grade.target, seen.figure, seen.count, seen.color, seen.exception, scored.grade.score)
+                if key not in shared:
+                    shared[key] = replace(scored.grade, reading=replace(seen, vertices=(), measurements={}))
+                evaluation.grades.setdefault(scored.id, []).append(shared[key])
+                if scored.status == "unreadable":
+                    evaluation.unreadable[scored.file] = scored.grade.reason
+                yield scored
+            bar.update(len(batch))
+        bar.total = bar.n
+    if not evaluation.grades:
+        raise InfiniteWorldError(_why_nothing_matched(evaluation))
+    for name, prompt in evaluation.prompts.items():
+        if name not in evaluation.grades:
+            evaluation.missing.append(name)
+            evaluation.grades[name] = [Grade(prompt.target, Reading(), 0.0, "no image")]
+            yield Scored(name, "", None, evaluation.grades[name][0], "missing")
+
+
+_Item = tuple[str, str, Content, Prompt]
+
+
+def _batches(evaluation: Evaluation, source: Source) -> Iterator[list[_Item]]:
+    own_prompts, size = not evaluation.prompts, 0
+    batch: list[_Item] = []
+    for sample in source.samples:
+        name = sample.load and (
+            _own_id(sample, evaluation.prompts) if own_prompts else _matched_id(sample, evaluation, source)
+        )
+        if not name or not sample.load:
+            evaluation.extra.append(sample.name)
+            continue
+        content = sample.load()
+        batch.append((name, sample.name, content, evaluation.prompts[name]))
+        size += len(content) if isinstance(content, bytes) else _size_of(content)
+        if len(batch) >= BATCH_IMAGES or size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _size_of(content: Content) -> int:
+    try:
+        return content.stat().st_size if isinstance(content, Path) else 0
+    except OSError:  # reading it will say why
+        return 0
+
+
+def _matched_id(sample: Sample, evaluation: Evaluation, source: Source) -> str | None:
+    name = id_of(sample.row or {}) or id_of_file(sample.name, evaluation.prompts, source.has_folders)
+    return name if name in evaluation.prompts else None
+
+
+def _own_id(sample: Sample, prompts: dict[str, Prompt]) -> str | None:
+    if sample.row is None:
+        return None
+    name, prompt = id_of(sample.row) or sample.name, prompt_of(sample.row, sample.name)
+    if prompts.setdefault(name, prompt).target != prompt.target:
+        raise InfiniteWorldError(f"{sample.name}: another row with the id {name!r} asks for something else")
+    return name
+
+
+def _read_batch(reader: Reader, batch: list[_Item]) -> list[Scored]:
+    scored = []
+    for name, file, content, prompt in batch:
+        try:
+            if isinstance(content, ImageError):
+                raise content
+            graded = grade(reader(content), prompt.target, reader.method)
+            status = "exception" if graded.reading.exception else "read"
+            scored.append(Scored(name, file, content if graded.reason else None, graded, status))
+        except ImageError as error:
+            cause = str(error).removeprefix(f"{content}: ") if isinstance(content, Path) else str(error)
+            scored.append(Scored(name, file, None, Grade(prompt.target, Reading(), 0.0, cause), "unreadable"))
+    return scored
+
+
+def _why_nothing_matched(evaluation: Evaluation) -> str:
+    if not evaluation.prompts and evaluation.extra:
+        return "these images bring no captions: give --prompts, or add a metadata.csv with file_name and caption"
+    found = f"found {PurePosixPath(evaluation.extra[0]).name}" if evaluation.extra else "found no files"
+    expected = next(iter(evaluation.prompts), "ID")
+    return f"no image matches a prompt's id: expected a name like {expected}.png, or an id column, and {found}"

@@ -1,0 +1,129 @@
+"""What explains a score: its parts, the counts that were drawn, two references, and consistency."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from infinite_world_evaluator.language.targets import TARGET_FIGURES, Target
+from infinite_world_evaluator.language.vocabulary import ALL_COLORS, FIGURES, family
+from infinite_world_evaluator.reading.record import Reading
+from infinite_world_evaluator.scoring.grading import Grade, grade
+from infinite_world_evaluator.scoring.metric import Tally
+
+from .evaluation import Evaluation
+
+Shape = tuple[str, int]  # a figure and a count
+SPARE_COUNTS = 3  # columns of the confusion matrix beyond the largest count asked for
+
+
+def breakdown(evaluation: Evaluation, seen: Mapping[Shape, bool]) -> dict[str, list[dict[str, Any]]]:
+    """`seen` says of each class of the world whether train has it."""
+    tallies: dict[str, dict[Any, Tally]] = defaultdict(lambda: defaultdict(Tally))
+    classes: dict[Target, Tally] = defaultdict(Tally)
+    for samples in evaluation.grades.values():
+        classes[samples[0].target].add(samples)
+    for target, tally in classes.items():
+        was_seen = seen.get((target.figure, target.count or 0))
+        split = None if was_seen is None else "seen" if was_seen else "held out"
+        keys = {"split": split, "figure": target.figure, "count": target.count, "color": target.color}
+        keys["split_and_figure"] = split and f"{split}, {target.figure}"
+        for group, key in keys.items():
+            if key is not None:
+                tallies[group][key].join(tally)
+    return {group: [_part(key, parts[key]) for key in sorted(parts, key=_place)] for group, parts in tallies.items()}
+
+
+def _place(key: str | int) -> list[int]:
+    order = ("seen", "held out", *TARGET_FIGURES, *ALL_COLORS)
+    return [key] if isinstance(key, int) else [order.index(name) for name in key.split(", ")]
+
+
+def _part(key: Any, tally: Tally) -> dict[str, Any]:
+    scores = {"zsi": tally.zsi.value, "zsi_ci": tally.zsi.interval}
+    return {"name": key, "n": tally.images, **scores, "exact": tally.exact.value, "exact_ci": tally.exact.interval}
+
+
+def confusion(grades: Iterable[Grade]) -> dict[str, dict[str, Any]]:
+    """For each figure, images by the count asked for and the count drawn. `none` has no count of that family."""
+    cells: dict[str, Counter[tuple[int, int | None]]] = defaultdict(Counter)
+    for each in grades:
+        if each.target.count is not None:
+            is_kin = family(each.reading.figure or "") == family(each.target.figure)
+            cells[each.target.figure][each.target.count, each.reading.count if is_kin else None] += 1
+    matrices = {}
+    for figure in sorted(cells, key=TARGET_FIGURES.index):
+        asked = sorted({count for count, _ in cells[figure]})
+        most, named = asked[-1] + SPARE_COUNTS, Counter[tuple[int, int | str]]()
+        for (count, drawn), images in cells[figure].items():
+            named[count, "none" if drawn is None else drawn if drawn <= most else "more"] += images
+        found = {*asked, *(drawn for _, drawn in named)}
+        columns = [column for column in (*range(most + 1), "more", "none") if column in found]
+        rows = [[named[count, column] for column in columns] for count in asked]
+        matrices[figure] = {"asked": asked, "drawn": columns, "images": rows}
+    return matrices
+
+
+def references(targets: Collection[Target], seen: Mapping[Shape, bool]) -> dict[str, Any]:
+    """The ZSI of the best single image for all prompts, and of a perfect copy of the nearest seen class."""
+    weights = Counter(targets)
+    best, reading = best_constant(weights)
+    copier = None
+    if any(seen.values()):
+        shapes = [shape for shape, was_seen in seen.items() if was_seen]
+        copies = (max(grade(Reading(*shape, it.color), it).score for shape in shapes) * n for it, n in weights.items())
+        copier = sum(copies) / len(targets)
+    return {"constant": best, "constant_image": str(reading), "copier": copier}
+
+
+def best_constant(weights: Counter[Target]) -> tuple[float, Reading]:
+    """Closeness is convex between the counts that are asked for, so one of them is the best."""
+    counts = sorted({it.count or 3 for it in weights})
+    colors = sorted({it.color or "red" for it in weights}, key=ALL_COLORS.index)
+    figures = [*FIGURES, *(["lines"] if any(it.figure == "nonparallel_lines" for it in weights) else [])]
+    options = [Reading(*each) for each in itertools.product(figures, counts, colors)]
+    scored = (
+        (round(sum(grade(option, it).score * n for it, n in weights.items()) / weights.total(), 9), option)
+        for option in options
+        if family(str(option.figure)) == "lines" or int(option.count or 0) >= 3
+    )
+    return max(scored, key=lambda entry: entry[0])
+
+
+def consistency(evaluation: Evaluation) -> dict[str, Any]:
+    """Over pairs of images of one class: those from different captions, and as a yardstick those from the same."""
+    classes: dict[Target, dict[str, Counter[tuple[Any, ...]]]] = defaultdict(lambda: defaultdict(Counter))
+    for name, samples in evaluation.grades.items():
+        for each in samples:
+            it = each.reading
+            if it.figure or it.exception:
+                outcome = (each.score, it.figure, it.count, it.exception or it.color)
+                classes[each.target][evaluation.prompts[name].caption][outcome] += 1
+    every, same = Counter[str](), Counter[str]()
+    for captions in classes.values():
+        pooled = Counter[tuple[Any, ...]]()
+        for outcomes in captions.values():
+            pooled.update(outcomes)
+            same.update(_pairs(outcomes))
+        every.update(_pairs(pooled))
+    every.subtract(same)
+    return {"paraphrases": _shares(every), "same_caption": _shares(same)}
+
+
+def _pairs(outcomes: Counter[tuple[Any, ...]]) -> dict[str, Any]:
+    scores = Counter[float]()
+    for outcome, images in outcomes.items():
+        scores[outcome[0]] += images
+    return {
+        "pairs": outcomes.total() * (outcomes.total() - 1) // 2,
+        "same_reading": sum(n * (n - 1) // 2 for n in outcomes.values()),
+        "same_score": sum(n * (n - 1) // 2 for n in scores.values()),
+        "score_gap": sum(abs(a - b) * scores[a] * scores[b] for a, b in itertools.combinations(scores, 2)),
+    }
+
+
+def _shares(sums: Counter[str]) -> dict[str, Any] | None:
+    if not sums["pairs"]:
+        return None
+    shares = {key: max(0, sums[key]) / sums["pairs"] for key in ("same_reading", "same_score", "score_gap")}
+    return {"pairs": sums["pairs"], **shares}

@@ -1,0 +1,28 @@
+"""Which classes a model has seen, and which world a set of prompts comes from."""
+
+from collections.abc import Mapping
+
+from infinite_world_generator.worlds.configs import CONFIGS
+from infinite_world_generator.worlds.world import SPLITS, World
+
+from ..sources.prompt_files import Prompt
+
+
+def seen_classes(world: World) -> dict[tuple[str, int], bool]:
+    """Each figure and count of the world, and whether train has it."""
+    return {shape: split != "zero_shot" for split in world.splits for shape in world.shapes(split)}
+
+
+def world_behind(asked: Mapping[str, Prompt]) -> World | None:
+    """The config that has all these classes, each on the side that its id names, if one does."""
+    claims = {
+        (prompt.target.figure, prompt.target.count or 0, name.partition("-")[0]) for name, prompt in asked.items()
+    }
+    for world in (CONFIGS["3-9"], CONFIGS["3-30"]):
+        seen = seen_classes(world)
+        if all(
+            (figure, count) in seen and (split not in SPLITS or seen[figure, count] == (split != "zero_shot"))
+            for figure, count, split in claims
+        ):
+            return world
+    return None

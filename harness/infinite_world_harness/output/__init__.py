@@ -1,0 +1,1 @@
+"""Findings are written as tables, pages, plots and review sheets."""

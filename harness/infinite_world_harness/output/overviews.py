@@ -1,0 +1,98 @@
+"""A result in a few lines: one table and its notes, worded once for the terminal and the notebook."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import jinja2
+
+from ..analysis.differences import Pairing
+
+_HTML = """<table><thead><tr>{% for name in header %}<th>{{ name }}</th>{% endfor %}</tr></thead><tbody>
+{% for row in rows %}<tr>{% for cell in row %}<td>{{ cell }}</td>{% endfor %}</tr>{% endfor %}
+</tbody></table>{% for note in notes %}<p>{{ note }}</p>{% endfor %}"""
+MOST_LISTED = 5
+
+
+class Overview(NamedTuple):
+    """A table of text, and the sentences that follow it."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+
+
+def of_images(summary: Mapping[str, Any]) -> Overview:
+    """Give the ZSI by split and figure beside its references, and name the files that were not read."""
+    parts = [{**summary, "name": "all"}, *summary["by"].get("split", ()), *summary["by"]["figure"]]
+    if "reviewed" in summary:
+        parts.append({**summary["reviewed"], "name": f"all, with {summary['reviewed']['verdicts']} verdicts"})
+    rows = [
+        (it["name"].replace("_", " "), f"{it['n']:,}", f"{it['zsi']:.1f}", _span(it["zsi_ci"]), f"{it['exact']:.1%}")
+        for it in parts
+    ]
+    references = summary["references"]
+    notes = [f"Ignoring the caption scores {references['constant']:.1f} (always: {references['constant_image']})."]
+    if references["copier"] is not None:
+        notes.append(f"Copying the nearest seen class of {summary['world']} scores {references['copier']:.1f}.")
+    notes += _listed("Missing, scored 0", summary["missing"])
+    notes += _listed("Unreadable, scored 0", [f"{name} ({cause})" for name, cause in summary["unreadable"].items()])
+    notes += _listed("Extra files, not scored", summary["extra"])
+    return Overview(("", "Images", "ZSI", "95% interval", "Exact"), rows, notes)
+
+
+def of_answers(summary: Mapping[str, Any]) -> Overview:
+    """Give the accuracy by kind of question and by count, and name the answers that are missing or extra."""
+    parts = {"all": summary, **summary["by_kind"], **{f"count of {n}": it for n, it in summary["by_count"].items()}}
+    rows = [
+        (
+            name,
+            f"{it['n']:,}",
+            f"{100 * it['accuracy']:.1f}",
+            _span([100 * end for end in it["accuracy_ci"]]),
+            f"{100 * it['chance']:.1f}" if "chance" in it else "",
+            f"{it['unparsed']:,}",
+        )
+        for name, it in parts.items()
+    ]
+    notes = _listed("Missing, counted as wrong", summary["missing"], "accuracy.json")
+    notes += _listed("Extra answers, not scored", summary["extra"], "accuracy.json")
+    return Overview(("", "Questions", "Right, %", "95% interval", "Chance, %", "Unparsed"), rows, notes)
+
+
+def of_pairing(pairing: Pairing) -> Overview:
+    """Give the differences between two reports, and say whether the sample separates them."""
+    rows = [
+        (
+            it.name,
+            f"{it.prompts:,}",
+            f"{it.first:.1f}",
+            f"{it.second:.1f}",
+            f"{it.second - it.first:+.1f}",
+            _span(it.interval),
+        )
+        for it in pairing.differences
+    ]
+    notes = [f"A is {pairing.first} and B is {pairing.second}."]
+    if pairing.unpaired:
+        notes.append(f"{pairing.unpaired:,} prompts are in only one of the two, and are left out.")
+    whole = pairing.differences[0]
+    if whole.is_clear:
+        notes.append(f"B scores {'higher' if whole.second > whole.first else 'lower'} than A on these prompts.")
+    else:
+        notes.append("This sample cannot separate the two runs: the interval for ZSI includes 0.")
+    return Overview(("", "Prompts", "A", "B", "B - A", "95% interval"), rows, notes)
+
+
+def to_html(overview: Overview) -> str:
+    """Write an overview as HTML, in which users' file names stay text."""
+    return str(jinja2.Template(_HTML, autoescape=True).render(overview._asdict()))
+
+
+def _listed(title: str, items: Sequence[str], rest: str = "summary.json") -> list[str]:
+    shown = "".join(each if each.isprintable() else "?" for each in ", ".join(items[:MOST_LISTED]))
+    more = f", and more in {rest}" if len(items) > MOST_LISTED else ""
+    return [f"{title} ({len(items):,}): {shown}{more}"] if items else []
+
+
+def _span(interval: Sequence[float]) -> str:
+    return f"{interval[0]:.1f} to {interval[1]:.1f}"

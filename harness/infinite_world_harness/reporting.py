@@ -1,0 +1,62 @@
+"""`report`: a model's images or answers go in, and a report's folder comes out."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from infinite_world_evaluator.reading.methods import Reader
+from infinite_world_evaluator.reading.tolerances import Tolerances
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+from infinite_world_generator.worlds.configs import WorldLike, to_world
+
+from .analysis.accuracy import score_answers
+from .analysis.evaluation import Evaluation
+from .output.writing import write_report
+from .results import AnswerReport, Report
+from .sources.opening import open_source
+from .sources.prompt_files import read_prompts
+from .sources.tables import TableLike
+
+ANSWER_SUFFIXES = (".jsonl", ".csv", ".tsv")
+
+
+def report(
+    images: Any,
+    prompts: TableLike | None = None,
+    out: str | os.PathLike[str] = "report",
+    *,
+    world: WorldLike | None = None,
+    review: str | os.PathLike[str] | None = None,
+    config: str | None = None,
+    split: str | None = None,
+    method: str = "robust",
+    tolerances: Tolerances | Mapping[str, float] | None = None,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Report | AnswerReport:
+    """Score a model's images against their prompts, and write the report, as `infinite-world score` does.
+
+    Args:
+        images: A folder, a zip, a Parquet file, a Hub dataset's name, one split of a dataset, or a mapping from ids
+            to images. A JSON Lines or CSV file holds answers to questions, and gives an `AnswerReport`.
+        prompts: A JSON Lines or CSV file, or rows such as `prompts` yields. Images that bring captions need none.
+        out: The report's folder.
+        world: The world that the model was trained on. It is found from the prompts if they fit a config.
+        review: A review sheet with a person's verdicts.
+        config: The config to score, if `images` names a dataset with several.
+        split: The split to score, likewise.
+        method: As for `read`, and so is `tolerances`.
+        workers: The number of processes; None for one a core.
+        progress: Whether to show a progress bar.
+    """
+    folder, reader = Path(out), Reader.of(method, tolerances)
+    if isinstance(images, str | os.PathLike) and Path(images).suffix.lower() in ANSWER_SUFFIXES:
+        if prompts is None or review or world or config or split or reader != Reader():
+            raise InfiniteWorldError(f"{images} is read as answers, which need --prompts and take only --out besides")
+        return AnswerReport.of(score_answers(Path(images), prompts, folder), folder)
+    source = open_source(images, folder, config, split)
+    trained_on = None if world is None else to_world(world)
+    evaluation = Evaluation(reader, {} if prompts is None else read_prompts(prompts))
+    sheet = None if review is None else Path(review)
+    return Report.of(write_report(evaluation, source, folder, trained_on, sheet, workers, progress), folder)

@@ -1,0 +1,117 @@
+"""The typed results of `report` and `compare`, which show themselves in a notebook."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from infinite_world_evaluator.scoring.intervals import Interval
+
+from .analysis.differences import Pairing
+from .output import overviews
+
+
+@dataclass(frozen=True)
+class Part:
+    """The score of some of a report's images, such as those of one figure. Its fields are as in `Report`."""
+
+    name: str | int
+    n: int
+    zsi: float
+    zsi_ci: Interval
+    exact: float
+    exact_ci: Interval
+
+    @classmethod
+    def of(cls, entry: Mapping[str, Any]) -> Self:
+        """Make a part from its entry in `summary.json`."""
+        return cls(**_fields_from(cls, entry))
+
+
+@dataclass(frozen=True)
+class Report:
+    """The score of a model's images, and where its report lies.
+
+    Attributes:
+        folder: The folder that holds `report.html`, `summary.json` and `scores.csv`.
+        zsi: The mean score over prompts, from 0 to 100.
+        zsi_ci: A 95% interval for `zsi`.
+        exact: The share of images that score 100.
+        exceptions: The share in which no figure was read.
+        n: The number of images.
+        version: The metric's version, with any departure from its default method and tolerances.
+        by: The parts of the score, by `split`, `figure`, `count` and `color`, as in `by["split"]["held out"].zsi`.
+        summary: All of `summary.json`.
+    """
+
+    folder: Path
+    zsi: float
+    zsi_ci: Interval
+    exact: float
+    exceptions: float
+    n: int
+    version: str
+    by: Mapping[str, Mapping[str | int, Part]] = field(repr=False)
+    summary: Mapping[str, Any] = field(repr=False)
+
+    @classmethod
+    def of(cls, summary: Mapping[str, Any], folder: Path) -> Self:
+        """Make the result from the contents of `summary.json`."""
+        by = {group: {part["name"]: Part.of(part) for part in parts} for group, parts in summary["by"].items()}
+        return cls(**_fields_from(cls, {**summary, "folder": folder, "by": by, "summary": summary}))
+
+    def _repr_html_(self) -> str:
+        return overviews.to_html(overviews.of_images(self.summary))
+
+
+@dataclass(frozen=True)
+class AnswerReport:
+    """The accuracy of a model's answers to questions, and where its report lies.
+
+    Attributes:
+        folder: The folder that holds `accuracy.json` and `graded_answers.csv`.
+        accuracy: The share of questions that were answered rightly.
+        accuracy_ci: A 95% interval for `accuracy`.
+        unparsed: The number of answers in which no claim was found.
+        n: The number of questions.
+        version: The metric's version.
+        summary: All of `accuracy.json`.
+    """
+
+    folder: Path
+    accuracy: float
+    accuracy_ci: Interval
+    unparsed: int
+    n: int
+    version: str
+    summary: Mapping[str, Any] = field(repr=False)
+
+    @classmethod
+    def of(cls, summary: Mapping[str, Any], folder: Path) -> Self:
+        """Make the result from the contents of `accuracy.json`."""
+        return cls(**_fields_from(cls, {**summary, "folder": folder, "summary": summary}))
+
+    def _repr_html_(self) -> str:
+        return overviews.to_html(overviews.of_answers(self.summary))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What `compare` found.
+
+    Attributes:
+        pairings: For each report after the first, its `differences` from the first.
+        plot: The plot that was written, if one was asked for.
+    """
+
+    pairings: tuple[Pairing, ...] = ()
+    plot: Path | None = None
+
+    def _repr_html_(self) -> str | None:
+        return "".join(overviews.to_html(overviews.of_pairing(each)) for each in self.pairings) or None
+
+
+def _fields_from(result: Any, entries: Mapping[str, Any]) -> dict[str, Any]:
+    """Pick a dataclass's fields from a summary, in which an interval is a list."""
+    picked = {each.name: entries[each.name] for each in fields(result)}
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in picked.items()}

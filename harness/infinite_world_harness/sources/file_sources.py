@@ -1,0 +1,91 @@
+"""Images in a folder or a zip, with the metadata files that may describe them."""
+
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
+
+from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
+
+from .samples import Content, Sample, Source
+from .tables import MOST_TABLE_BYTES, parse_table
+
+SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".svg", ".avif", ".ppm", ".pgm"}
+METADATA = ("metadata.csv", "metadata.jsonl")
+MOST_IMAGE_BYTES = 2**29
+
+
+def names_under(root: Path, skip: Path) -> list[str]:
+    names, visited = [], {skip} - {root.resolve()}
+    if root.resolve() == skip:
+        raise InfiniteWorldError(f"{root} holds the images; give the report a folder of its own")
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    for folder, folders, files in os.walk(root, onerror=refuse, followlinks=True):
+        here = Path(folder)
+        if here.resolve() in visited or (here != root and {"summary.json", "report.html"} <= set(files)):
+            folders.clear()  # a report's copies of images are no samples
+            continue
+        visited.add(here.resolve())
+        prefix = "".join(f"{part}/" for part in here.relative_to(root).parts)
+        names += [prefix + name for name in files]
+    return sorted(names)
+
+
+def of_zip(path: Path) -> Source:
+    """Members are read into memory and never unpacked, so their names lead nowhere."""
+    try:
+        archive = zipfile.ZipFile(path)
+    except zipfile.BadZipFile:
+        raise InfiniteWorldError(f"{path} is not a folder, a zip or a Parquet file") from None
+    members = {each.filename.replace("\\", "/"): each for each in archive.infolist() if not each.is_dir()}
+    if len(members) < sum(not each.is_dir() for each in archive.infolist()):
+        raise InfiniteWorldError(f"{path} holds two files of one name")
+
+    def load(name: str, limit: int) -> Content:
+        if members[name].file_size > limit:
+            return ImageError(f"it unpacks to more than the limit of {limit:,} bytes")
+        try:
+            return archive.read(members[name])
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+            return ImageError(f"it cannot be unpacked: {error}")
+
+    return of_files(sorted(members), load)
+
+
+def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
+    tables = {name for name in names if name.rpartition("/")[2].lower() in METADATA}
+    rows = {}
+    for table in sorted(tables):
+        content = load(table, MOST_TABLE_BYTES)
+        if isinstance(content, ImageError):
+            raise InfiniteWorldError(f"{table}: {content}")
+        for number, row in parse_table(content if isinstance(content, bytes) else content.read_bytes(), table):
+            if not row.get("file_name"):
+                raise InfiniteWorldError(f"{table}, line {number}: file_name is missing")
+            name = str(PurePosixPath(table).parent / str(row["file_name"]).replace("\\", "/"))
+            if name in rows:
+                raise InfiniteWorldError(f"{table}, line {number}: {name} is listed twice")
+            rows[name] = row
+    absent = sorted(rows.keys() - names)
+
+    def samples() -> Iterator[Sample]:
+        for name in names:
+            if name in rows or is_image(name):
+                yield Sample(name, lambda name=name: load(name, MOST_IMAGE_BYTES), rows.get(name))  # type: ignore[misc]
+            elif name not in tables:
+                yield Sample(name, None)
+        for name in absent:
+            yield Sample(name, lambda: ImageError("the metadata lists it, but it is not there"), rows[name])
+
+    folders = {name.rpartition("/")[0] for name in names if is_image(name)}
+    return Source(samples(), len(names) - len(tables) + len(absent), len(folders) > 1)
+
+
+def is_image(name: str) -> bool:
+    """Hidden files are not: macOS and Jupyter keep shadows of images under the same names."""
+    return os.path.splitext(name)[1].lower() in SUFFIXES and not re.search(r"(^|/)(\.(?!\.?/)|__MACOSX/)", name)

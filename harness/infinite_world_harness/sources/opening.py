@@ -1,0 +1,41 @@
+"""The choice of a source from what a user gives: a folder, a zip, a Parquet file, a dataset or images in memory."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+
+from . import dataset_sources, file_sources, memory_sources
+from .samples import Source
+
+
+def open_source(images: Any, skip: Path, config: str | None = None, split: str | None = None) -> Source:
+    """Open a model's images. `skip` is the report's own folder, which may lie among them."""
+    if isinstance(images, str | os.PathLike):
+        return _of_name(os.fspath(images), skip, config, split)
+    if hasattr(images, "features"):
+        return dataset_sources.of_split(images, "the dataset")
+    if isinstance(images, Mapping) and not any(hasattr(each, "features") for each in images.values()):
+        return memory_sources.of_mapping(images)
+    raise InfiniteWorldError(
+        "images must be a path, a Hub dataset's name, one split of a dataset, or a mapping from ids to images, "
+        f"not a {type(images).__name__}"
+    )
+
+
+def _of_name(name: str, skip: Path, config: str | None, split: str | None) -> Source:
+    path = Path(name)
+    if path.is_dir():
+        files = file_sources.names_under(path, skip.resolve())
+        if any(file.endswith(".parquet") for file in files) and not any(map(file_sources.is_image, files)):
+            return dataset_sources.of_dataset(name, config, split)
+        return file_sources.of_files(files, lambda file, _: path / file)
+    if path.is_file():
+        return dataset_sources.of_parquet(path) if path.suffix.lower() == ".parquet" else file_sources.of_zip(path)
+    if repo := re.fullmatch(r"(?:hf://datasets/)?(\w[\w.-]*/\w[\w.-]*)", name):
+        if name.startswith("hf:") or not (path.parent.is_dir() or path.suffix.lower() in (".zip", ".parquet")):
+            return dataset_sources.of_dataset(repo[1], config, split)
+    raise InfiniteWorldError(f"there is no folder or file {name}")

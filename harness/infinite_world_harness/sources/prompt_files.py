@@ -1,0 +1,73 @@
+"""Prompts by id, and the id that a file's name stands for."""
+
+import functools
+import hashlib
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Container, Iterable, Mapping
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from infinite_world_evaluator.language.parsing import to_target
+from infinite_world_evaluator.language.targets import Target, is_unsaid
+from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
+
+from .tables import TableLike, name_of, placed_rows
+
+CAPTION_COLUMNS = ("caption", "prompt", "text")
+_SAMPLE_MARK = re.compile(r"[-_. #]+(?:\(?[a-z]*\d+\)?|[a-z]|seed|sample)$", re.IGNORECASE)
+
+
+class Prompt(NamedTuple):
+    caption: str
+    target: Target
+
+
+def read_prompts(table: TableLike) -> dict[str, Prompt]:
+    prompts: dict[str, Prompt] = {}
+    for place, row in placed_rows(table):
+        name = id_of(row)
+        if name is None:
+            raise InfiniteWorldError(f"{place}: a prompt needs an id; it has {', '.join(row)}")
+        if name in prompts:
+            raise InfiniteWorldError(f"{place}: the id {name!r} occurs twice")
+        prompts[name] = prompt_of(row, place)
+    if not prompts:
+        raise InfiniteWorldError(f"{name_of(table)} holds no prompts")
+    return prompts
+
+
+def id_of(row: Mapping[str, Any]) -> str | None:
+    return None if is_unsaid(row.get("id")) else unicodedata.normalize("NFC", str(row["id"]))
+
+
+def prompt_of(row: Mapping[str, Any], place: str) -> Prompt:
+    caption = next((str(row[key]) for key in CAPTION_COLUMNS if not is_unsaid(row.get(key))), "")
+    try:
+        return _shared(sys.intern(caption), to_target({**row, "caption": caption} if caption else row))
+    except TargetError as error:
+        raise TargetError(f"{place}: {error}") from None
+
+
+_shared = functools.lru_cache(maxsize=8192)(Prompt)  # equal prompts take the memory of one
+
+
+def id_of_file(name: str, ids: Container[str], by_folder: bool) -> str | None:
+    """`ID.png`, or one of several samples: `ID_2.png`, `ID-seed7.png`, `ID (2).png` or `ID/2.png`."""
+    path = PurePosixPath(unicodedata.normalize("NFC", name))
+    if by_folder and path.parent.name in ids:
+        return path.parent.name
+    stem, marks = path.stem, 1
+    while marks and stem not in ids:
+        stem, marks = _SAMPLE_MARK.subn("", stem)
+    return stem if stem in ids else path.parent.name if path.parent.name in ids else None
+
+
+def digest_of(prompts: Iterable[tuple[str, Prompt]]) -> str:
+    """The same for the same prompts in any order and any file format."""
+    digest = hashlib.sha256()
+    for name, (caption, target) in sorted(prompts, key=lambda entry: entry[0]):
+        digest.update(json.dumps([name, caption, target.figure, target.count, target.color]).encode())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,103 @@
+"""CSV and JSON Lines, as programs, spreadsheets and Windows save them."""
+
+import csv
+import io
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path, PurePath
+from typing import Any, TextIO
+
+import charset_normalizer
+
+from infinite_world_evaluator.support.errors import InfiniteWorldError
+
+MOST_TABLE_BYTES = 2**30
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")  # a spreadsheet would run a cell that starts like this
+
+Rows = Iterator[tuple[int, dict[str, Any]]]
+TableLike = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+
+
+def placed_rows(table: TableLike) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Yield the rows of a file or of a Python iterable, each after its place as an error should name it."""
+    if isinstance(table, str | os.PathLike):
+        yield from ((f"{table}, line {number}", row) for number, row in read_table(Path(table)))
+        return
+    for number, row in enumerate(table):
+        if not isinstance(row, Mapping):
+            raise InfiniteWorldError(f"row {number} must be a mapping with an id, not a {type(row).__name__}")
+        yield f"row {number}", row
+
+
+def name_of(table: TableLike) -> str:
+    """Say what an error should call a table."""
+    return str(table) if isinstance(table, str | os.PathLike) else "the table"
+
+
+def read_table(path: Path) -> Rows:
+    """Each row that is not empty, with its line number. Column names are put in lower case."""
+    if path.stat().st_size > MOST_TABLE_BYTES:
+        raise InfiniteWorldError(f"{path} is larger than the limit of {MOST_TABLE_BYTES:,} bytes")
+    return parse_table(path.read_bytes(), str(path))
+
+
+def parse_table(content: bytes, name: str) -> Rows:
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if decoded is None or content.startswith(b"PK\x03\x04"):
+        raise InfiniteWorldError(f"{name} is not text; save it as CSV or JSON Lines, in UTF-8")
+    lines = io.StringIO(str(decoded), newline="")
+    is_json = PurePath(name).suffix.lower() in (".jsonl", ".ndjson", ".json")
+    for number, cells in _json_rows(lines, name) if is_json else _csv_rows(lines, name):
+        row: dict[str, Any] = {}
+        for column, value in cells:
+            key = column.strip().lower().replace("colour", "color")
+            if key and key in row:
+                raise InfiniteWorldError(f"{name}, line {number}: there are two columns named {key!r}")
+            row[key] = value.strip() if isinstance(value, str) else value
+        yield number, row
+
+
+def _json_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
+    for number, line in enumerate(lines, start=1):
+        if line.strip():
+            try:
+                yield number, json.loads(line, object_pairs_hook=dict).items()
+            except (ValueError, AttributeError, RecursionError) as error:
+                cause = error.msg if isinstance(error, json.JSONDecodeError) else "it is another kind of value"
+                raise InfiniteWorldError(f"{name}, line {number}: expected one JSON object a line ({cause})") from None
+
+
+def _csv_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
+    delimiter = max(",;\t", key=next((line for line in lines if line.strip()), "").count)
+    lines.seek(0)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        rows = (cells for cells in reader if "".join(cells).strip() and not cells[0].lower().startswith("sep="))
+        header = next(rows, [])
+        for cells in rows:
+            if "".join(cells[len(header) :]).strip():
+                raise csv.Error(f"it has {len(cells)} cells under {len(header)} columns; quote text with {delimiter!r}")
+            plain = (cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in cells)
+            yield reader.line_num, zip(header, plain, strict=False)
+    except csv.Error as error:
+        raise InfiniteWorldError(f"{name}, line {reader.line_num}: {error}") from None
+
+
+class CsvWriter:
+    """Text that a spreadsheet would take for a formula gets an apostrophe in front, which `read_table` removes."""
+
+    def __init__(self, file: TextIO, columns: Sequence[str]) -> None:
+        self._writer = csv.DictWriter(file, columns)
+        self._writer.writeheader()
+
+    def write(self, row: Mapping[str, Any]) -> None:
+        self._writer.writerow(
+            {key: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for key, cell in row.items()}
+        )
+
+
+def open_text(path: Path) -> TextIO:
+    """For writing. File names that are not Unicode are written as escapes."""
+    return open(path, "w", encoding="utf-8", errors="backslashreplace", newline="")

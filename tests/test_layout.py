@@ -1,0 +1,25 @@
+"""The layout's rules that `lint-imports` does not check."""
+
+import configparser
+from collections import Counter
+
+from helpers import ROOT
+
+MODULES = [
+    path
+    for package in ROOT.glob("*/infinite_world_*")
+    for path in package.rglob("*.py")
+    if "build" not in path.relative_to(ROOT).parts
+]
+
+
+def test_no_two_modules_share_a_name():
+    names = Counter(path.stem for path in MODULES if not path.stem.startswith("__"))
+    assert [name for name, times in names.items() if times > 1] == []
+
+
+def test_the_wheel_lists_every_package():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    packages = {".".join(path.parent.relative_to(ROOT).parts[1:]) for path in MODULES}
+    assert packages | {"infinite_world_generator.files"} == set(setup["options"]["packages"].split())
