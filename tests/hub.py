@@ -1,4 +1,4 @@
-"""As much of the Hugging Face Hub as its real clients need, on 127.0.0.1."""
+"""This stand-in serves as much of the Hugging Face Hub as its real clients need, on 127.0.0.1."""
 
 import base64
 import contextlib
@@ -14,6 +14,7 @@ TOKEN = "hf_loopback"
 
 @contextlib.contextmanager
 def serving():
+    """Run the stand-in for the length of a `with` block, and yield its server, which holds the repositories."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.repos, server.private, server.blobs = {}, {}, {}
         server.url = f"http://127.0.0.1:{server.server_port}"
@@ -33,6 +34,8 @@ def entry(name, content):
 
 
 class Handler(BaseHTTPRequestHandler):
+    """The handler answers one request. Each `on_` method serves the route of that name in a repository."""
+
     def log_message(self, *_):
         pass
 

@@ -1,4 +1,4 @@
-"""The Space's entry point: the same app as `infinite-world app`."""
+"""A Gradio Space runs this script, which serves the same web app as `infinite-world app`."""
 
 from infinite_world_cli.app import launch
 

@@ -1,4 +1,4 @@
-"""The one loader: anything that holds an image becomes upright, opaque, 8-bit RGB."""
+"""Every entry point loads its images here. Anything that holds an image becomes upright, opaque, 8-bit RGB."""
 
 import io
 import os
@@ -19,7 +19,10 @@ __all__ = ["ValueRange", "load_image", "split_batch"]
 
 
 def load_image(image: Any, value_range: ValueRange | None = None) -> Bytes:
-    """A writable, contiguous (height, width, 3) array; the compiled stages accept nothing else."""
+    """Return an image in any supported form as a (height, width, 3) array of bytes.
+
+    The array is writable and contiguous, because the compiled stages of the reader accept nothing else.
+    """
     return np.require(flatten(_pixels(image, value_range)), np.uint8, ["C", "W"])
 
 
@@ -44,7 +47,10 @@ def _pixels(image: Any, value_range: ValueRange | None) -> Bytes:
 
 
 def split_batch(images: Any, expected: int) -> Iterable[Any]:
-    """The images of a batch, a sequence or an iterator, or the one image that was given in their place."""
+    """Return the images of a batch, a sequence or an iterator. A single image becomes a list of one.
+
+    `expected` is the number of targets. It reveals a shape that could be one colour image or several grey ones.
+    """
     if isinstance(images, Image.Image | str | bytes | os.PathLike | Mapping):
         return [images]
     shape = tuple(getattr(images, "shape", ()))

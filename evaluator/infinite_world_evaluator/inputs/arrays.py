@@ -1,4 +1,4 @@
-"""Arrays and tensors. The range is decided for each image alone, so its batch cannot change its score."""
+"""Arrays and tensors become bytes. Each image's range is decided alone, so its batch cannot change its score."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ BYTES_ABOVE = 8.0  # a float image with a higher value runs from 0 to 255
 
 
 def check_size(width: int, height: int) -> None:
+    """Raise `ImageError` if an image of this size is empty or larger than the limit."""
     if width * height > MOST_PIXELS:
         raise ImageError(f"{width} x {height} is more than the limit of {MOST_PIXELS:,} pixels")
     if width * height == 0:
@@ -23,6 +24,7 @@ def check_size(width: int, height: int) -> None:
 
 
 def to_numpy(image: Any) -> NDArray[Any]:
+    """Convert a tensor, or anything that NumPy takes for an array of numbers, to an array."""
     if hasattr(image, "detach"):  # torch, whose bfloat16 has no NumPy type
         image = image.detach().cpu()
         return np.asarray((image.float() if image.is_floating_point() else image).numpy())
@@ -38,11 +40,12 @@ def to_numpy(image: Any) -> NDArray[Any]:
 
 
 def is_one_image(shape: tuple[int, ...]) -> bool:
+    """Say whether an array of this shape can be a single image, laid out as HW, HWC or CHW."""
     return len(shape) == 2 or (len(shape) == 3 and (shape[0] in (1, 3, 4) or shape[2] <= 4))
 
 
 def from_array(array: NDArray[Any], value_range: ValueRange | None) -> Bytes:
-    """(height, width, channels) bytes. An image with a NaN or an infinity comes out blank."""
+    """Scale an array to bytes of shape (height, width, channels). An image with a NaN or an infinity is blank."""
     array = _channels_last(array)
     check_size(array.shape[1], array.shape[0])
     if array.dtype == np.uint8 and value_range is None:
@@ -58,6 +61,7 @@ def from_array(array: NDArray[Any], value_range: ValueRange | None) -> Bytes:
 
 
 def check_range(value_range: Any) -> ValueRange:
+    """Return a caller's `value_range` as two floats, or raise if it is not a finite (low, high) pair."""
     try:
         low, high = map(float, value_range)
     except (TypeError, ValueError):

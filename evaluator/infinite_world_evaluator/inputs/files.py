@@ -1,4 +1,4 @@
-"""Image files and Pillow images."""
+"""Image files and Pillow images are decoded to arrays of bytes."""
 
 import io
 import struct
@@ -16,6 +16,7 @@ _BROKEN = (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.Decom
 
 
 def from_file(file: BinaryIO | io.BytesIO, value_range: ValueRange | None) -> Bytes:
+    """Decode an open binary file to (height, width, channels) bytes. What Pillow does not know is tried as SVG."""
     try:
         image = Image.open(file)
     except UnidentifiedImageError:
@@ -31,7 +32,7 @@ def from_file(file: BinaryIO | io.BytesIO, value_range: ValueRange | None) -> By
 
 
 def from_pillow(image: Image.Image, value_range: ValueRange | None) -> Bytes:
-    """The first frame, turned as its EXIF data says, as (height, width, channels) bytes."""
+    """Return an image's first frame, turned as its EXIF data says, as (height, width, channels) bytes."""
     check_size(*image.size)
     packing = getattr(getattr(image, "png", None), "im_rawmode", None)
     try:

@@ -1,4 +1,4 @@
-"""SVG, drawn by resvg with nothing from outside the document: no files, no network, no fonts."""
+"""SVG is drawn by resvg, with nothing from outside the document: no files, no network and no fonts."""
 
 import io
 import re
@@ -16,7 +16,7 @@ MOST_SVG_BYTES = 2**24
 
 
 def from_svg(source: str | bytes) -> Bytes:
-    """RGBA bytes. A string may have prose or a code fence round the document, as language models write it."""
+    """Draw an SVG as RGBA bytes. A string may have prose or a code fence round it, as language models write."""
     if len(source) > MOST_SVG_BYTES:
         raise ImageError(f"not an image that Pillow knows, nor an SVG within the limit of {MOST_SVG_BYTES:,} bytes")
     if isinstance(source, str) and (start := re.search(r"<\?xml|<!DOCTYPE|<svg", source)):

@@ -1,4 +1,4 @@
-"""A ground for a transparent image, chosen so that its strokes stay visible."""
+"""A transparent image gets a background, which is chosen so that its strokes stay visible."""
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ MOST_HIDDEN = 0.02  # share of the figure's rim
 
 
 def flatten(pixels: Bytes) -> Bytes:
-    """RGB from one to four channels, the second or the fourth being alpha."""
+    """Convert pixels with one to four channels to opaque RGB. With two or four channels, the last one is alpha."""
     channels = pixels.shape[2]
     rgb = pixels[:, :, :3] if channels >= 3 else np.repeat(pixels[:, :, :1], 3, axis=2)
     if channels % 2 or pixels[:, :, -1].min() == 255:

@@ -19,6 +19,8 @@ from .space import space_files
 
 
 class Upload(NamedTuple):
+    """An upload lists the files that were sent to a repository, or would be, and those that were removed."""
+
     repo: str
     files: dict[str, Path | bytes]
     removed: list[str]
@@ -26,7 +28,10 @@ class Upload(NamedTuple):
 
 
 def publish_dataset(folder: Path, repo: str, private: bool = False, dry_run: bool = False) -> Upload:
-    """Configs that only the repository has stay in it. The shards of those that are replaced are removed."""
+    """Upload a built folder to a dataset repository, which is created if it does not exist.
+
+    Configs that only the repository has stay in it. The shards of those that are replaced are removed.
+    """
     check_repo(repo, "dataset")
     configs, card = built_configs(folder), Folder(folder).card_text()
     shards = [shard for config in configs.values() for shard in config.shards]
@@ -51,6 +56,7 @@ def publish_dataset(folder: Path, repo: str, private: bool = False, dry_run: boo
 
 
 def publish_metric(repo: str, private: bool = False, dry_run: bool = False) -> Upload:
+    """Upload the metric to a Space, from which `evaluate.load("USER/zsi")` can load it."""
     check_repo(repo, "space")
     files = space_files()
     if dry_run:
@@ -62,6 +68,7 @@ def publish_metric(repo: str, private: bool = False, dry_run: bool = False) -> U
 
 
 def check_repo(repo: str, kind: str) -> None:
+    """Raise unless `repo` is a usable name for a repository of this kind, which is "dataset" or "space"."""
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", repo, re.ASCII):
         raise InfiniteWorldError(f"a repository is named USER/REPO, not {repo!r}")
     if kind == "space" and not repo.endswith("/zsi"):

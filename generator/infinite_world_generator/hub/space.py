@@ -1,4 +1,4 @@
-"""The files of the metric's Space.
+"""This module gathers the files of the metric's Space.
 
 This package is on no index, so the Space holds its source. The app runs from that source, and
 `pip install git+<the Space's URL>` installs it.
@@ -16,6 +16,7 @@ _SHIPPED = ("infinite_world.py", "dataset_card.md", "setup.cfg", "LICENSE", "zsi
 
 
 def space_files() -> dict[str, Path | bytes]:
+    """Map each path in the Space to its content, or to the local file that holds it."""
     setup = configparser.ConfigParser()
     setup.read(ROOT / "setup.cfg", encoding="utf-8")
     needs = setup["options"]["install_requires"].split()
