@@ -1,4 +1,4 @@
-"""Infinite World: captioned lines and polygons without end, a reader for them, and the ZSI score.
+"""Infinite World makes captioned lines and polygons without end, reads them from pixels, and gives the ZSI score.
 
 `__all__` is the public API. The packages named `infinite_world_*` are its internals.
 """
@@ -64,10 +64,10 @@ class _Config(datasets.BuilderConfig):  # type: ignore[misc]
 
 
 class InfiniteWorld(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
-    """The `datasets` builder, for use without a built folder.
+    """This `datasets` builder makes the dataset in the library's cache, with no need for a built folder.
 
-    `config_name`, `seed`, `size` and `per_class` are as `world` and its options are for `build`.
-    Other arguments, such as `cache_dir`, go to `datasets.DatasetBuilder`.
+    `config_name` takes what `build` takes as its `world`, and `seed`, `size` and `per_class` mean the same as
+    there. Other arguments, such as `cache_dir`, go to `datasets.DatasetBuilder`.
     """
 
     VERSION = datasets.Version(DATASET_VERSION)

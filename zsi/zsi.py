@@ -1,4 +1,4 @@
-"""Zero-Shot Intelligence (ZSI), as an `evaluate` metric.
+"""This script offers Zero-Shot Intelligence (ZSI) as an `evaluate` metric.
 
 Images are read as they are added, and only their readings are stored. So memory stays flat, and
 no image passes through the `Image` feature, which refuses some arrays and recompresses JPEGs.
@@ -44,7 +44,7 @@ Returns:
 
 
 class Zsi(evaluate.Metric):  # type: ignore[misc]
-    """How well images show the lines or polygons that their captions ask for."""
+    """ZSI measures how well images show the lines or polygons that their captions ask for."""
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         self._options = {name: settings.pop(name) for name in _OPTIONS if name in settings}

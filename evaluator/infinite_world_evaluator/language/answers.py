@@ -1,4 +1,4 @@
-"""Free-text answers to questions about a figure.
+"""This module grades free-text answers to questions about a figure.
 
 An answer is right if it makes one claim of the kind asked for, and that claim is true. Several
 different claims are a hedge, which is wrong. With none, it is unparsed.
@@ -26,6 +26,7 @@ _VAGUE = r"\b(?:(?:more|less|fewer) than|at (?:least|most)|up to|over|under|minu
 
 
 def true_answer(kind: str, target: Target) -> str:
+    """Return the right answer to a question of this kind about the target, or raise `TargetError` if it has none."""
     is_polygon = family(target.figure) == "polygon"
     figure = target.figure if "_" in target.figure else None
     answers = {
@@ -42,7 +43,7 @@ def true_answer(kind: str, target: Target) -> str:
 
 
 def parse_answer(text: str, kind: str) -> str:
-    """The claim, in the form of `true_answer`; or `HEDGED` or `UNPARSED`."""
+    """Return what a reply claims, in the form of `true_answer`, or else `HEDGED` or `UNPARSED`."""
     text = text[-LONGEST_ANSWER:].rpartition("</think>")[2]
     # What is marked as the answer wins over the reasoning before it.
     marked = [found[-1] for pattern in _MARKED if (found := re.findall(pattern, text, re.IGNORECASE))]

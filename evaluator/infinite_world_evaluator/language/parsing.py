@@ -1,7 +1,7 @@
-"""From a caption, a row or a mapping to a `Target`.
+"""This module turns a caption, a dataset row or a mapping into a `Target`.
 
-The parser collects every claim that a text makes about figure, count and colour, and refuses
-the text if two claims differ. It never picks one: a misread target is a wrong score.
+The parser collects every claim that a text makes about figure, count and colour, and refuses the text if two claims
+differ. It never picks one: a misread target is a wrong score.
 """
 
 import functools
@@ -65,7 +65,7 @@ _SECOND_FIGURE = (
 
 
 def to_target(target: Any) -> Target:
-    """A caption, or a mapping whose `figure`, `count` and `color` win over its `caption`."""
+    """Make a `Target` of a caption, or of a mapping whose `figure`, `count` and `color` win over its `caption`."""
     if isinstance(target, Target):
         return target
     if isinstance(target, str):
@@ -83,6 +83,7 @@ def to_target(target: Any) -> Target:
 
 @functools.lru_cache(maxsize=8192)
 def parse_caption(caption: str) -> Target:
+    """Return the `Target` that a caption asks for, or raise a `TargetError` that quotes the caption."""
     if len(caption) > LONGEST_CAPTION:
         raise TargetError(f"the caption {caption[:60]!r}... is longer than {LONGEST_CAPTION:,} characters")
     try:
@@ -92,7 +93,7 @@ def parse_caption(caption: str) -> Target:
 
 
 def normalized(caption: str) -> str:
-    """Lower-case words and digits between single spaces, with numbers as digits and no asides."""
+    """Return the text as lower-case words between single spaces, with numbers as digits and no asides."""
     text = unicodedata.normalize("NFKC", caption).casefold().replace("n't", " not")
     text = text.replace("\u00d7", "x").replace("\u00b0", " degrees ")
     text = " ".join(re.findall(r"\d+\.\d+|\d+|[^\W\d_]+", text))

@@ -1,4 +1,4 @@
-"""What an image was asked to show. Whatever a target leaves unsaid is not checked."""
+"""A target says what an image was asked to show. Whatever it leaves unsaid is not checked."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,10 @@ _LABELS = {
 
 @dataclass(frozen=True)
 class Target:
-    """A figure, and perhaps its count and colour. `lines` and `polygon` accept their whole family."""
+    """A target names a figure, and perhaps its count and colour.
+
+    The figures `lines` and `polygon` accept any lines and any polygon.
+    """
 
     figure: str
     count: int | None = None
@@ -33,17 +36,18 @@ class Target:
 
 
 def target_of_fields(fields: Mapping[str, Any]) -> Target:
-    """From `figure`, `count` and `color`, as names or as the dataset's class labels."""
+    """Make a `Target` of the keys `figure`, `count` and `color`, which hold names or the dataset's class labels."""
     figure, color = _name(fields, "figure"), _name(fields, "color")
     return Target(str(figure), count_of(fields.get("count")), "gray" if color == "grey" else color)
 
 
 def is_unsaid(value: Any) -> bool:
-    """None, an empty cell, or the NaN that pandas puts in one."""
+    """Say whether a value is missing: None, an empty cell, or the NaN that pandas puts in one."""
     return value is None or value != value or (isinstance(value, str) and not value.strip())
 
 
 def count_of(value: Any) -> int | None:
+    """Convert a table's cell to a whole number, or to None if it is empty. Anything else raises `TargetError`."""
     if is_unsaid(value):
         return None
     try:

@@ -1,4 +1,4 @@
-"""The words for figures, colours, counts and shapes, shared by captions and their parser."""
+"""The generator's captions and their parser share these words for figures, colours, counts and shapes."""
 
 FIGURES = ("parallel_lines", "regular_polygon", "irregular_polygon")
 COLORS = ("red", "green", "blue", "yellow", "orange", "purple")
@@ -19,7 +19,7 @@ SHAPE_NAMES = dict(enumerate(_NAMES.split(), start=3)) | {30: "triacontagon"}
 
 
 def number_words(number: int) -> str:
-    """A number below 1,000 in words: 121 is "one hundred twenty-one"."""
+    """Spell out a number below 1,000: 121 becomes "one hundred twenty-one"."""
     if number >= 100:
         return f"{UNITS[number // 100]} hundred" + (f" {number_words(number % 100)}" if number % 100 else "")
     if number < 20:
@@ -28,5 +28,5 @@ def number_words(number: int) -> str:
 
 
 def family(figure: str) -> str:
-    """`lines` or `polygon`."""
+    """Return the family that a figure belongs to, which is `lines` or `polygon`."""
     return figure.rpartition("_")[2]

@@ -1,8 +1,8 @@
-"""Geometry: from uniform random numbers to vertices and a stroke width, in pixels of the world's least size.
+"""These functions turn uniform random numbers, the `draws`, into a figure's vertices and stroke width.
 
-Every limit here is about what a person can see, so figures are valid before the evaluator looks.
-Sizes are drawn without regard to the count wherever the count leaves a choice. Results are
-rounded to a grid, which hides the last-digit differences between platforms' sines.
+Lengths are in pixels of the world's least size. Every limit here is about what a person can see, so figures are
+valid before the evaluator looks. Sizes are drawn without regard to the count wherever the count leaves a choice.
+Results are rounded to a grid, which hides the last-digit differences between platforms' sines.
 """
 
 import math
@@ -31,7 +31,10 @@ DRAWS_A_VERTEX = 96
 
 @kernel
 def parallel_lines(draws: Floats, count: int, size: int, usual_count: float) -> tuple[Floats, float]:
-    """Both ends of each line. They share the ink of `usual_count` lines, so ink does not tell the count."""
+    """Lay out parallel lines, and return both ends of each and the stroke width.
+
+    Together they have about the ink of `usual_count` lines, so the amount of ink does not give the count away.
+    """
     thinnest, thickest = _stroke(0.0, size), _stroke(1.0, size)
     room = size - 2 * MARGIN - thickest
     most_pitch = 0.8 * room / (count - 1)
@@ -60,6 +63,7 @@ def parallel_lines(draws: Floats, count: int, size: int, usual_count: float) -> 
 
 @kernel
 def regular_polygon(draws: Floats, count: int, size: int) -> tuple[Floats, float]:
+    """Lay out a regular polygon, and return its corners and the stroke width."""
     stroke = _stroke(draws[0], size)
     largest = min(RADII[1] * size, (size - stroke) / 2 - MARGIN)
     radius = _between(max(RADII[0] * size, LEAST_RADIUS * count**2), largest, draws[1])
@@ -72,8 +76,11 @@ def regular_polygon(draws: Floats, count: int, size: int) -> tuple[Floats, float
 
 @kernel
 def irregular_polygon(draws: Floats, count: int, size: int) -> tuple[Floats, float]:
-    """Corners in order round a centre, so sides never cross. A corner that is hard to see is moved until
-    none is. Returns no corners if the draws run out first."""
+    """Lay out an irregular polygon, and return its corners and the stroke width.
+
+    The corners go in order round a centre, so sides never cross. A corner that is hard to see is moved until none
+    is. If the draws run out first, no corners are returned.
+    """
     stroke = _stroke(draws[0], size)
     radius = _between((RADII[0] + RADII[1]) / 2 * size, (size - stroke) / 2 - MARGIN, draws[1])
     depth = min(_between(0.2, 0.75, draws[2]), 12 / count)  # shallow ones are convex; many deep notches make a star

@@ -1,4 +1,4 @@
-"""A labelled contact sheet: a row for each figure and colour, and a column for each count."""
+"""A contact sheet shows a world at a glance, with rows for each figure and a column for each count."""
 
 import itertools
 import math
@@ -15,7 +15,10 @@ PAPER, SEEN, HELD_OUT = "#ffffff", "#1f2328", "#b3261e"
 
 
 def contact_sheet(world: World, seed: int = 0, samples: int = 2) -> Image.Image:
-    """`samples` rows of each figure and count. Of more than 28 counts, 28 are spread over the range."""
+    """Draw `samples` labelled images of each figure and count on one sheet.
+
+    If the world has more than 28 counts, 28 that are spread over its range are shown.
+    """
     seed, samples = checks.whole("seed", seed), checks.whole("samples", samples, 1, 12)
     counts = [int(count) for count in world.counts]
     if len(counts) > MOST_COUNTS:

@@ -1,7 +1,6 @@
-"""From vertices to pixels. A pixel's share of ink follows from its exact distance to the nearest stroke.
+"""Rendering turns vertices into pixels. A pixel's share of ink follows from its distance to the nearest stroke.
 
-This uses only arithmetic that IEEE 754 fixes, and no drawing library, whose pixels can change
-with its release.
+This uses only arithmetic that IEEE 754 fixes, and no drawing library, whose pixels can change with its release.
 """
 
 import math
@@ -15,7 +14,10 @@ from ..worlds.palette import RGB
 
 @kernel
 def render(vertices: Floats, stroke: float, closed: bool, filled: bool, size: int, ink: RGB, ground: RGB) -> Bytes:
-    """A closed polygon, or one line for each pair of vertices, with round ends and joins."""
+    """Draw a closed polygon, or one line for each pair of vertices, as a square RGB image.
+
+    Ends and joins are round. `ink` is the figure's shade, and `ground` is the background's.
+    """
     cover = np.zeros((size, size), np.uint8)
     for index in range(0 if closed else 1, len(vertices), 1 if closed else 2):
         _cover_stroke(cover, vertices[index - 1], vertices[index], 0.0 if filled else stroke / 2)

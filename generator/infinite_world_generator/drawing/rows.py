@@ -1,7 +1,7 @@
-"""A row, as a pure function of the dataset version, the world, the seed, the split and the index.
+"""A row is a pure function of the dataset version, the world, the seed, the split and the index.
 
-Its random numbers are the SHAKE-128 stream of that whole key. No library's release can change
-them, no two keys share them, and global random state is never touched.
+Its random numbers are the SHAKE-128 stream of that whole key. No library's release can change them, no two keys
+share them, and global random state is never touched.
 """
 
 import hashlib
@@ -30,7 +30,7 @@ _TOLERANCES = Tolerances()
 
 
 class RowText(NamedTuple):
-    """The part of a row that needs no drawing."""
+    """A row's id, captions and class can be made without drawing it."""
 
     id: str
     captions: list[str]
@@ -40,6 +40,8 @@ class RowText(NamedTuple):
 
 
 class Row(NamedTuple):
+    """A drawn row holds its text, its image and its true geometry. `tries` counts the figures drawn for it."""
+
     text: RowText
     pixels: Bytes
     vertices: Floats
@@ -47,7 +49,7 @@ class Row(NamedTuple):
     question: Question | None
 
     def columns(self) -> dict[str, Any]:
-        """As it is stored."""
+        """Return the row as the dataset stores it, with the image as a PNG and the figure and colour as labels."""
         text = self.text
         png = cv2.imencode(".png", cv2.cvtColor(self.pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
         return {
@@ -64,6 +66,7 @@ class Row(NamedTuple):
 
 
 def make_text(world: World, seed: int, split: str, index: int) -> RowText:
+    """Make a row's id, captions and class, without drawing it."""
     figure, count, color = world.class_of(split, index)
     pool = caption_pool(figure, count, color, tuple(world.templates.get(figure, ())))
     draw = int.from_bytes(random_bytes(world, seed, split, index, "captions", 24), "little")
@@ -71,7 +74,10 @@ def make_text(world: World, seed: int, split: str, index: int) -> RowText:
 
 
 def make_row(world: World, seed: int, split: str, index: int) -> Row:
-    """A figure is confirmed at the world's least size too, so that every size has the same figures."""
+    """Draw a row, and draw it again until the evaluator reads the figure that was meant.
+
+    The figure is confirmed at the world's least size too, so that every size has the same figures.
+    """
     text = make_text(world, seed, split, index)
     is_polygon, ink, ground = text.figure != "parallel_lines", SHADES[text.color], shade_of(world.background)
     assert ground is not None and world.size is not None
@@ -112,5 +118,6 @@ def _lay_out(world: World, seed: int, split: str, index: int, attempt: int, text
 
 
 def random_bytes(world: World, seed: int, split: str, index: int, purpose: str, length: int) -> bytes:
+    """Return the random bytes that one row uses for one purpose, such as choosing its captions."""
     key = f"{DATASET_VERSION}/{world._key}/{seed}/{split}/{index}/{purpose}"
     return hashlib.shake_128(key.encode()).digest(length)

@@ -1,4 +1,4 @@
-"""N-way K-shot episodes over figures and counts. Each image gets its colour without regard to its class."""
+"""Episodes are N-way K-shot tasks over figures and counts. An image's colour says nothing of its class."""
 
 import itertools
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _LAPS = 2**40  # rows of each class to choose among
 
 @dataclass(frozen=True, eq=False)
 class Episode:
-    """One classification task.
+    """An episode is one few-shot classification task.
 
     Attributes:
         classes: The figure and count that each label stands for.
@@ -47,15 +47,15 @@ def episodes(
     queries: int = 1,
     start: int = 0,
 ) -> Iterator[Episode]:
-    """Episodes without end, drawn as they are asked for.
+    """Yield episodes without end, drawn as they are asked for.
 
     Args:
-        world: As for `build`.
+        world: A config's name, a range of counts such as `3-15`, a TOML file or a `World`.
         split: `train` or `validation` for the seen classes, and `zero_shot` for the held-out ones.
         seed: Each seed gives other episodes.
-        ways: Classes in an episode.
-        shots: Support images of each class.
-        queries: Query images of each class.
+        ways: The number of classes in an episode.
+        shots: The number of support images of each class.
+        queries: The number of query images of each class.
         start: The number of the first episode, for resuming.
     """
     chosen, seed = to_world(world), checks.whole("seed", seed)

@@ -1,4 +1,4 @@
-"""A world's prompts, made without drawing."""
+"""This module lists a world's prompts, without drawing its images."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,10 +13,10 @@ from ..worlds.world import World
 def prompts(
     world: WorldLike = "3-9", split: str = "zero_shot", seed: int = 0, *, per_class: int | None = None
 ) -> Iterator[dict[str, Any]]:
-    """The `id`, `caption`, `figure`, `count` and `color` of a split's rows, with names as text.
+    """Yield the `id`, `caption`, `figure`, `count` and `color` of a split's rows, with names as text.
 
-    A world with questions has `question` and `kind` in place of `caption`.
-    `per_class` sets how many prompts each class gets. A smaller set is the start of a larger one.
+    A world with questions has `question` and `kind` in place of `caption`. `per_class` sets how many prompts each
+    class gets. A smaller set is the start of a larger one.
     """
     world, seed = to_world(world), checks.whole("seed", seed)
     rows = world.rows(split)

@@ -1,4 +1,4 @@
-"""Any row at once, and all of them in an endless stream."""
+"""This module draws rows on demand, either one by its index or all of them in an endless stream."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,12 +18,12 @@ BLOCK_ROWS = 10**8
 
 
 def sample(world: WorldLike = "3-9", split: str = "train", index: int = 0, seed: int = 0) -> dict[str, Any]:
-    """One row, the same as that row of a build or a stream, in the same time for any index."""
+    """Draw one row, which equals that row of a build or a stream. It takes the same time for any index."""
     return _decoded(checks.whole("index", index), to_world(world), checks.whole("seed", seed), split)
 
 
 def stream(world: WorldLike = "3-9", split: str = "train", seed: int = 0) -> datasets.IterableDataset:
-    """A split's rows in index order, drawn as they are asked for. There are eight million million.
+    """Return a split's rows in index order, drawn as they are asked for. There are eight million million.
 
     DataLoader workers and the ranks of `split_dataset_by_node` each take blocks of their own.
     """

@@ -1,7 +1,7 @@
-"""The captions of a class. Each states the figure, the count and the colour.
+"""Templates give each class its captions, and each caption states the figure, the count and the colour.
 
-Regular and irregular polygons share their templates, and none says "square" or "equilateral":
-a held-out class must need no word that the train classes lack.
+Regular and irregular polygons share their templates, and none says "square" or "equilateral": a held-out class must
+need no word that the train classes lack.
 """
 
 import functools
@@ -53,7 +53,7 @@ _VOWEL_SOUND = re.compile(r"[aeiu]|o(?!ne)|8|1[18](?!\d)")
 
 @functools.lru_cache(maxsize=4096)
 def caption_pool(figure: str, count: int, color: str, templates: tuple[str, ...] = ()) -> tuple[str, ...]:
-    """Every caption of a class, from the given templates or else the built-in ones."""
+    """Return every caption of a class, made from the given templates or else from the built-in ones."""
     words = {
         "count": number_words(count),
         "digits": str(count),
@@ -72,7 +72,7 @@ def caption_pool(figure: str, count: int, color: str, templates: tuple[str, ...]
 
 
 def choose_captions(pool: Sequence[str], draw: int) -> list[str]:
-    """Seven of the pool, or all of a smaller one, in the order that one large random number decides."""
+    """Choose seven captions of the pool, or all of a smaller one, in the order that the random `draw` decides."""
     left, chosen = list(pool), []
     for _ in range(min(CAPTIONS_A_ROW, len(pool))):
         draw, place = divmod(draw, len(left))
@@ -81,6 +81,7 @@ def choose_captions(pool: Sequence[str], draw: int) -> list[str]:
 
 
 def slots_of(template: str) -> set[str]:
+    """Return the names of a template's slots. A malformed template or an unknown slot raises an error."""
     try:
         parts = [part for part in string.Formatter().parse(template) if part[1] is not None]
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""Worlds by name, and world files."""
+"""This module finds the world that a config's name, a range of counts or a world file stands for."""
 
 import functools
 import os
@@ -33,9 +33,10 @@ CONFIGS = {
 
 
 def to_world(world: WorldLike, size: int | None = None, per_class: int | None = None) -> World:
-    """From a `World`, a config's name, a range such as `3-15` or `3-15-256`, or a TOML file.
+    """Make a `World` of a config's name, a range such as `3-15` or `3-15-256`, a TOML file or another `World`.
 
-    `per_class` sets the train rows of a class, and caps those of the other splits.
+    `size` sets the image's side in pixels. `per_class` sets the train rows of a class, and caps those of the other
+    splits.
     """
     if not isinstance(world, World | str | os.PathLike):
         raise InfiniteWorldError(f"a world is a name such as '3-9', a TOML file or a World, not {world!r}")
@@ -85,7 +86,7 @@ def _from_file(path: Path, size: int | None) -> World:
 
 
 def world_of(settings: Mapping[str, Any]) -> World:
-    """From the keys of a world file or a manifest."""
+    """Make a `World` of the settings in a world file or a manifest, refusing unknown keys and formats."""
     known = checks.table_of("the world", settings, ["format", *(each.name for each in fields(World))])
     if (version := known.pop("format", WORLD_FORMAT)) != WORLD_FORMAT:
         advice = "upgrade it" if isinstance(version, int) else "write a whole number, with no quotes"

@@ -1,4 +1,4 @@
-"""The dataset's columns, as `datasets` describes them."""
+"""This module describes the dataset's columns to the `datasets` library."""
 
 import datasets
 
@@ -9,7 +9,10 @@ from .world import World
 
 
 def features_of(world: World) -> datasets.Features:
-    """A label has the same number in every world, so a world may list labels that it does not use."""
+    """Return the names and types of a world's columns.
+
+    A class label has the same number in every world, so a world may list labels that it does not use.
+    """
     colors = ALL_COLORS[: max(len(COLORS), ALL_COLORS.index(world.colors[-1]) + 1)]
     return datasets.Features(
         {

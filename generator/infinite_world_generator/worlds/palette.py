@@ -1,4 +1,4 @@
-"""The shade in which each named colour is drawn."""
+"""The palette fixes the shade in which each named colour is drawn."""
 
 import math
 import re
@@ -24,7 +24,7 @@ LEAST_CONTRAST = 60  # root-mean-square of the channels' differences
 
 
 def shade_of(color: str) -> RGB | None:
-    """From a colour's name or `#rrggbb`."""
+    """Return the RGB shade of a colour's name or of `#rrggbb`, or None if the text is neither."""
     if re.fullmatch("#[0-9a-fA-F]{6}", color):
         red, green, blue = bytes.fromhex(color[1:])
         return red, green, blue
@@ -32,4 +32,5 @@ def shade_of(color: str) -> RGB | None:
 
 
 def stands_out(ink: RGB, ground: RGB) -> bool:
+    """Say whether a figure's shade differs enough from the background's to be seen."""
     return math.dist(ink, ground) >= LEAST_CONTRAST * math.sqrt(3)

@@ -1,4 +1,4 @@
-"""A question about each row, dealt out so that the question alone says nothing of its answer.
+"""Each row gets a question, dealt out so that the question alone says nothing of its answer.
 
 The rows of a figure and count come in blocks that hold each colour once. A whole block gets one
 kind of question, so colours are balanced. Of every ten blocks, a kind takes fewer where several
@@ -35,12 +35,15 @@ WORDINGS = {
 
 
 class Question(NamedTuple):
+    """A question about a row has a `kind` (what it asks about), its wording and the right `answer`."""
+
     kind: str
     question: str
     answer: str
 
 
 def question_of(world: World, split: str, index: int) -> Question:
+    """Return the question that is asked about a row. It depends on the row's index, and not on the seed."""
     shapes = world.shapes(split)
     lap, place = divmod(index, len(shapes))
     cycle, block = divmod(lap // len(world.colors), CYCLE)

@@ -1,4 +1,4 @@
-"""A world: which classes exist, which are held out, and how they are drawn and captioned."""
+"""A world says which classes exist, which are held out, and how they are drawn and captioned."""
 
 import itertools
 import json
@@ -27,7 +27,7 @@ _HELD_OUT_AT = {"irregular_polygon": 0, "regular_polygon": 1, "parallel_lines": 
 
 @dataclass(frozen=True, kw_only=True)
 class World:
-    """The settings of a dataset. They are checked at once, and defaults are filled in.
+    """A world holds the settings of a dataset. They are checked at once, and defaults are filled in.
 
     Attributes:
         name: The config's name. By default the range of counts, such as `3-15`.
@@ -78,36 +78,40 @@ class World:
         return hash(self._key)
 
     def rows(self, split: str) -> int:
-        """How many rows a build has in a split."""
+        """Return the number of rows that a build has in a split."""
         return len(self.shapes(split)) * len(self.colors) * self.per_class[split]
 
     def class_of(self, split: str, index: int) -> tuple[str, int, str]:
-        """A row's figure, count and colour. Figures, counts and colours all turn at once, so any prefix is balanced."""
+        """Return a row's figure, count and colour.
+
+        All three advance together with the index, so any prefix of a split is nearly balanced.
+        """
         shapes = self.shapes(split)
         lap, place = divmod(index, len(shapes))
         return *shapes[place], self.colors[(lap + place) % len(self.colors)]
 
     @property
     def splits(self) -> tuple[str, ...]:
+        """The splits are `train`, `validation` and, if any class is held out, `zero_shot`."""
         return SPLITS if self.held_out else SPLITS[:2]
 
     @cached_property
     def least_size(self) -> int:
-        """The smallest legible size. Figures are laid out at this size, and then scaled."""
+        """This is the smallest legible image size, in pixels. Figures are laid out at this size, and then scaled."""
         most = int(self.counts[-1])
         for_corners = math.ceil(PIXELS_A_SQUARED_SIDE * most**2) if self._has_polygons else 0
         return max(LEAST_SIZE, PIXELS_A_LINE * most + 1, for_corners)
 
     @cached_property
     def _key(self) -> str:
-        """What seeds the rows. Without the name, the size and the texts, which change no figure."""
+        """This text seeds the rows. It leaves out the name, the size and the texts, which change no figure."""
         settings = asdict(self)
         return json.dumps(
             [settings[key] for key in ("counts", "figures", "colors", "held_out", "filled", "background")]
         )
 
     def shapes(self, split: str) -> tuple[tuple[str, int], ...]:
-        """The figures and counts of a split."""
+        """Return the pairs of figure and count that a split has, in the order in which its rows take them."""
         if split not in self.splits:
             raise InfiniteWorldError(f"the splits of {self.name} are {', '.join(self.splits)}; got {split!r}")
         return self._seen_and_held_out[split == "zero_shot"]
