@@ -1,1 +1,1 @@
-"""The `infinite-world` command and the web app."""
+"""This package holds the `infinite-world` command and the web app."""

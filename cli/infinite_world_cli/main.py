@@ -1,4 +1,4 @@
-"""The `infinite-world` command. Each command imports what it needs when it runs, so `--help` is instant."""
+"""This is the `infinite-world` command. Each subcommand imports what it needs when it runs, so `--help` is instant."""
 
 import sys
 
@@ -23,7 +23,7 @@ for other in (scoring.read, scoring.score, scoring.compare, scoring.app):
 
 
 def main() -> None:
-    """A mistake that the user can mend gets one line. A fault of ours keeps its traceback."""
+    """Run the command line. A mistake that the user can mend gets one line; a fault of ours keeps its traceback."""
     try:
         cli(prog_name="infinite-world")
     except (InfiniteWorldError, OSError) as error:

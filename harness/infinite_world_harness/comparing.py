@@ -1,4 +1,4 @@
-"""`compare`: several reports go in, and their differences or their curves come out."""
+"""This module holds `compare`, which takes several reports and gives their differences or their curves."""
 
 import os
 from collections.abc import Iterable

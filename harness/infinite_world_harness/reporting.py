@@ -1,4 +1,4 @@
-"""`report`: a model's images or answers go in, and a report's folder comes out."""
+"""This module holds `report`, which scores a model's images or answers and writes a report's folder."""
 
 import os
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The typed results of `report` and `compare`, which show themselves in a notebook."""
+"""`report` and `compare` return these typed results, which show themselves as tables in a notebook."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -13,7 +13,7 @@ from .output import overviews
 
 @dataclass(frozen=True)
 class Part:
-    """The score of some of a report's images, such as those of one figure. Its fields are as in `Report`."""
+    """A part is the score of some of a report's images, such as those of one figure. Its fields are as in `Report`."""
 
     name: str | int
     n: int
@@ -30,7 +30,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Report:
-    """The score of a model's images, and where its report lies.
+    """A report holds the score of a model's images, and says where its files lie.
 
     Attributes:
         folder: The folder that holds `report.html`, `summary.json` and `scores.csv`.
@@ -66,7 +66,7 @@ class Report:
 
 @dataclass(frozen=True)
 class AnswerReport:
-    """The accuracy of a model's answers to questions, and where its report lies.
+    """An answer report holds the accuracy of a model's answers to questions, and says where its files lie.
 
     Attributes:
         folder: The folder that holds `accuracy.json` and `graded_answers.csv`.
@@ -97,7 +97,7 @@ class AnswerReport:
 
 @dataclass(frozen=True)
 class Comparison:
-    """What `compare` found.
+    """A comparison holds the differences that `compare` found, or names the plot that it wrote.
 
     Attributes:
         pairings: For each report after the first, its `differences` from the first.

@@ -1,4 +1,4 @@
-"""The web app. The Space imports `launch` from here."""
+"""This package is the web app. The metric's Space imports `launch` from here."""
 
 from .server import launch
 

@@ -1,4 +1,4 @@
-"""The app's second tab: the paper's test for people (its section 4.3). Only a confirmed drawing counts."""
+"""The app's second tab is the paper's test for people (its section 4.3). Only a confirmed drawing counts."""
 
 import base64
 import io
@@ -37,20 +37,23 @@ _CLEAR = "() => document.getElementById('pad').getContext('2d').reset()"
 
 @dataclass
 class Sitting:
-    """One person's test: the tasks that are left, and the drawings confirmed so far."""
+    """A sitting is one person's test: the tasks that are left, and the drawings confirmed so far."""
 
     tasks: list[tuple[str, int]] = field(default_factory=lambda: [(kind, n) for n in COUNTS for kind in KINDS])
     drawings: dict[tuple[str, int], tuple[bytes, Grade]] = field(default_factory=dict)
 
     def heading(self) -> str:
+        """Return the Markdown heading that says what to draw next."""
         return f"## Draw {caption_of(*self.tasks[0])}" if self.tasks else "## That was the last one"
 
     def confirm(self, png: bytes) -> Grade:
+        """Grade a drawing against the current task, keep it, and move on to the next task."""
         graded = grade(read(png), parse_caption(caption_of(*self.tasks[0])))
         self.drawings[self.tasks.pop(0)] = png, graded
         return graded
 
     def table(self) -> str:
+        """Return the scores so far as Markdown, by number of sides."""
         scores = {task: graded.score for task, (_, graded) in self.drawings.items()}
         lines = [f"**Your ZSI is {sum(scores.values()) / len(scores):.1f}**, over {len(scores)} of 56 drawings.", ""]
         lines += ["| Sides | Regular | Irregular |", "|---|---|---|"]
@@ -60,7 +63,7 @@ class Sitting:
         return "\n".join(lines)
 
     def save(self, path: Path) -> Path:
-        """A zip that `infinite-world score` reads."""
+        """Write the drawings to `path` as a zip that `infinite-world score` reads, and return the path."""
         table = CsvWriter(text := io.StringIO(), ("file_name", "id", "caption"))
         with zipfile.ZipFile(path, "w") as archive:
             for (kind, count), (png, _) in self.drawings.items():
@@ -73,10 +76,12 @@ class Sitting:
 
 
 def caption_of(kind: str, count: int) -> str:
+    """Word a task, such as "an irregular polygon with 5 sides", from its kind and count."""
     return f"{'an' if kind == 'irregular' else 'a'} {kind} polygon with {count} sides"
 
 
 def add_drawing_tab() -> None:
+    """Add the drawing pad, its buttons and its scores to the Gradio page that is being built."""
     state = gr.State(Sitting())
     with gr.Row():
         with gr.Column(scale=0, min_width=512):

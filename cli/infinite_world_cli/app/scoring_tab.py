@@ -1,4 +1,4 @@
-"""The app's first tab: uploaded images in, the report out."""
+"""The app's first tab scores uploaded images and shows their report."""
 
 import html
 import shutil
@@ -15,6 +15,7 @@ MOST_UPLOAD_MB, MOST_UNPACKED_MB, MOST_FILES = 200, 1000, 20_000
 
 
 def add_scoring_tab() -> None:
+    """Add the upload fields and the report's frame to the Gradio page that is being built."""
     gr.Markdown(
         "Upload images named by their prompt's id, or one zip of them, and the file from `infinite-world prompts`. "
         "A zip with a `metadata.csv` needs no prompts. "
@@ -47,7 +48,7 @@ def add_scoring_tab() -> None:
 
 
 def score_uploads(uploads: list[Path], prompts: str | None, scratch: Path) -> Path:
-    """Returns the report's folder, within `scratch`."""
+    """Score uploaded images or one zip, and return the report's folder, which lies within `scratch`."""
     return infinite_world.report(
         _gathered(uploads, scratch), prompts, scratch / "report", workers=1, progress=False
     ).folder

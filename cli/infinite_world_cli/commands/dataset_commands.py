@@ -1,4 +1,4 @@
-"""The commands that make and share data."""
+"""These commands make and share data."""
 
 import itertools
 import json

@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Several commands share these options."""
 
 from typing import Annotated
 
@@ -17,6 +17,7 @@ Tolerance = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="Chang
 
 
 def tolerances_of(settings: list[str] | None) -> dict[str, float]:
+    """Turn the `NAME=VALUE` texts of `--tolerance` into a mapping from names to numbers."""
     try:
         return {name.strip(): float(value) for name, value in (each.split("=") for each in settings or ())}
     except ValueError:

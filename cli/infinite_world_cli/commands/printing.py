@@ -1,4 +1,4 @@
-"""Results as tables for the terminal, with the next step to take."""
+"""Results are printed as tables for the terminal, with the next step to take."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""The commands that read and score images."""
+"""These commands read and score images, and compare their reports."""
 
 import dataclasses
 import json

@@ -1,1 +1,1 @@
-"""Errors, compilation, processes and safe writing, which every package uses."""
+"""Every package uses these helpers for errors, compilation, processes and safe writing."""

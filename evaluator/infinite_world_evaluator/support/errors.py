@@ -1,13 +1,13 @@
-"""The errors that a user can mend. Anything else that is raised is a fault of ours."""
+"""These are the errors that a user can mend. Anything else that is raised is a fault of ours."""
 
 
 class InfiniteWorldError(ValueError):
-    """Input that cannot be used. The message names the cause."""
+    """An input cannot be used. The message names the cause."""
 
 
 class ImageError(InfiniteWorldError):
-    """An image that cannot be opened, or whose form is ambiguous."""
+    """An image cannot be opened, or its form is ambiguous."""
 
 
 class TargetError(InfiniteWorldError):
-    """A caption or mapping that asks for no figure, or for an impossible one."""
+    """A caption or a mapping asks for no figure, or for an impossible one."""

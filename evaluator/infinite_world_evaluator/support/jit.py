@@ -1,4 +1,4 @@
-"""Compilation of inner loops.
+"""Inner loops are compiled with numba, and are then called kernels.
 
 Kernels take their thresholds as arguments and call only kernels of their own file, because
 numba's cache does not notice a change in another file. They do without `fastmath`, so that
@@ -20,7 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def kernel(function: F) -> F:
-    """Compile on first call, and keep the result on disk where there is a writable folder."""
+    """Compile a function on its first call, and keep the result on disk where there is a writable folder."""
     try:
         return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
     except RuntimeError:  # numba's word for "the install and the home folder are both read-only"

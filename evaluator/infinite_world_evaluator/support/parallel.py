@@ -1,4 +1,4 @@
-"""Pure jobs on several cores."""
+"""Jobs that have no side effects are run on several cores."""
 
 import itertools
 import os
@@ -17,14 +17,14 @@ Outcome = TypeVar("Outcome")
 
 
 def count_workers(workers: int | None) -> int:
-    """None means every core that this process may use."""
+    """Check a number of worker processes and return it. None means every core that this process may use."""
     if workers is not None and (not isinstance(workers, int) or workers < 1):
         raise InfiniteWorldError(f"workers must be at least 1, not {workers!r}")
     return workers or int(joblib.cpu_count())
 
 
 def run_jobs(function: Callable[[Job], Outcome], jobs: Iterable[Job], workers: int | None) -> Iterator[Outcome]:
-    """The outcomes in order. Jobs are taken only a little ahead, so memory stays flat."""
+    """Yield `function(job)` for each job, in order. Jobs are taken only a little ahead, so memory stays flat."""
     workers, jobs = count_workers(workers), iter(jobs)
     first = list(itertools.islice(jobs, 2))
     jobs = itertools.chain(first, jobs)
@@ -56,5 +56,6 @@ def _follow_parent() -> None:
 
 
 def in_batches(items: Iterable[Job], size: int) -> Iterator[list[Job]]:
+    """Yield the items in lists of `size`, of which the last may be shorter."""
     items = iter(items)
     return iter(lambda: list(itertools.islice(items, size)), [])

@@ -1,4 +1,4 @@
-"""Writing a file so that it is either whole or as it was."""
+"""A file is written so that it ends up either whole or as it was."""
 
 import contextlib
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A hidden file to write, which takes the place of `path` if no error is raised."""
+    """Yield the path of a hidden draft, which takes the place of `path` if the block raises no error."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
@@ -22,5 +22,6 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def save(path: Path, content: str | bytes) -> None:
+    """Write bytes, or text as UTF-8, to `path` in one step."""
     with replacing(path) as draft:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -30,7 +30,7 @@ MOST_ROWS = 10**9  # of a build; a stream has no limit
 
 @dataclass(frozen=True)
 class Build:
-    """What `build` did.
+    """This result says what `build` did, and where it put the dataset.
 
     Attributes:
         path: The dataset's folder, for `load_dataset`.

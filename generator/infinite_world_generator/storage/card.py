@@ -1,4 +1,4 @@
-"""A built folder's README.md. Its YAML tells `load_dataset` and the viewer which files make each split.
+"""The card is a built folder's README.md. Its YAML tells `load_dataset` and the viewer which files make each split.
 
 Only the configs and the table of builds are rewritten, so whatever a user adds to the card stays.
 """
@@ -21,10 +21,12 @@ UNFINISHED = "this-build-is-unfinished--run-infinite-world-build-again"
 
 
 def template() -> str:
+    """Return the text of the card that a new folder starts from."""
     return (ROOT / "dataset_card.md").read_text(encoding="utf-8")
 
 
 def split_card(text: str) -> tuple[dict[str, Any], str]:
+    """Split a card into its YAML metadata and its Markdown body, and refuse a README.md that is not our card."""
     parts = re.fullmatch(r"---\n(.*?)\n---\n(.*)", text, re.DOTALL)
     if not parts or not re.search(f"{START}.*{END}", parts[2], re.DOTALL):
         raise InfiniteWorldError("it has a README.md that is not an Infinite World card; move that, or build elsewhere")
@@ -35,12 +37,16 @@ def split_card(text: str) -> tuple[dict[str, Any], str]:
 
 
 def unfinished_card(name: str) -> str:
-    """Without a card, `load_dataset` would serve whatever files it found. This one makes it fail, and say why."""
+    """Return the card for a folder whose first build is under way.
+
+    Without a card, `load_dataset` would serve whatever files it found. This one makes it fail, and say why.
+    """
     metadata, body = split_card(template())
     return _joined(metadata | {"configs": [{"config_name": name, "data_files": UNFINISHED}]}, body)
 
 
 def updated_card(text: str, configs: Mapping[str, Config]) -> str:
+    """Return the card `text` with its configs and its table of builds rewritten to list `configs`."""
     metadata, body = split_card(text)
     names = sorted(configs, key=lambda name: (name != "3-9", name))
     metadata.pop("dataset_info", None)

@@ -1,4 +1,4 @@
-"""Pure jobs on a Dask cluster. Outcomes travel back to the client, so workers need no shared disk."""
+"""Jobs are run on a Dask cluster. Their outcomes travel back to the client, so workers need no shared disk."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +14,7 @@ CONNECT_SECONDS = 10
 
 
 def run_on_cluster(function: Callable[[Job], Outcome], jobs: Iterable[Job], address: str) -> Iterator[Outcome]:
-    """The outcomes as they finish. Dask runs a job again if its worker dies."""
+    """Yield `function(job)` for each job, in the order of finishing. Dask runs a job again if its worker dies."""
     try:
         import distributed
     except ImportError:

@@ -1,4 +1,4 @@
-"""A dataset folder, changed so that a crash at any moment leaves it either loading whole or not at all.
+"""A dataset folder is changed so that a crash at any moment leaves it either loading whole or not at all.
 
 Shards gather in a hidden folder that `datasets` ignores. When all are there they move into place,
 under names that no other build shares. Replacing the card then switches readers to them in one
@@ -22,6 +22,8 @@ STAGE = ".building"
 
 
 class Folder:
+    """This is a dataset's folder on disk, with its card and the hidden stage in which new shards gather."""
+
     def __init__(self, path: Path) -> None:
         self.path, self.stage, self.card = path, path / STAGE, path / "README.md"
 
@@ -34,6 +36,7 @@ class Folder:
         return configs
 
     def card_text(self) -> str:
+        """Return the text of the folder's README.md, and refuse one that is not our card."""
         try:
             text = self.card.read_text(encoding="utf-8-sig")
             card.split_card(text)
@@ -42,11 +45,12 @@ class Folder:
         return text
 
     def keep(self, shard: Shard, content: bytes) -> None:
+        """Put a new shard and its record in the stage, where a resumed build will find them."""
         save(self.stage / f"{shard.path}.data", content)
         save(self.stage / f"{shard.path}.record", json.dumps(asdict(shard)))
 
     def kept(self, path: str) -> Shard | None:
-        """The shard that an earlier run left for this path, if it is whole."""
+        """Return the shard that an earlier run left for this path, or None if there is no whole one."""
         try:
             shard = Shard(**json.loads((self.stage / f"{path}.record").read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
@@ -54,6 +58,7 @@ class Folder:
         return shard if is_whole(self.stage / f"{path}.data", shard) or is_whole(self.path / path, shard) else None
 
     def finish(self, configs: Manifest, config: Config) -> None:
+        """Move a config's shards into place, list it beside `configs`, and delete the shards that it replaces."""
         name = config.world.name
         replaced = {shard.path for shard in configs[name].shards} if name in configs else set()
         configs = configs | {name: config}

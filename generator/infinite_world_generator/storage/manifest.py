@@ -1,4 +1,4 @@
-"""`manifest.json`: the world, seed, dataset version and shards of each config in a folder."""
+"""`manifest.json` records the world, seed, dataset version and shards of each config in a folder."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ MANIFEST_FORMAT = 1
 
 @dataclass(frozen=True)
 class Config:
-    """One finished build."""
+    """A config is one finished build of a world, as the manifest records it."""
 
     world: World
     seed: int
@@ -29,15 +29,17 @@ class Config:
 
     @property
     def digest(self) -> str:
+        """Return a short hash of all the rows, which does not depend on how their files are compressed."""
         return hashlib.sha256("".join(shard.digest for shard in self.shards).encode()).hexdigest()[:16]
 
     @property
     def rows(self) -> dict[str, int]:
+        """Return the number of rows in each split."""
         return {split: sum(shard.rows for shard in self.shards if shard.split == split) for split in self.world.splits}
 
     @property
     def first_try(self) -> tuple[float, float]:
-        """The share of figures that the evaluator confirmed at once: of all, and in the worst class."""
+        """Return the share of figures that the evaluator confirmed at once: of all, and in the worst class."""
         world, redrawn = self.world, sum((Counter(shard.redrawn) for shard in self.shards), Counter[str]())
         worst = 0.0
         for name, times in redrawn.items():
@@ -56,11 +58,13 @@ Manifest = dict[str, Config]
 
 
 def manifest_text(configs: Mapping[str, Config]) -> str:
+    """Return the JSON of a manifest that lists these configs."""
     stored = {name: asdict(config) for name, config in sorted(configs.items())}
     return json.dumps({"format": MANIFEST_FORMAT, "configs": stored}, indent=1) + "\n"
 
 
 def read_manifest(path: Path) -> Manifest:
+    """Read a manifest's configs by name, and refuse a malformed one or one whose paths leave their folder."""
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] != MANIFEST_FORMAT:
@@ -82,12 +86,14 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def built_configs(folder: Path) -> Manifest:
+    """Return the configs of a built folder, or raise an error if it holds no finished build."""
     if not (folder / MANIFEST).is_file():
         raise InfiniteWorldError(f"{folder} holds no finished build: it has no {MANIFEST}; run `infinite-world build`")
     return read_manifest(folder / MANIFEST)
 
 
 def is_whole(path: Path, shard: Shard) -> bool:
+    """Say whether the file at `path` exists and has the bytes that the shard's record names."""
     if not path.is_file():
         return False
     with open(path, "rb") as file:

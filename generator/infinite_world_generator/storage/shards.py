@@ -1,4 +1,4 @@
-"""One Parquet file of rows. Making it is a pure job that touches no disk, so it can run anywhere, and twice."""
+"""A shard is one Parquet file of rows. Making it touches no disk, so the job can run anywhere, and twice."""
 
 import hashlib
 import json
@@ -23,6 +23,8 @@ SHARD_ROWS = ((128, 2000), (1024, 500), (2**31, 100))  # up to this size, this m
 
 @dataclass(frozen=True)
 class Job:
+    """A job holds all that a worker needs to make one shard."""
+
     world: World
     seed: int
     split: str
@@ -34,7 +36,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Shard:
-    """The manifest's record of a file.
+    """This is the manifest's record of one Parquet file.
 
     `sha256` is of the file, whose compression may differ between library releases. `digest` is of
     the pixels and the other columns, which may not. `redrawn` counts rejected first tries by class.
@@ -51,11 +53,12 @@ class Shard:
 
 
 def build_id(world: World, seed: int) -> str:
+    """Return a short hash of all that decides a build's rows. It ends the name of each of its shards."""
     return hashlib.sha256(json.dumps([DATASET_VERSION, asdict(world), seed]).encode()).hexdigest()[:10]
 
 
 def plan_jobs(world: World, seed: int, schema: pa.Schema) -> Iterator[Job]:
-    """The bounds depend on the world alone, never on the workers."""
+    """Yield a job for each shard of a build. Their bounds depend on the world alone, never on the workers."""
     step = next(rows for size, rows in SHARD_ROWS if int(world.size or 0) <= size)
     identity = build_id(world, seed)
     for split in world.splits:
@@ -66,6 +69,7 @@ def plan_jobs(world: World, seed: int, schema: pa.Schema) -> Iterator[Job]:
 
 
 def make_shard(job: Job) -> tuple[Shard, bytes]:
+    """Draw a job's rows, and return the shard's record and the bytes of its Parquet file."""
     if job.dataset_version != DATASET_VERSION:
         raise InfiniteWorldError(f"a worker draws dataset version {DATASET_VERSION}, not {job.dataset_version}")
     sink, digest, redrawn = pa.BufferOutputStream(), hashlib.sha256(), Counter[str]()
@@ -85,6 +89,7 @@ def make_shard(job: Job) -> tuple[Shard, bytes]:
 
 
 def row_digest(columns: Mapping[str, Any], pixels: Bytes) -> bytes:
+    """Hash a row's pixels and its other columns, so that the PNG encoder has no effect on the result."""
     text = json.dumps([value for key, value in columns.items() if key != "image"])
     digest = hashlib.sha256(text.encode())
     digest.update(pixels.data)

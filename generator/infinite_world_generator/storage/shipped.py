@@ -1,4 +1,4 @@
-"""The files of the repository's root that the wheel carries: the card's template and the metric."""
+"""The wheel carries the card's template and the metric from the repository's root. This module finds them."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ ROOT = _PACKAGE / "files" if (_PACKAGE / "files").is_dir() else _PACKAGE.parents
 
 
 def metric_path() -> str:
-    """The path that `evaluate.load` takes to load ZSI from any folder."""
+    """Return the path that `evaluate.load` takes to load ZSI from any folder."""
     return str(ROOT / "zsi")
 
 

@@ -20,7 +20,7 @@ from .shards import ROW_GROUP, Shard, row_digest
 
 
 def verify(folder: str | os.PathLike[str], workers: int | None = None, progress: bool = True) -> tuple[int, list[str]]:
-    """The number of rows that the manifest lists, and the faults found, in words."""
+    """Check a built folder, and return the number of rows that its manifest lists and the faults found, in words."""
     root, faults = Path(folder), []
     configs = built_configs(root)
     card = (root / "README.md").read_bytes() if (root / "README.md").is_file() else b""
@@ -45,7 +45,7 @@ def verify(folder: str | os.PathLike[str], workers: int | None = None, progress:
 
 
 def _check_shard(root: Path, shard: Shard) -> tuple[list[str], bytes]:
-    """Its faults, and a hash of each image."""
+    """Return a shard's faults, and a hash of each of its images."""
     path = root / shard.path
     if not is_whole(path, shard):
         return [f"{shard.path} is {'changed or damaged' if path.exists() else 'missing'}"], b""

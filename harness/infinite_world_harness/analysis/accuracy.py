@@ -25,13 +25,18 @@ MISSING = "missing"
 
 
 class Asked(NamedTuple):
+    """This is what a question asks: its kind, the figure's count if it is known, and the true answer."""
+
     kind: str
     true_count: int | None
     truth: str
 
 
 def score_answers(answers: Path, prompts: TableLike, out: Path) -> dict[str, Any]:
-    """Returns the summary. A missing or unparsed answer is not right, and is counted apart too."""
+    """Grade a file of answers, write the report in `out`, and return its summary.
+
+    A missing or unparsed answer counts as wrong, and is also counted apart.
+    """
     asked, given = _read_questions(prompts), dict(_read_answers(answers))
     if not asked.keys() & given.keys():
         raise InfiniteWorldError(

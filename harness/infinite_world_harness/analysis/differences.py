@@ -1,4 +1,4 @@
-"""Paired differences between reports, prompt by prompt."""
+"""Two reports are compared by the paired differences of their scores, prompt by prompt."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -12,6 +12,8 @@ from ..sources.tables import read_table
 
 
 class Difference(NamedTuple):
+    """A difference holds one measure's mean in two reports, and a 95% interval for the second less the first."""
+
     name: str
     prompts: int
     first: float
@@ -20,11 +22,12 @@ class Difference(NamedTuple):
 
     @property
     def is_clear(self) -> bool:
+        """Say whether the interval leaves out 0, so that the sample separates the two reports."""
         return not self.interval[0] <= 0 <= self.interval[1]
 
 
 class Pairing(NamedTuple):
-    """Two reports side by side. `unpaired` counts the prompts that only one of them has."""
+    """A pairing sets two reports side by side. `unpaired` counts the prompts that only one of them has."""
 
     first: Path
     second: Path
@@ -33,6 +36,7 @@ class Pairing(NamedTuple):
 
 
 def check_comparable(reports: list[Path]) -> None:
+    """Raise an error unless all the reports were scored by the same version of the metric."""
     versions = {read_summary(report)["version"]: report for report in reports}
     if len(versions) > 1:
         found = " and ".join(f"{version} ({report})" for version, report in versions.items())

@@ -21,6 +21,8 @@ BATCH_IMAGES, BATCH_BYTES = 256, 2**23
 
 
 class Scored(NamedTuple):
+    """This is the outcome for one image, or for a prompt with none. `content` is kept only if it may be shown."""
+
     id: str
     file: str
     content: Content | None
@@ -30,7 +32,7 @@ class Scored(NamedTuple):
 
 @dataclass
 class Evaluation:
-    """The prompts and what became of them. It grows by a few hundred bytes a prompt, and holds no image."""
+    """An evaluation holds the prompts and their grades. It takes a few hundred bytes a prompt, and holds no image."""
 
     reader: Reader
     prompts: dict[str, Prompt]
@@ -41,7 +43,10 @@ class Evaluation:
 
 
 def score_source(evaluation: Evaluation, source: Source, workers: int | None, progress: bool) -> Iterator[Scored]:
-    """Every image, then every prompt that has none. If the evaluation has no prompts, the source brings its own."""
+    """Grade and yield every image, then every prompt that has none, and record the grades in `evaluation`.
+
+    If the evaluation has no prompts, they are taken from the source's own rows.
+    """
     shared: dict[tuple[object, ...], Grade] = {}
     outcomes = run_jobs(functools.partial(_read_batch, evaluation.reader), _batches(evaluation, source), workers)
     with tqdm(desc="Scoring", total=source.total, unit=" images", disable=not progress, delay=0.5) as bar:

@@ -1,4 +1,4 @@
-"""What explains a score: its parts, the counts that were drawn, two references, and consistency."""
+"""A score is explained by its parts, the counts that were drawn, two reference scores and its consistency."""
 
 import itertools
 from collections import Counter, defaultdict
@@ -18,7 +18,7 @@ SPARE_COUNTS = 3  # columns of the confusion matrix beyond the largest count ask
 
 
 def breakdown(evaluation: Evaluation, seen: Mapping[Shape, bool]) -> dict[str, list[dict[str, Any]]]:
-    """`seen` says of each class of the world whether train has it."""
+    """Give the score by split, figure, count and colour. `seen` says of each class whether train has it."""
     tallies: dict[str, dict[Any, Tally]] = defaultdict(lambda: defaultdict(Tally))
     classes: dict[Target, Tally] = defaultdict(Tally)
     for samples in evaluation.grades.values():
@@ -45,7 +45,10 @@ def _part(key: Any, tally: Tally) -> dict[str, Any]:
 
 
 def confusion(grades: Iterable[Grade]) -> dict[str, dict[str, Any]]:
-    """For each figure, images by the count asked for and the count drawn. `none` has no count of that family."""
+    """Count each figure's images by the count asked for and the count drawn.
+
+    The column `none` holds the images that show no figure of the right family.
+    """
     cells: dict[str, Counter[tuple[int, int | None]]] = defaultdict(Counter)
     for each in grades:
         if each.target.count is not None:
@@ -65,7 +68,7 @@ def confusion(grades: Iterable[Grade]) -> dict[str, dict[str, Any]]:
 
 
 def references(targets: Collection[Target], seen: Mapping[Shape, bool]) -> dict[str, Any]:
-    """The ZSI of the best single image for all prompts, and of a perfect copy of the nearest seen class."""
+    """Give the ZSI of the best single image for all prompts, and of a perfect copy of the nearest seen class."""
     weights = Counter(targets)
     best, reading = best_constant(weights)
     copier = None
@@ -77,7 +80,10 @@ def references(targets: Collection[Target], seen: Mapping[Shape, bool]) -> dict[
 
 
 def best_constant(weights: Counter[Target]) -> tuple[float, Reading]:
-    """Closeness is convex between the counts that are asked for, so one of them is the best."""
+    """Find the one reading that scores best over all the targets, and return its ZSI and itself.
+
+    Closeness is convex between the counts that are asked for, so only those counts need to be tried.
+    """
     counts = sorted({it.count or 3 for it in weights})
     colors = sorted({it.color or "red" for it in weights}, key=ALL_COLORS.index)
     figures = [*FIGURES, *(["lines"] if any(it.figure == "nonparallel_lines" for it in weights) else [])]
@@ -91,7 +97,7 @@ def best_constant(weights: Counter[Target]) -> tuple[float, Reading]:
 
 
 def consistency(evaluation: Evaluation) -> dict[str, Any]:
-    """Over pairs of images of one class: those from different captions, and as a yardstick those from the same."""
+    """Measure how often two images of one class agree: from different captions, and as a yardstick from the same."""
     classes: dict[Target, dict[str, Counter[tuple[Any, ...]]]] = defaultdict(lambda: defaultdict(Counter))
     for name, samples in evaluation.grades.items():
         for each in samples:

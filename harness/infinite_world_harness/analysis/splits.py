@@ -1,4 +1,4 @@
-"""Which classes a model has seen, and which world a set of prompts comes from."""
+"""This module finds which world a set of prompts comes from, and which of its classes a model has seen."""
 
 from collections.abc import Mapping
 
@@ -9,12 +9,12 @@ from ..sources.prompt_files import Prompt
 
 
 def seen_classes(world: World) -> dict[tuple[str, int], bool]:
-    """Each figure and count of the world, and whether train has it."""
+    """Map each figure and count of a world to whether its train split has it."""
     return {shape: split != "zero_shot" for split in world.splits for shape in world.shapes(split)}
 
 
 def world_behind(asked: Mapping[str, Prompt]) -> World | None:
-    """The config that has all these classes, each on the side that its id names, if one does."""
+    """Find the config that has all the prompts' classes, each in the split that its id names, if there is one."""
     claims = {
         (prompt.target.figure, prompt.target.count or 0, name.partition("-")[0]) for name, prompt in asked.items()
     }

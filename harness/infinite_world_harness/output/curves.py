@@ -1,4 +1,4 @@
-"""ZSI by epoch and figure over a run's checkpoints, like the paper's figures 3 and 4."""
+"""ZSI is plotted by epoch and figure over a run's checkpoints, as in the paper's figures 3 and 4."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,10 @@ _EPOCH = re.compile(r"(epoch|step|checkpoint|ckpt)[-_= ]?(\d+)", re.IGNORECASE)
 
 
 def gather_curves(reports: list[Path]) -> tuple[Curves, str]:
-    """The curves, and what their steps are called. A report's path names its epoch; the rest of it names its run."""
+    """Collect the reports' scores as curves, and return them with the word for their steps, such as `epoch`.
+
+    A report's path names its epoch, and the rest of the path names its run.
+    """
     check_comparable(reports)
     curves: Curves = defaultdict(lambda: defaultdict(lambda: defaultdict(dict)))
     for report in reports:
@@ -35,7 +38,7 @@ def gather_curves(reports: list[Path]) -> tuple[Curves, str]:
 
 
 def plot_curves(curves: Curves, unit: str, path: Path) -> None:
-    """A line is the mean over runs, and its band spans them."""
+    """Plot the curves to a file. Each line is the mean over runs, and its band spans them."""
     plot = Figure(figsize=(5.2 * len(curves), 3.8), layout="constrained")
     if path.suffix.lower()[1:] not in plot.canvas.get_supported_filetypes():
         raise InfiniteWorldError(f"cannot plot to {path}: end its name with .png, .svg or .pdf")

@@ -1,4 +1,4 @@
-"""A varied few of the failures, as thumbnails with the geometry that was found."""
+"""A varied few of the failures are kept for the report's page, as thumbnails with the geometry that was found."""
 
 import base64
 import io
@@ -18,10 +18,13 @@ THUMBNAIL = 256  # pixels
 
 
 class Gallery:
+    """A gallery collects a bounded number of failures of each kind while the images are scored."""
+
     def __init__(self) -> None:
         self._kinds: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
 
     def offer(self, scored: Scored, caption: str) -> None:
+        """Keep a thumbnail of a wrong image, unless the gallery has enough like it."""
         if scored.content is None:
             return
         graded = scored.grade
@@ -38,6 +41,6 @@ class Gallery:
             kept.append({**picture, **words, "reading": graded.reading, "count": graded.target.count})
 
     def chosen(self) -> list[dict[str, Any]]:
-        """One of each kind of fault, then another, and so on."""
+        """Return the pictures to show: one of each kind of fault, then another of each, and so on."""
         turns = itertools.zip_longest(*self._kinds.values())
         return [each for turn in turns for each in turn if each][:MOST]

@@ -1,4 +1,4 @@
-"""A result in a few lines: one table and its notes, worded once for the terminal and the notebook."""
+"""A result is put in a few lines, as one table and its notes, worded once for the terminal and the notebook."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ MOST_LISTED = 5
 
 
 class Overview(NamedTuple):
-    """A table of text, and the sentences that follow it."""
+    """An overview is a table of text and the sentences that follow it."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]

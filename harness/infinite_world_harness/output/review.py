@@ -1,4 +1,4 @@
-"""Exceptions, saved apart for a person to judge (the paper's appendix A.1), and that person's verdicts.
+"""Exceptions are saved for a person to judge (the paper's appendix A.1), and that person's verdicts are read.
 
 A saved image's name holds a digest of its bytes, so a verdict cannot attach to another image.
 The sheet leaves out the caption, which would lead the eye.
@@ -25,7 +25,7 @@ _SAVED = re.compile(r"[\w-]*-[0-9a-f]{12}\.\w+")
 
 
 def save_exception(scored: Scored, out: Path) -> str:
-    """Returns the copy's path within `out`."""
+    """Copy an image into the report's folder `out` for review, and return the copy's path within it."""
     content = scored.content.read_bytes() if isinstance(scored.content, Path) else scored.content
     assert isinstance(content, bytes)
     suffix = PurePosixPath(scored.file).suffix.lower()
@@ -37,19 +37,20 @@ def save_exception(scored: Scored, out: Path) -> str:
 
 
 def remove_other_exceptions(out: Path, kept: set[str]) -> None:
+    """Delete the copies that an earlier run saved in `out`, except those in `kept`."""
     for path in (out / FOLDER).glob("*"):
         if _SAVED.fullmatch(path.name) and f"{FOLDER}/{path.name}" not in kept:
             path.unlink()
 
 
 def has_verdicts(sheet: Path) -> bool:
-    """Or notes, or anything else that a person added."""
+    """Say whether a person has written anything in a review sheet, be it a verdict or a note."""
     rows = read_table(sheet) if sheet.exists() else iter(())
     return any(not is_unsaid(row[key]) for _, row in rows for key in row if key not in COLUMNS[:3])
 
 
 def read_verdicts(sheet: Path) -> dict[str, Reading | None]:
-    """By saved image. None confirms that there is no figure. Rows that were left empty are not reviewed."""
+    """Read a sheet's verdicts by saved image. None confirms that there is no figure; empty rows are left out."""
     verdicts: dict[str, Reading | None] = {}
     for number, row in read_table(sheet):
         if not row.get("image"):

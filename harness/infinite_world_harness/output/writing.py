@@ -42,7 +42,10 @@ def write_report(
     workers: int | None = None,
     progress: bool = True,
 ) -> dict[str, Any]:
-    """Returns the summary. An earlier report in `out` is replaced only once all images are scored."""
+    """Score a source, write the report in `out`, and return its summary.
+
+    An earlier report in `out` is replaced only once all images are scored.
+    """
     verdicts = {} if sheet is None else review.read_verdicts(sheet)
     is_filled_in = review.has_verdicts(out / review.SHEET)
     if is_filled_in and not (sheet and sheet.samefile(out / review.SHEET)):

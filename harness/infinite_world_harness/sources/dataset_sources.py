@@ -1,4 +1,4 @@
-"""Predictions in a Parquet file or a dataset with an image column, taken a few rows at a time."""
+"""A model's images are taken from a Parquet file or a dataset with an image column, a few rows at a time."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,6 +10,7 @@ from .samples import Content, Sample, Source
 
 
 def of_parquet(path: Path) -> Source:
+    """Open the images in one Parquet file, without loading the whole of it."""
     import datasets
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -31,6 +32,7 @@ def of_parquet(path: Path) -> Source:
 
 
 def of_dataset(name: str, config: str | None, split: str | None) -> Source:
+    """Stream the images of a dataset on the Hub or in a local folder. `split` is needed if it has several."""
     import datasets
 
     try:

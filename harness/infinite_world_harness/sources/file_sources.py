@@ -1,4 +1,4 @@
-"""Images in a folder or a zip, with the metadata files that may describe them."""
+"""A model's images are taken from a folder or a zip, with the metadata files that may describe them."""
 
 import os
 import re
@@ -18,6 +18,7 @@ MOST_IMAGE_BYTES = 2**29
 
 
 def names_under(root: Path, skip: Path) -> list[str]:
+    """List the files under `root` by relative path, leaving out the folder `skip` and any earlier report."""
     names, visited = [], {skip} - {root.resolve()}
     if root.resolve() == skip:
         raise InfiniteWorldError(f"{root} holds the images; give the report a folder of its own")
@@ -37,7 +38,7 @@ def names_under(root: Path, skip: Path) -> list[str]:
 
 
 def of_zip(path: Path) -> Source:
-    """Members are read into memory and never unpacked, so their names lead nowhere."""
+    """Open the images in a zip. Its members are read into memory, so their names cannot lead to other files."""
     try:
         archive = zipfile.ZipFile(path)
     except zipfile.BadZipFile:
@@ -58,6 +59,10 @@ def of_zip(path: Path) -> Source:
 
 
 def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
+    """Make a source of named files, and attach to each its row of a `metadata.csv` or `metadata.jsonl`.
+
+    `load` takes a name and a limit in bytes, and returns that file's content.
+    """
     tables = {name for name in names if name.rpartition("/")[2].lower() in METADATA}
     rows = {}
     for table in sorted(tables):
@@ -87,5 +92,5 @@ def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
 
 
 def is_image(name: str) -> bool:
-    """Hidden files are not: macOS and Jupyter keep shadows of images under the same names."""
+    """Say whether a name is an image's. A hidden file's is not: macOS and Jupyter keep copies under such names."""
     return os.path.splitext(name)[1].lower() in SUFFIXES and not re.search(r"(^|/)(\.(?!\.?/)|__MACOSX/)", name)

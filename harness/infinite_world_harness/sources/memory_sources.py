@@ -1,4 +1,4 @@
-"""Images that a Python program holds, by the id of their prompt."""
+"""A model's images are taken from a Python mapping, in which each key is the id of a prompt."""
 
 import functools
 import io

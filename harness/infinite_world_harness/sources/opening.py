@@ -1,4 +1,4 @@
-"""The choice of a source from what a user gives: a folder, a zip, a Parquet file, a dataset or images in memory."""
+"""What a user gives is opened as the right kind of source: a folder, zip, Parquet file, dataset or mapping."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""Prompts by id, and the id that a file's name stands for."""
+"""Prompts are read by id, and files' names are matched to those ids."""
 
 import functools
 import hashlib
@@ -21,11 +21,14 @@ _SAMPLE_MARK = re.compile(r"[-_. #]+(?:\(?[a-z]*\d+\)?|[a-z]|seed|sample)$", re.
 
 
 class Prompt(NamedTuple):
+    """A prompt is the caption that a model was given, and the target that its image is graded against."""
+
     caption: str
     target: Target
 
 
 def read_prompts(table: TableLike) -> dict[str, Prompt]:
+    """Read a file or rows of prompts into a mapping by id. Every row needs an id of its own."""
     prompts: dict[str, Prompt] = {}
     for place, row in placed_rows(table):
         name = id_of(row)
@@ -40,10 +43,12 @@ def read_prompts(table: TableLike) -> dict[str, Prompt]:
 
 
 def id_of(row: Mapping[str, Any]) -> str | None:
+    """Return a row's id as text in Unicode's composed form, or None if it has none."""
     return None if is_unsaid(row.get("id")) else unicodedata.normalize("NFC", str(row["id"]))
 
 
 def prompt_of(row: Mapping[str, Any], place: str) -> Prompt:
+    """Make a prompt from a row's caption and fields. An error names the row as `place`."""
     caption = next((str(row[key]) for key in CAPTION_COLUMNS if not is_unsaid(row.get(key))), "")
     try:
         return _shared(sys.intern(caption), to_target({**row, "caption": caption} if caption else row))
@@ -55,7 +60,7 @@ _shared = functools.lru_cache(maxsize=8192)(Prompt)  # equal prompts take the me
 
 
 def id_of_file(name: str, ids: Container[str], by_folder: bool) -> str | None:
-    """`ID.png`, or one of several samples: `ID_2.png`, `ID-seed7.png`, `ID (2).png` or `ID/2.png`."""
+    """Find the id in a name such as `ID.png`, `ID_2.png`, `ID-seed7.png`, `ID (2).png` or `ID/2.png`."""
     path = PurePosixPath(unicodedata.normalize("NFC", name))
     if by_folder and path.parent.name in ids:
         return path.parent.name
@@ -66,7 +71,7 @@ def id_of_file(name: str, ids: Container[str], by_folder: bool) -> str | None:
 
 
 def digest_of(prompts: Iterable[tuple[str, Prompt]]) -> str:
-    """The same for the same prompts in any order and any file format."""
+    """Return a short hash that is the same for the same prompts, in any order and any file format."""
     digest = hashlib.sha256()
     for name, (caption, target) in sorted(prompts, key=lambda entry: entry[0]):
         digest.update(json.dumps([name, caption, target.figure, target.count, target.color]).encode())

@@ -1,4 +1,4 @@
-"""The form that every source gives to a model's images."""
+"""Every source gives a model's images in the form that this module defines."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -10,7 +10,7 @@ Content = Path | bytes | ImageError
 
 
 class Sample(NamedTuple):
-    """One file or row of a source, whose content is loaded only if a prompt asks for it."""
+    """A sample is one file or row of a source. Its content is loaded only if a prompt asks for it."""
 
     name: str
     load: Callable[[], Content] | None  # None for a file that is no image
@@ -18,7 +18,7 @@ class Sample(NamedTuple):
 
 
 class Source(NamedTuple):
-    """A single pass over a model's images, with their number where it is known."""
+    """A source is a single pass over a model's images, with their number where it is known."""
 
     samples: Iterator[Sample]
     total: int | None = None

@@ -1,4 +1,4 @@
-"""The files of a report's folder, and opening one that was written earlier."""
+"""This module names the files of a report's folder, and opens a report that was written earlier."""
 
 import json
 from pathlib import Path
@@ -11,10 +11,12 @@ SUMMARY, SCORES, PAGE = "summary.json", "scores.csv", "report.html"
 
 
 def report_folder(path: Path) -> Path:
+    """Return a report's folder, given either that folder or a file in it."""
     return path.parent if path.is_file() else path
 
 
 def read_summary(report: Path) -> dict[str, Any]:
+    """Read a report's `summary.json`, and refuse one that is not ours or has an unknown format."""
     path = report_folder(report) / SUMMARY
     try:
         summary: dict[str, Any] = json.loads(path.read_bytes())

@@ -1,4 +1,4 @@
-"""CSV and JSON Lines, as programs, spreadsheets and Windows save them."""
+"""Tables are read as programs, spreadsheets and Windows save them, in CSV or JSON Lines, and written as CSV."""
 
 import csv
 import io
@@ -37,13 +37,14 @@ def name_of(table: TableLike) -> str:
 
 
 def read_table(path: Path) -> Rows:
-    """Each row that is not empty, with its line number. Column names are put in lower case."""
+    """Yield each row of a file that is not empty, after its line number. Column names are put in lower case."""
     if path.stat().st_size > MOST_TABLE_BYTES:
         raise InfiniteWorldError(f"{path} is larger than the limit of {MOST_TABLE_BYTES:,} bytes")
     return parse_table(path.read_bytes(), str(path))
 
 
 def parse_table(content: bytes, name: str) -> Rows:
+    """Yield the rows of a table's bytes as `read_table` does. The suffix of `name` says whether it is JSON Lines."""
     decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if decoded is None or content.startswith(b"PK\x03\x04"):
         raise InfiniteWorldError(f"{name} is not text; save it as CSV or JSON Lines, in UTF-8")
@@ -86,18 +87,22 @@ def _csv_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[st
 
 
 class CsvWriter:
-    """Text that a spreadsheet would take for a formula gets an apostrophe in front, which `read_table` removes."""
+    """This writer makes CSV that is safe to open in a spreadsheet.
+
+    Text that would be taken for a formula gets an apostrophe in front, which `read_table` removes.
+    """
 
     def __init__(self, file: TextIO, columns: Sequence[str]) -> None:
         self._writer = csv.DictWriter(file, columns)
         self._writer.writeheader()
 
     def write(self, row: Mapping[str, Any]) -> None:
+        """Write one row. A column that the row lacks is left empty."""
         self._writer.writerow(
             {key: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for key, cell in row.items()}
         )
 
 
 def open_text(path: Path) -> TextIO:
-    """For writing. File names that are not Unicode are written as escapes."""
+    """Open a file for writing UTF-8. Text that is not Unicode, as file names can be, is written as escapes."""
     return open(path, "w", encoding="utf-8", errors="backslashreplace", newline="")
