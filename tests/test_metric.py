@@ -43,7 +43,7 @@ def test_an_edited_image_is_scored_as_edited(zsi):
 
 def test_options_reach_the_version():
     zsi = evaluate.load(infinite_world.metric_path(), tolerances={"side": 0.05})
-    assert zsi.compute(predictions=[lines(3)], references=["3 lines"])["version"] == "1+side=0.05"
+    assert zsi.compute(predictions=[lines(3)], references=["3 lines"])["version"] == "2+side=0.05"
 
 
 def test_empty_and_unequal_input(zsi):

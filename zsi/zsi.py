@@ -39,7 +39,7 @@ Args:
         they hold for every call.
 Returns:
     `zsi` (0-100), `zsi_parallel_lines`, `zsi_regular_polygon`, `zsi_irregular_polygon`, `zsi_ci` (95%),
-    `exact` and `exceptions` (shares), `n` and `version`.
+    `exact`, `exceptions` and `doubtful` (shares), `n` and `version`.
 """
 
 

@@ -7,7 +7,7 @@ import pytest
 from helpers import circle, lines, polygon
 
 import infinite_world
-from infinite_world import InfiniteWorldError, reward, score
+from infinite_world import InfiniteWorldError, Reading, read, reward, score
 from infinite_world_evaluator.scoring.intervals import Mean
 
 
@@ -40,7 +40,7 @@ def test_the_summary():
     assert 0 <= low < 55 < high <= 100
     assert summary == {
         **{"zsi": 55, "zsi_parallel_lines": 65, "zsi_regular_polygon": 50, "zsi_irregular_polygon": None},
-        **{"exact": 1 / 3, "exceptions": 1 / 3, "n": 3, "version": "1"},
+        **{"exact": 1 / 3, "exceptions": 1 / 3, "n": 3, "version": "2", "doubtful": 0},
     }
     assert result.grades[0].reason == "4 lines, asked for 5"
 
@@ -49,14 +49,14 @@ def test_other_tolerances_change_the_verdict_and_the_version():
     image = polygon(4, squash=0.8)
     assert score([image], ["a square"]).zsi == 50
     loose = score([image], ["a square"], tolerances={"side": 0.3, "angle": 30})
-    assert (loose.zsi, loose.version) == (100, "1+side=0.3+angle=30")
+    assert (loose.zsi, loose.version) == (100, "2+side=0.3+angle=30")
     with pytest.raises(InfiniteWorldError, match="sides"):
         score([image], ["a square"], tolerances={"sides": 0.3})
 
 
 def test_the_papers_method_accepts_the_colour_of_the_ground():
     result = score([polygon(4, "white", "red"), lines(3)], ["a red square", "3 red parallel lines"], "paper")
-    assert (result.zsi, result.version) == (100, "1+paper")
+    assert (result.zsi, result.version) == (100, "2+paper")
 
 
 @pytest.mark.parametrize(
@@ -120,3 +120,19 @@ def test_workers_follow_the_working_folder(tmp_path, monkeypatch):
         row = infinite_world.sample(index=index)
         row["image"].save("figure.png")
         assert infinite_world.score(["figure.png"] * 130, [row["caption"]] * 130, workers=2).zsi == 100
+
+
+def test_the_version_is_that_of_the_readings():
+    strict, plain = read(lines(5), "paper", tolerances={"side": 0.05}), read(lines(5))
+    assert score([strict], ["five lines"]).version == "2+paper+side=0.05"
+    assert score([plain], ["five lines"], "paper", tolerances={"side": 0.05}).version == "2"
+    assert score([Reading("parallel_lines", 5, "red")], ["five lines"]).version == "2+given"
+    with pytest.raises(InfiniteWorldError, match="different ways"):
+        score([strict, lines(5)], ["five lines"] * 2)
+
+
+def test_a_doubtful_reading_keeps_its_score_and_survives_json():
+    reading = Reading("parallel_lines", 5, "red", ignored=("label",), doubt="a reason")
+    assert Reading(**json.loads(json.dumps(vars(reading)))).ignored == ("label",)
+    summary = score([reading, Reading("parallel_lines", 5, "mixed")], ["five red lines"] * 2).summary()
+    assert (summary["zsi"], summary["doubtful"]) == (75, 0.5)

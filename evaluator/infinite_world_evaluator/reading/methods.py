@@ -1,7 +1,8 @@
 """A way of reading: the method and its tolerances, which together fix what an image scores."""
 
+import functools
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ..inputs import ValueRange, load_image
@@ -17,6 +18,8 @@ METHODS = ("robust", "paper")
 
 @dataclass(frozen=True)
 class Reader:
+    """A callable that reads an image by one method, with one set of tolerances."""
+
     method: str = "robust"
     tolerances: Tolerances = field(default_factory=Tolerances)
     value_range: ValueRange | None = None
@@ -28,7 +31,7 @@ class Reader:
         tolerances: Tolerances | Mapping[str, float] | None = None,
         value_range: ValueRange | None = None,
     ) -> "Reader":
-        """From the arguments as users give them."""
+        """Make a reader from the arguments as users give them, and refuse any that is wrong."""
         if method not in METHODS:
             raise InfiniteWorldError(f"method must be 'robust' or 'paper', not {method!r}")
         if not isinstance(tolerances, Tolerances):
@@ -38,18 +41,25 @@ class Reader:
             tolerances = Tolerances(**(tolerances or {}))
         return cls(method, tolerances, None if value_range is None else check_range(value_range))
 
-    @property
+    @functools.cached_property
     def version(self) -> str:
-        """The metric's version, then whatever departs from its defaults: `1`, or `1+paper+side=0.05`."""
+        """The metric's version, followed by whatever departs from its defaults: `2`, or `2+paper+side=0.05`."""
         defaults = asdict(Tolerances())
         changed = [f"{name}={value:g}" for name, value in asdict(self.tolerances).items() if value != defaults[name]]
         return "+".join([METRIC_VERSION, *(["paper"] if self.method == "paper" else []), *changed])
 
     def __call__(self, image: Any) -> Reading:
+        """Read an image. A `Reading` is returned as it is, with the version of whatever made it."""
         if isinstance(image, Reading):
             return image
         rgb = load_image(image, self.value_range)
-        return read_robust(rgb, self.tolerances) if self.method == "robust" else read_paper(rgb, self.tolerances)
+        method = read_robust if self.method == "robust" else read_paper
+        return replace(method(rgb, self.tolerances), version=self.version)
+
+
+def method_of(version: str) -> str:
+    """Return the method that a `Reader.version` names."""
+    return "paper" if "paper" in version.split("+") else "robust"
 
 
 def read(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 Point = tuple[float, float]
 
+MIXED = "mixed"  # the colour of a figure whose sides or lines differ in hue; it cannot be asked for
 EXCEPTIONS = {
     "blank": "nothing is drawn",
     "open": "the outline does not close",
@@ -23,12 +24,15 @@ class Reading:
     Attributes:
         figure: `parallel_lines`, `lines` (not parallel), `regular_polygon` or `irregular_polygon`.
         count: Sides or lines.
-        color: The figure's colour, not the background's.
+        color: The figure's colour, not the background's; `mixed` if its sides or lines differ in hue.
         exception: Why there is no figure; a key of `EXCEPTIONS`.
         vertices: A polygon's corners in order, or both ends of each line. They are (x, y) in
             pixels from the top left corner of the image, whose first pixel centres on (0.5, 0.5).
         measurements: The numbers behind the verdict.
         background: The background's colour.
+        ignored: The kinds of decoration that were set aside, such as `label` or `shadow`.
+        doubt: Why a person should look at the image, or None. It does not change the score.
+        version: The metric's version, method and tolerances that made this reading; None if `read` did not.
     """
 
     figure: str | None = None
@@ -38,6 +42,12 @@ class Reading:
     vertices: tuple[Point, ...] = ()
     measurements: Mapping[str, float] = field(default_factory=dict)
     background: str | None = None
+    ignored: tuple[str, ...] = ()
+    doubt: str | None = None
+    version: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ignored", tuple(self.ignored))  # JSON turns it into a list
 
     def __str__(self) -> str:
         if self.figure is None:

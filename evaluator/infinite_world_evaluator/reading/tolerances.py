@@ -14,7 +14,7 @@ from dataclasses import dataclass, fields
 
 from ..support.errors import InfiniteWorldError
 
-METRIC_VERSION = "1"
+METRIC_VERSION = "2"
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Grade:
 
 
 def grade(reading: Reading, target: Target, method: str = "robust") -> Grade:
+    """Score 100 for a match, 0 for an exception or the wrong family, and otherwise 25 + 50 times the closeness."""
     if reading.figure is None or reading.count is None:
         return Grade(target, reading, 0.0, str(reading))
     kind = family(target.figure)

@@ -23,21 +23,25 @@ class Mean:
     squares: float = 0.0
 
     def add(self, value: float) -> None:
+        """Count one value."""
         self.n += 1
         self.total += value
         self.squares += value * value
 
     def join(self, other: "Mean") -> None:
+        """Count all the values of another mean."""
         self.n += other.n
         self.total += other.total
         self.squares += other.squares
 
     @property
     def value(self) -> float:
+        """The mean of the values so far."""
         return self.total / self.n
 
     @property
     def interval(self) -> Interval:
+        """The 95% interval, which always holds the mean."""
         made_up = Z * Z / 2
         n = self.n + 2 * made_up
         centre = (self.total + made_up * (self.low + self.high)) / n

@@ -11,8 +11,8 @@ from ..inputs import ValueRange, split_batch
 from ..language.parsing import to_target
 from ..language.targets import Target
 from ..language.vocabulary import FIGURES
-from ..reading.methods import Reader
-from ..reading.tolerances import Tolerances
+from ..reading.methods import Reader, method_of
+from ..reading.tolerances import METRIC_VERSION, Tolerances
 from ..support.errors import ImageError, InfiniteWorldError, TargetError
 from ..support.parallel import count_workers, in_batches, run_jobs
 from .grading import Grade, grade
@@ -34,7 +34,9 @@ class Result:
         exact: The share of images that score 100.
         exceptions: The share in which no figure was read.
         n: The number of images.
-        version: The metric's version, with any departure from its default method and tolerances.
+        version: The metric's version, with any departure from its default method and tolerances. It is that of the
+            readings, if they were given in place of images, and ends in `+given` if `read` did not make them.
+        doubtful: The share whose reading has a `doubt`. They keep their score.
         grades: Each image's `target`, `reading`, `score` and `reason`, in order.
     """
 
@@ -48,9 +50,10 @@ class Result:
     n: int
     version: str
     grades: tuple[Grade, ...] = field(default=(), repr=False)
+    doubtful: float = 0.0
 
     def summary(self) -> dict[str, Any]:
-        """Everything but the grades, ready for JSON."""
+        """Return everything but the grades, ready for JSON."""
         flat = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "grades"}
         return flat | {"zsi_ci": list(self.zsi_ci)}
 
@@ -60,36 +63,56 @@ class Tally:
 
     def __init__(self) -> None:
         self.zsi, self.exact, self.exceptions = Mean(), Mean(high=1), Mean(high=1)
+        self.doubtful = Mean(high=1)
         self.by_figure = {figure: Mean() for figure in FIGURES}
         self.images = 0
 
     def add(self, samples: Sequence[Grade]) -> None:
+        """Count one prompt, from the grades of its samples."""
         mean = sum(each.score for each in samples) / len(samples)
         self.images += len(samples)
         self.zsi.add(mean)
         self.exact.add(sum(each.score == 100 for each in samples) / len(samples))
         self.exceptions.add(sum(each.reading.exception is not None for each in samples) / len(samples))
+        self.doubtful.add(sum(each.reading.doubt is not None for each in samples) / len(samples))
         figure = samples[0].target.figure
         self.by_figure.get("parallel_lines" if figure == "lines" else figure, Mean()).add(mean)
 
     def join(self, other: "Tally") -> None:
+        """Count all the prompts of another tally."""
         self.images += other.images
         self.zsi.join(other.zsi)
         self.exact.join(other.exact)
         self.exceptions.join(other.exceptions)
+        self.doubtful.join(other.doubtful)
         for figure, mean in self.by_figure.items():
             mean.join(other.by_figure[figure])
 
     def result(self, version: str, grades: tuple[Grade, ...] = ()) -> Result:
+        """Return the means so far."""
         lines, regular, irregular = (mean.value if mean.n else None for mean in self.by_figure.values())
         shares = self.exact.value, self.exceptions.value
         return Result(
-            self.zsi.value, lines, regular, irregular, self.zsi.interval, *shares, self.images, version, grades
+            self.zsi.value,
+            lines,
+            regular,
+            irregular,
+            self.zsi.interval,
+            *shares,
+            self.images,
+            version,
+            grades,
+            self.doubtful.value,
         )
 
 
-def summarize(grades: Iterable[Grade], version: str) -> Result:
+def _summarize(grades: Iterable[Grade]) -> Result:
     tally, kept = Tally(), tuple(grades)
+    version, *others = sorted({each.reading.version or f"{METRIC_VERSION}+given" for each in kept})
+    if others:
+        raise InfiniteWorldError(f"the readings were made in different ways: versions {version} and {others[0]}")
+    if version.partition("+")[0] != METRIC_VERSION:
+        raise InfiniteWorldError(f"the readings are of metric version {version}; read the images again")
     for each in kept:
         tally.add([each])
     return tally.result(version, kept)
@@ -114,7 +137,7 @@ def score(
         workers: The number of processes; None for one a core.
     """
     reader = Reader.of(method, tolerances, value_range)
-    return summarize(grade_all(images, targets, reader, workers), reader.version)
+    return _summarize(_grade_all(images, targets, reader, workers))
 
 
 def reward(
@@ -141,7 +164,7 @@ def reward(
     return rewards
 
 
-def grade_all(images: Any, targets: Any, reader: Reader, workers: int | None = 1) -> Iterator[Grade]:
+def _grade_all(images: Any, targets: Any, reader: Reader, workers: int | None = 1) -> Iterator[Grade]:
     size = 1 if count_workers(workers) == 1 else 64
     batches = in_batches(_pairs(images, targets), size)
     for grades in run_jobs(functools.partial(_grade_batch, reader), batches, workers):
@@ -152,7 +175,9 @@ def _grade_batch(reader: Reader, batch: list[tuple[int, Any, Target]]) -> list[G
     grades = []
     for index, image, target in batch:
         try:
-            grades.append(grade(reader(image), target, reader.method))
+            reading = reader(image)
+            method = reader.method if reading.version is None else method_of(reading.version)
+            grades.append(grade(reading, target, method))
         except ImageError as error:
             raise ImageError(f"image {index}: {error}") from None
     return grades
