@@ -1,1 +1,1 @@
-"""The paper's models, in PyTorch. They run from a clone, and use only the public API."""
+"""These are the baseline models, in PyTorch. They run from a clone, and use only the public API."""

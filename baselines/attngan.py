@@ -1,4 +1,4 @@
-"""AttnGAN (Xu et al. 2018): pre-train the DAMSM, then train stacked generators against it and three discriminators.
+"""This script trains AttnGAN (Xu et al. 2018): first its text-image matching model, the DAMSM, and then the GAN.
 
 python -m baselines.attngan narrow --seed 0    # 16, 32, 64 px, for a CPU
 python -m baselines.attngan paper --seed 0     # 64, 128, 256 px, for a GPU
@@ -25,17 +25,21 @@ class AttnGanSettings(GanSettings):
     """Train AttnGAN. Its three stages end at the world's size."""
 
     epochs: int = 9
+    """Training lasts this many epochs. Raise it and run the command again to train further."""
     warm_epochs: int = 3
+    """For this many epochs at the start, the generator trains as an autoencoder, with no discriminator."""
     widths: tuple[int, int, int] = (64, 32, 16)
-    """Channels of each stage of the generator."""
+    """The generator's three stages have these numbers of channels."""
     blocks: int = 0
-    """Residual blocks in each later stage."""
+    """The second and third stages each have this many residual blocks."""
     text: int = 32
-    """Width of the word and sentence vectors."""
+    """The word and sentence vectors have this many dimensions."""
     damsm_width: int = 12
+    """The first layer of the DAMSM's image encoder has this many channels."""
     damsm_epochs: int = 2
+    """The DAMSM trains for this many epochs before the GAN starts."""
     damsm_weight: float = 0.2
-    """Xu et al.'s lambda."""
+    """The DAMSM's loss has this weight in the generator's. Xu et al. call it lambda."""
 
 
 _PAPER = AttnGanSettings(
@@ -57,6 +61,8 @@ PRESETS = {"narrow": ("Ends at 64 px, for a CPU.", AttnGanSettings()), "paper": 
 
 
 class AttnGan(Gan):
+    """AttnGAN draws in three stages that attend to the caption's words, each with its own discriminator."""
+
     settings: AttnGanSettings
     has_unconditional_loss = True
 
@@ -70,12 +76,14 @@ class AttnGan(Gan):
         self.sentences: Tensor = nn.Buffer(torch.zeros(len(self.tokens), settings.text))
 
     def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
+        """Train the GAN for one epoch with the DAMSM frozen. The first epoch starts by training the DAMSM."""
         if number == 1:
             yield from self.pretrain(data, size)
         self.damsm.eval().requires_grad_(False)
         yield from super().epoch(number, data, size)
 
     def pretrain(self, data: Data, size: int) -> Iterator[dict[str, float]]:
+        """Train the DAMSM on real images, yielding each step's loss, and then store its vectors for every caption."""
         optimizer = torch.optim.Adam(self.damsm.parameters(), 3e-3, fused=True)
         for _ in range(self.settings.damsm_epochs):
             for batch in data.batches(size):
@@ -91,9 +99,11 @@ class AttnGan(Gan):
             self.sentences = sentences / sentences.std()  # the DAMSM compares only directions
 
     def text(self, captions: Tensor) -> Text:
+        """Look up the DAMSM's sentence and word vectors for the captions."""
         return Text(self.sentences[captions], self.words[captions], self.tokens[captions] == 0)
 
     def further_loss(self, fake: Ink, text: Text, classes: Tensor) -> Tensor:
+        """Return the weighted DAMSM loss, which is low when each generated image matches its own caption."""
         with self.precision():
             seen = self.damsm.look(fake.image())
         return self.settings.damsm_weight * damsm_loss(*seen, text, classes.to(self.device))

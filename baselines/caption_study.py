@@ -1,4 +1,4 @@
-"""The paper's section 4.1.1 and figure 5: how far apart are captions, within and across classes?
+"""This script measures the distances between caption embeddings, as in the paper's section 4.1.1 and figure 5.
 
 python -m baselines.caption_study
 
@@ -25,7 +25,7 @@ SHOWN = [(0, 4, 0), (0, 5, 0), (0, 5, 2), (1, 5, 0), (1, 6, 0), (2, 6, 0)]  # fi
 
 
 def study(vectors: Tensor, data: Data) -> dict[str, Any]:
-    """Mean cosine distances by what two captions differ in, and what a linear probe reads from them."""
+    """Return mean cosine distances by what two captions differ in, and a linear probe's accuracy on each field."""
     distances = 1 - functional.normalize(vectors) @ functional.normalize(vectors).T
     differs = data.caption_classes[:, None] != data.caption_classes[None]
     pairs = {name: differs[..., at] & (differs.sum(2) == 1) for at, name in enumerate(CLASS)}
@@ -42,6 +42,7 @@ def study(vectors: Tensor, data: Data) -> dict[str, Any]:
 
 
 def heat_maps(encoders: dict[str, Tensor], notes: list[str], data: Data, path: Path) -> None:
+    """Plot the distances between the captions of six classes, with one panel for each encoder."""
     groups = [torch.nonzero((data.caption_classes == torch.tensor(it)).all(1))[:, 0] for it in SHOWN]
     middles = np.cumsum([len(it) for it in groups]) - np.array([len(it) + 1 for it in groups]) / 2
     names = [
@@ -65,7 +66,7 @@ def main(
     per_class: int | None = None,
     encoder: str = ENCODER,
 ) -> None:
-    """`per_class` and `encoder` are those that the GANs were trained with."""
+    """Write the study's figures and heat maps. Give the `per_class` and `encoder` that the GANs were trained with."""
     data = Data(runs / f"data-{per_class or 'full'}", "3-9", per_class)
     raw = embed(data.captions, runs, encoder)
     encoders = {"Sentence encoder": raw, "Whitened, for GAN-CLS": whiten(raw, len(data.train_captions), 64)}

@@ -1,4 +1,4 @@
-"""GAN-CLS (Reed et al. 2016): a DCGAN that is given a sentence embedding, and a matching-aware discriminator.
+"""This script trains GAN-CLS (Reed et al. 2016), a DCGAN that is given a sentence embedding.
 
 python -m baselines.gan_cls --seed 0
 """
@@ -21,14 +21,16 @@ class GanClsSettings(GanSettings):
     """Train GAN-CLS at 64 px."""
 
     width: int = 16
-    """Channels of the generator's last layer. They double at each level inwards."""
+    """The generator's last layer has this many channels. They double at each level inwards."""
     text: int = 64
-    """Principal components of the sentence embedding that are kept."""
+    """This many principal components of the sentence embedding are kept."""
     encoder: str = ENCODER
-    """The frozen sentence encoder: a name on the Hub, or a folder."""
+    """This names the frozen sentence encoder, on the Hub or as a folder."""
 
 
 class Generator(nn.Module):
+    """This generator grows noise and a compressed sentence embedding into a 64 px figure."""
+
     def __init__(self, noise: int, text: int, width: int) -> None:
         super().__init__()
         self.compress = nn.Sequential(nn.Linear(text, 64), nn.LeakyReLU(0.2), nn.Linear(64, 16))
@@ -38,11 +40,14 @@ class Generator(nn.Module):
         )
 
     def forward(self, text: Text, noise: Tensor) -> Drawing:
+        """Draw one figure for each sentence and row of noise."""
         logits = self.grow(self.start(noise, self.compress(text.sentence)))
         return Drawing([logits], self.color(text.sentence).float(), noise.new_zeros(()))
 
 
 class GanCls(Gan):
+    """GAN-CLS has one generator, and one discriminator that also learns to reject mismatched captions."""
+
     def __init__(self, settings: GanClsSettings, data: Data) -> None:
         if data.size != 64:
             raise SystemExit(f"GAN-CLS draws at 64 px, and {settings.world} has {data.size}")
@@ -52,6 +57,7 @@ class GanCls(Gan):
         self.texts = nn.Buffer(texts)
 
     def text(self, captions: Tensor) -> Text:
+        """Look up the captions' whitened sentence embeddings. This model has no word vectors."""
         sentence = self.texts[captions]
         return Text(sentence, words=sentence[:, :0], padding=sentence[:, :0])
 

@@ -1,6 +1,8 @@
-"""One-shot classification (the paper's appendix A.2): a Meta Network, a prototypical network, and nearest pixels.
+"""This script compares three one-shot classifiers, as in the paper's appendix A.2.
 
 python -m baselines.metanet --seed 0
+
+They are a Meta Network, a prototypical network, and the nearest neighbour on pixels.
 """
 
 import itertools
@@ -32,34 +34,40 @@ class OneShotSettings:
     """Train both networks on episodes of the seen classes, and test them on the held-out ones."""
 
     seed: int = 0
-    """Of the weights and the training episodes. All seeds are tested on the same episodes."""
+    """This seeds the weights and the training episodes. All seeds are tested on the same episodes."""
     world: str = "3-9"
+    """The episodes come from the world with this name."""
     ways: int = 5
+    """An episode has this many classes."""
     queries: int = 3
-    """Of each class, in an episode."""
+    """An episode has this many query images of each class."""
     epochs: int = 8
+    """Training lasts this many epochs."""
     episodes: int = 800
-    """In an epoch."""
+    """An epoch has this many episodes."""
     tested: int = 600
-    """Episodes of each test. The validation after each epoch has a fifth as many."""
+    """Each final test has this many episodes. The validation after each epoch has a fifth as many."""
     rate: float = 2e-3
+    """This is Adam's learning rate. It falls to zero over the second half of training."""
     bfloat16: bool = False
-    """Mixed precision: faster on a GPU or a processor with AVX512-BF16, and far slower elsewhere."""
+    """Train in mixed precision. It is faster on a GPU or a processor with AVX512-BF16, and far slower elsewhere."""
     out: Path = Path("runs")
+    """This folder holds each run's checkpoint and record."""
 
 
 def prototypes(support: Tensor, labels: Tensor, query: Tensor) -> Tensor:
-    """Snell et al. 2017: minus the squared distance from each class's mean."""
+    """Return each query's logits as minus its squared distance from each class's mean (Snell et al. 2017)."""
     members = functional.one_hot(labels).float()
     return -(query[:, None] - members.T @ support / members.sum(0)[:, None]).square().mean(2)
 
 
 def nearest_pixels(support: Tensor, labels: Tensor, query: Tensor) -> Tensor:
+    """Return each query's logits by its distance from the support images in raw pixels."""
     return prototypes(support.flatten(1), labels, query.flatten(1))
 
 
 class Learner(nn.Module):
-    """A small convolutional network, under a head that classifies its features."""
+    """A `Learner` is a small convolutional network, with a head that classifies its features in one shot."""
 
     def __init__(self, head: Classifier, classes: int, mixed: bool) -> None:
         super().__init__()
@@ -72,16 +80,18 @@ class Learner(nn.Module):
         self.features.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, support: Tensor, labels: Tensor, query: Tensor) -> Tensor:
+        """Return each query image's logits over the classes of the labelled support images."""
         features = self.look(torch.cat([support, query]))
         return self.head(features[: len(support)], labels, features[len(support) :])
 
     def look(self, covers: Tensor) -> Tensor:
+        """Return a vector of features for each map of ink."""
         with torch.autocast(covers.device.type, torch.bfloat16, enabled=self.mixed):
             features: Tensor = self.features(covers)
         return features.float()
 
     def loss(self, support: Tensor, labels: Tensor, query: Tensor, truth: Tensor, classes: Tensor) -> Tensor:
-        """Naming each image's seen class is a second task, which teaches the features much sooner."""
+        """Return the episode's loss plus that of naming each image's class, which teaches the features sooner."""
         features = self.look(torch.cat([support, query]))
         episodic = functional.cross_entropy(
             self.head(features[: len(support)], labels, features[len(support) :]), truth
@@ -90,6 +100,7 @@ class Learner(nn.Module):
 
 
 def tensors(episode: infinite_world.Episode) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """Return an episode's support images, their labels, its query images and their labels, as tensors."""
     parts = episode.support, episode.support_labels, episode.query, episode.query_labels
     support, labels, query, truth = (torch.from_numpy(part).to(best_device()) for part in parts)
     # Every model sees only the ink's cover, as colour says nothing of the class.
@@ -98,7 +109,7 @@ def tensors(episode: infinite_world.Episode) -> tuple[Tensor, Tensor, Tensor, Te
 
 @torch.no_grad()
 def accuracies(models: dict[str, Classifier], settings: OneShotSettings, split: str, count: int) -> dict[str, Any]:
-    """Each model's accuracy, with a 95% interval over episodes."""
+    """Return each model's accuracy on the first `count` episodes of a split, with a 95% interval over episodes."""
     shares: dict[str, list[float]] = {name: [] for name in models}
     episodes = infinite_world.episodes(settings.world, split, ways=settings.ways, queries=settings.queries)
     for *task, truth in map(tensors, itertools.islice(episodes, count)):
@@ -112,6 +123,7 @@ def accuracies(models: dict[str, Classifier], settings: OneShotSettings, split: 
 
 
 def train(settings: OneShotSettings) -> dict[str, Any]:
+    """Train and test both networks, resuming from a checkpoint if there is one, and return the run's record."""
     folder = settings.out / "metanet" / f"seed{settings.seed}"
     torch.manual_seed(settings.seed)
     heads: dict[str, Classifier] = {"metanet": MetaNetwork(FEATURES, settings.ways), "prototypical": prototypes}

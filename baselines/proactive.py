@@ -1,4 +1,4 @@
-"""Proactive optimization (the paper's section 5.1 and algorithm 1), made concrete for the pen model.
+"""This script applies proactive optimization (the paper's section 5.1 and algorithm 1) to the pen model.
 
 python -m baselines.proactive --seed 0 --gate always    # or paper; or never, for the reactive model
 
@@ -30,20 +30,28 @@ class ProactiveSettings(Settings):
     """Train the pen model, with or without the proactive optimizer."""
 
     epochs: int = 8
+    """Training lasts this many epochs. Raise it and run the command again to train further."""
     batch: int = 128
+    """Each training step takes this many rows."""
     gate: Literal["always", "paper", "never"] = "always"
-    """When the proactive step runs: after each epoch; only if train loss is above validation loss; or never."""
+    """The proactive step runs after every epoch, only when train loss is above validation loss, or never."""
     withheld: tuple[int, int, int] = (7, 8, 5)
-    """A seen count of each figure that is left out of training, to choose the epoch by."""
+    """These seen counts of lines, regular and irregular polygons are left out of training, to choose the epoch by."""
     code: int = 16
+    """A caption's code, and each vector of W*, has this many dimensions."""
     hidden: int = 96
+    """The recurrent network has this many units."""
     rate: float = 4e-3
+    """This is Adam's learning rate in the first epoch. It falls by 30% after each."""
     temperature: float = 0.5
+    """The spread of the pen's turns and lengths is multiplied by this when it draws."""
     candidates: int = 48
-    """Values of W* that are tried for a class in each of three rounds."""
+    """The search tries this many values of W* for a class in each of its three rounds."""
 
 
 class Proactive(Model):
+    """This model joins the pen network, W, to a table of vectors, W*, with one for each figure and count."""
+
     def __init__(self, settings: ProactiveSettings, data: Data) -> None:
         super().__init__()
         self.settings, self.size = settings, data.size
@@ -67,6 +75,7 @@ class Proactive(Model):
         self.optimizers = [torch.optim.Adam(self.parameters(), settings.rate, (0.9, 0.99), fused=True)]
 
     def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
+        """Train for one epoch, take the proactive step if the gate is open, and yield the epoch's figures once."""
         self.optimizers[0].param_groups[0]["lr"] = self.settings.rate * 0.7 ** (number - 1)
         losses = [self.learn(batch, data)["train"] for batch in data.batches(size, self.rows)]
         with torch.no_grad():
@@ -80,6 +89,7 @@ class Proactive(Model):
         yield {"train": train, "validation": validation, "gate_open": is_open, "withheld_zsi": self._withheld_zsi(data)}
 
     def learn(self, batch: Batch, data: Data) -> dict[str, float]:
+        """Take one gradient step on the batch's strokes and colours, and return the strokes' loss."""
         loss = self._loss(batch.captions, self.strokes, batch.rows)
         color = self.pen.read(self.tokens[batch.captions])[1] - self.inks[batch.classes[:, 2]].to(self.device)
         self.optimizers[0].zero_grad()
@@ -119,12 +129,13 @@ class Proactive(Model):
             self.w_star[shape] = blend @ memory - said[shape]
 
     def signals(self, codes: Tensor, tries: int = 6) -> tuple[Tensor, Tensor]:
-        """What the model can tell of its own drawing: how often it uses each command, and its doubt."""
+        """Return, for each code, how often the model's drawings use each command, and how unsure it is of them."""
         strokes, doubt = self._sample(codes.repeat_interleave(tries, 0))
         uses = (functional.one_hot(strokes.commands, COMMANDS) * strokes.is_live[..., None]).sum(1).float()
         return uses.view(len(codes), tries, -1).mean(1), doubt.view(len(codes), tries).mean(1)
 
     def draw(self, captions: Tensor) -> Tensor:
+        """Sample pen strokes for each caption, and render them in the predicted colour."""
         return render(self._sample(self._code(captions))[0], self.pen.read(self.tokens[captions])[1], self.size)
 
     def _code(self, captions: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""Gather finished runs into `baselines/results`, draw their curves and samples, and print the tables of the docs.
+"""This script records finished runs in `baselines/results`, draws their pictures, and prints the docs' tables.
 
 python -m baselines.results
 
@@ -24,6 +24,7 @@ SHARES = ("exact", "exceptions", "right_color", "right_count", "paraphrases_agre
 
 
 def gather(runs: Path, name: str) -> dict[Path, Run]:
+    """Load a model's finished runs by folder, score their samples again, and choose each run's reported epoch."""
     found = {path.parent: json.loads(path.read_bytes()) for path in sorted(runs.glob(f"{name}*/seed*/run.json"))}
     for folder, run in found.items():
         for point in run["curve"] if name != "metanet" else ():
@@ -48,10 +49,12 @@ def record(path: Path, new: Iterable[Run]) -> list[Run]:
 
 
 def chosen(run: Run) -> dict[str, Any]:
+    """Return the point of a run's curve at its reported epoch."""
     return dict(run["curve"][run["chosen_epoch"] - 1])
 
 
 def plot_curves(models: dict[str, list[Run]], path: Path) -> None:
+    """Plot each model's ZSI by epoch and figure, as the mean and range of its runs."""
     plot = Figure(figsize=(9, 3.1 * len(models)), layout="constrained")
     for row, (title, runs) in zip(
         plot.subplots(len(models), 2, sharey=True, squeeze=False), models.items(), strict=True
@@ -69,7 +72,7 @@ def plot_curves(models: dict[str, list[Run]], path: Path) -> None:
 
 
 def sample_grid(folder: Path, run: Run, path: Path, rows: int = 4) -> None:
-    """The first samples of each figure and count, in columns: lines, regular and irregular, each from 3 to 9."""
+    """Save a sheet of a run's first samples, with a column for each figure and count. Held-out ones are framed."""
     settings, columns = run["settings"], dict[tuple[int, int], list[np.ndarray]]()
     samples = np.load(folder / f"samples-{run['chosen_epoch']:03d}.npz")
     for split in SPLITS:
@@ -82,11 +85,13 @@ def sample_grid(folder: Path, run: Run, path: Path, rows: int = 4) -> None:
 
 
 def spread(runs: list[Run], value: Callable[[Run], float]) -> str:
+    """Format the mean of a value over runs, followed by its range."""
     values = list(map(value, runs))
     return f"{np.mean(values):.1f} ({min(values):.1f} to {max(values):.1f})"
 
 
 def print_scores(title: str, runs: list[Run]) -> None:
+    """Print a model's rows of the score table: one for the seen classes and one for the held-out ones."""
     minutes = np.mean([sum(it["seconds"] for it in run["curve"]) for run in runs]) / 60
     print(f"{title}: {minutes:.1f} minutes a run; epochs chosen: {[run['chosen_epoch'] for run in runs]}")
     for side in SPLITS.values():
@@ -101,7 +106,7 @@ def print_scores(title: str, runs: list[Run]) -> None:
 def main(
     runs: Path = Path("runs"), results: Path = Path("baselines/results"), pictures: Path = Path("docs/pictures")
 ) -> None:
-    """Recorded runs that `runs` lacks are kept as they are, so seeds can be trained on different machines."""
+    """Record the runs in `runs`. Other recorded runs are kept, so seeds can be trained on different machines."""
     for folder in (results, pictures):
         folder.mkdir(parents=True, exist_ok=True)
     recorded = {}

@@ -1,4 +1,4 @@
-"""A world's rows, as the baselines train on them. Images stay as PNG bytes until a batch needs them."""
+"""This module serves a world's rows to the baselines. Images stay as PNG bytes until a batch needs them."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,13 +16,15 @@ CLASS = ("figure", "count", "color")
 
 
 class Batch(NamedTuple):
+    """A `Batch` names some train rows by their indices, with one caption and the class of each."""
+
     rows: Tensor
     captions: Tensor  # for each row, one of its seven, as an index into `Data.captions`
     classes: Tensor  # (batch, 3): figure, count, colour
 
 
 class Data:
-    """The train split, and every caption of every split."""
+    """`Data` holds a world's train rows and the captions of all its splits. It builds the world in `folder`."""
 
     def __init__(self, folder: Path, world: str, per_class: int | None) -> None:
         built = infinite_world.build(world, folder, per_class=per_class)
@@ -44,25 +46,27 @@ class Data:
         self.size = self.images(torch.tensor([0])).shape[-1]
 
     def places(self, captions: list[str]) -> Tensor:
+        """Return the index of each caption in `self.captions`, which is how models are given captions."""
         return torch.tensor([self._places[caption] for caption in captions])
 
     def batches(self, size: int, rows: Tensor | None = None) -> Iterator[Batch]:
-        """One epoch of full batches, shuffled by torch's global generator."""
+        """Yield one epoch of full batches of the given rows, or of all, shuffled by torch's global generator."""
         rows = torch.arange(len(self._pngs)) if rows is None else rows
         for chosen in torch.split(rows[torch.randperm(len(rows))], size):
             if len(chosen) == min(size, len(rows)):
                 yield self.batch(chosen)
 
     def batch(self, rows: Tensor) -> Batch:
+        """Make a batch of the given rows, with one of each row's captions chosen at random."""
         return Batch(rows, self._choices[rows, torch.randint(self._choices.shape[1], rows.shape)], self.classes[rows])
 
     def images(self, rows: Tensor) -> Tensor:
-        """NCHW, from 0 to 1."""
+        """Decode the given rows' images, as NCHW from 0 to 1."""
         bgr = np.stack([np.asarray(cv2.imdecode(self._pngs[row], cv2.IMREAD_COLOR)) for row in rows.tolist()])
         return torch.from_numpy(bgr[..., ::-1].copy()).permute(0, 3, 1, 2) / 255
 
     def mismatched(self, batch: Batch) -> Tensor:
-        """For each row, a caption of another class that is as near as any of 256 random rows.
+        """Return for each row a caption of another class: the most similar class among 256 random rows.
 
         Five in six random captions have another colour, which would be all that a discriminator had to check.
         """

@@ -1,4 +1,4 @@
-"""The scores of one epoch's samples."""
+"""This module scores the images that a model drew for the seen classes and for the held-out ones."""
 
 import itertools
 from collections import defaultdict
@@ -13,11 +13,15 @@ SPLITS = {"validation": "seen", "zero_shot": "held_out"}
 
 
 def scored_prompts(world: str, split: str, per_class: int) -> list[dict[str, Any]]:
+    """List the prompts of a split that every model is asked to draw, in the order of its samples."""
     return list(infinite_world.prompts(world, split, per_class=per_class))
 
 
 def measure(samples: Mapping[str, np.ndarray], world: str, per_class: int) -> dict[str, Any]:
-    """For seen and for held-out classes: the metric's summary, the share in the right colour, and consistency."""
+    """Score the samples of each split, and return the figures for the seen classes and for the held-out ones.
+
+    They are the metric's summary, the shares with the right colour and count, and how well paraphrases agree.
+    """
     sides = {}
     for split, side in SPLITS.items():
         prompts = scored_prompts(world, split, per_class)

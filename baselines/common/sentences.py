@@ -1,4 +1,4 @@
-"""Frozen sentence embeddings, which stand in for the paper's skip-thought vectors."""
+"""This module embeds captions with a frozen sentence encoder, in place of the paper's skip-thought vectors."""
 
 import hashlib
 import json
@@ -11,7 +11,7 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def embed(captions: list[str], cache: Path, encoder: str = ENCODER) -> Tensor:
-    """Unit vectors, computed once for a list of captions. `encoder` is a name on the Hub, or a folder."""
+    """Return a unit vector for each caption, cached on disk. `encoder` is a name on the Hub, or a folder."""
     path = cache / f"embeddings-{hashlib.sha256(json.dumps([encoder, captions]).encode()).hexdigest()[:12]}.pt"
     if not path.exists():
         from transformers import AutoModel, AutoTokenizer
@@ -29,9 +29,9 @@ def embed(captions: list[str], cache: Path, encoder: str = ENCODER) -> Tensor:
 
 
 def whiten(embeddings: Tensor, fitted_on: int, width: int) -> Tensor:
-    """The principal components of the first `fitted_on` rows, each at unit variance.
+    """Project embeddings on the first `width` principal components of the first `fitted_on`, at unit variance.
 
-    Colour and wording move an embedding far more than the count does. This gives each the same voice.
+    Colour and wording move an embedding far more than the count does. Whitening gives them equal weight.
     """
     centred = embeddings - embeddings[:fitted_on].mean(0)
     _, spread, axes = torch.linalg.svd(centred[:fitted_on], full_matrices=False)

@@ -1,4 +1,4 @@
-"""The one loop: train for an epoch, draw the prompts of seen and held-out classes, score them, and save."""
+"""The caption-to-image models share this loop: train for an epoch, draw the prompts, score them, and save."""
 
 import json
 import platform
@@ -20,43 +20,49 @@ from .measuring import SPLITS, measure, scored_prompts
 
 @dataclass
 class Settings:
+    """Every caption-to-image model has these settings. Each is a flag of its script."""
+
     seed: int = 0
-    """Of the weights, the order of the rows and the noise. The dataset's seed is always 0."""
+    """This seeds the weights, the order of the rows and the noise. The dataset's seed is always 0."""
     epochs: int = 10
-    """Raise it and run the command again to train further."""
+    """Training lasts this many epochs. Raise it and run the command again to train further."""
     batch: int = 32
+    """Each training step takes this many rows."""
     world: str = "3-9"
+    """The model trains on the world with this name."""
     per_class: int | None = None
-    """Train rows of each class, for a smaller world."""
+    """The world is cut down to this many train rows of each class, if it is given."""
     scored: int = 10
-    """Images drawn and scored for each class after each epoch."""
+    """After each epoch, this many images of each class are drawn and scored."""
     bfloat16: bool = False
-    """Mixed precision: faster on a GPU or a processor with AVX512-BF16, and far slower elsewhere."""
+    """Train in mixed precision. It is faster on a GPU or a processor with AVX512-BF16, and far slower elsewhere."""
     out: Path = Path("runs")
-    """Holds the data, and each run's checkpoint, samples and curve."""
+    """This folder holds the data, and each run's checkpoint, samples and curve."""
 
     def __post_init__(self) -> None:
         self.scored = min(self.scored, self.per_class or self.scored)  # a smaller world lacks the others' captions
 
 
 class Model(nn.Module):
-    """What the loop needs of a caption-to-image model."""
+    """A caption-to-image model subclasses this, and gives the loop its optimizers, `learn` and `draw`."""
 
     optimizers: list[Optimizer]
 
     def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
-        """Train, and yield each step's losses."""
+        """Train for the epoch with this number, counted from 1, in batches of `size`. Yield each step's losses."""
         return (self.learn(batch, data) for batch in data.batches(size))
 
     def learn(self, batch: Batch, data: Data) -> dict[str, float]:
+        """Take one training step on a batch, and return its losses by name."""
         raise NotImplementedError
 
     def draw(self, captions: Tensor) -> Tensor:
-        """NCHW images from 0 to 1."""
+        """Draw one image for each index into `Data.captions`, as NCHW from 0 to 1."""
         raise NotImplementedError
 
     @property
     def device(self) -> torch.device:
+        """Return the device that holds the model's weights."""
         return next(self.parameters()).device
 
 
@@ -64,7 +70,7 @@ S = TypeVar("S", bound=Settings)
 
 
 def train(name: str, settings: S, make_model: Callable[[S, Data], Model]) -> dict[str, Any]:
-    """Returns the run's record. A run that was stopped resumes, and ends as it would have without the stop."""
+    """Train a model and return the run's record. A stopped run resumes, and ends as an unbroken one would."""
     folder = settings.out / name / f"seed{settings.seed}"
     folder.mkdir(parents=True, exist_ok=True)
     data = Data(settings.out / f"data-{settings.per_class or 'full'}", settings.world, settings.per_class)
@@ -93,15 +99,17 @@ def train(name: str, settings: S, make_model: Callable[[S, Data], Model]) -> dic
 
 
 def best_device() -> torch.device:
+    """Return the GPU if there is one, and otherwise the CPU."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def clock() -> float:
-    """Seconds of processor time, which other programs do not stretch; on a GPU, of the wall's."""
+    """Return seconds of processor time, which other programs do not stretch. On a GPU, return wall-clock time."""
     return time.perf_counter() if torch.cuda.is_available() else time.process_time()
 
 
 def hardware() -> str:
+    """Describe the device that training runs on, for the run's record."""
     if torch.cuda.is_available():
         return torch.cuda.get_device_name()
     kind = torch.backends.cpu.get_cpu_capability()
@@ -109,6 +117,7 @@ def hardware() -> str:
 
 
 def save_checkpoint(folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], run: dict[str, Any]) -> None:
+    """Save the weights, the optimizers and the record. An interrupted save leaves the previous checkpoint whole."""
     folder.mkdir(parents=True, exist_ok=True)
     state = {"model": model.state_dict(), "optimizers": [each.state_dict() for each in optimizers], "run": run}
     torch.save(state, folder / "checkpoint.part")

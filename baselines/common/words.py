@@ -1,4 +1,4 @@
-"""Captions as rows of word numbers, for the models that learn their own text encoder."""
+"""This module turns captions into rows of word numbers, for the models that learn their own text encoder."""
 
 import re
 
@@ -11,7 +11,7 @@ PADDING, UNKNOWN = 0, 1
 
 
 def tokenize(data: Data) -> Tensor:
-    """A padded row for each of `data.captions`. The vocabulary is that of the train captions."""
+    """Return a padded row of word numbers for each of `data.captions`. The train captions give the vocabulary."""
     split = [re.findall(r"\w+", caption.lower()) for caption in data.captions]
     known = sorted({word for words in split[: len(data.train_captions)] for word in words})
     numbers = {word: number for number, word in enumerate(known, start=UNKNOWN + 1)}

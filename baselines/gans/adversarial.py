@@ -1,4 +1,4 @@
-"""The training step that both GANs share.
+"""This module holds the training step that both GANs share.
 
 At a CPU's budget, a generator that learns from a discriminator alone collapses on these thin strokes.
 So it is also the decoder of a variational autoencoder (Larsen et al. 2016), and only that for its first epochs.
@@ -24,36 +24,49 @@ PENALTY_EVERY = 8  # steps
 
 @dataclass
 class GanSettings(Settings):
+    """Both GANs have these settings."""
+
     epochs: int = 14
+    """Training lasts this many epochs. Raise it and run the command again to train further."""
     noise: int = 16
+    """The generator's noise has this many dimensions."""
     critic_width: int = 32
+    """The first layer of each discriminator, and of the encoder, has this many channels."""
     rate: float = 2e-3
+    """This is Adam's learning rate in the first epoch."""
     decay: float = 0.9
-    """Of the rate, each epoch."""
+    """The learning rate is multiplied by this after each epoch."""
     autoencoding: float = 0.05
-    """Weight of the autoencoder's loss, in nats an image, beside the adversarial one. 0 is the plain GAN."""
+    """The autoencoder's loss, in nats an image, has this weight beside the adversarial one. 0 gives the plain GAN."""
     divergence: float = 3.0
-    """Weight of the noise's divergence within that loss."""
+    """The KL divergence of the noise has this weight within the autoencoder's loss."""
     warm_epochs: int = 4
-    """The first epochs have no discriminator."""
+    """For this many epochs at the start, the generator trains as an autoencoder, with no discriminator."""
     penalty: float = 0.1
-    """Weight of the R1 penalty on the discriminator's gradient."""
+    """The R1 penalty on the discriminator's gradient has this weight."""
 
 
 class Text(NamedTuple):
+    """A `Text` holds a batch of encoded captions: a vector for each sentence, and one for each of its words."""
+
     sentence: Tensor  # (batch, width)
     words: Tensor  # (batch, length, width)
     padding: Tensor  # (batch, length), true where there is no word
 
 
 class Drawing(NamedTuple):
+    """A `Drawing` is a generator's output for a batch: its maps of ink, its colours and any loss of its own."""
+
     logits: list[Tensor]  # of the ink's cover, at each stage
     color: Tensor
     loss: Tensor  # whatever the generator asks of itself
 
 
 class Gan(Model):
-    """`generator` takes a `Text` and noise, and gives a `Drawing`. Samples come from a running average of it."""
+    """A `Gan` trains a generator against one discriminator for each image size in `sizes`.
+
+    The generator takes a `Text` and noise, and returns a `Drawing`. Samples come from a running average of its weights.
+    """
 
     has_unconditional_loss = False
 
@@ -72,15 +85,19 @@ class Gan(Model):
         ]
 
     def text(self, captions: Tensor) -> Text:
+        """Encode the captions that have these indices in `Data.captions`."""
         raise NotImplementedError
 
     def further_loss(self, fake: Ink, text: Text, classes: Tensor) -> Tensor:
+        """Return any loss that a subclass adds to the generator's. It is zero here."""
         return fake.color.new_zeros(())
 
     def precision(self) -> torch.autocast:
+        """Return a context in which the networks run in bfloat16, if the settings ask for it."""
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.settings.bfloat16)
 
     def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
+        """Train for one epoch, updating the learning rate and the averaged generator. Yield each step's losses."""
         self.is_warming = bool(self.settings.autoencoding) and number <= self.settings.warm_epochs
         if self.settings.autoencoding and number == self.settings.warm_epochs + 1:
             self.stages[-1].trunk.load_state_dict(self.encoder.trunk.state_dict())
@@ -96,7 +113,7 @@ class Gan(Model):
             self.draw(batch.captions)
 
     def learn(self, batch: Batch, data: Data) -> dict[str, float]:
-        """One pass of the generator rebuilds the batch, and draws half a batch from fresh noise."""
+        """Take one step, in which the generator reconstructs the batch and draws half a batch from fresh noise."""
         real, size = to_ink(data.images(batch.rows).to(self.device)), len(batch.rows)
         rebuilt = size if self.settings.autoencoding else 0
         fresh = 0 if self.is_warming else size - rebuilt // 2
@@ -132,7 +149,7 @@ class Gan(Model):
         return {name: value.item() for name, value in losses.items()}
 
     def contest(self, reals: list[Ink], fakes: list[Ink], text: Tensor, wrong: Tensor) -> tuple[Tensor, Tensor]:
-        """The discriminators' loss and the generator's. Reed et al.'s terms: real and right; mismatched; fake."""
+        """Return the discriminators' loss and the generator's, from Reed et al.'s real, mismatched and fake pairs."""
         critics = generator = text.new_zeros(())
         is_penalized = self.steps % PENALTY_EVERY == 0
         for stage, real, fake in zip(self.stages, reals, fakes, strict=True):
@@ -153,6 +170,7 @@ class Gan(Model):
 
     @torch.no_grad()
     def draw(self, captions: Tensor) -> Tensor:
+        """Draw one image for each caption with the averaged generator."""
         noise = torch.randn(len(captions), self.settings.noise, device=self.device)
         drawn: Drawing = self.average(self.text(captions), noise)
         return Ink(drawn.logits[-1].sigmoid(), drawn.color).image()

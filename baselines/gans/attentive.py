@@ -1,4 +1,4 @@
-"""AttnGAN's generator: three stages, each twice the size of the last. The later two attend to the words."""
+"""AttnGAN's generator has three stages, each twice the size of the last. The later two attend to the words."""
 
 import math
 
@@ -13,12 +13,14 @@ CONDITION = 16
 
 
 class WordAttention(nn.Module):
+    """This layer lets each position of a feature map attend to the caption's words."""
+
     def __init__(self, text: int, width: int) -> None:
         super().__init__()
         self.project = nn.Linear(text, width, bias=False)
 
     def forward(self, hidden: Tensor, text: Text) -> Tensor:
-        """For each place in the image, the mix of the words that it attends to."""
+        """Return, for each position in the feature map, the mix of word vectors that it attends to."""
         places, words = hidden.permute(0, 2, 3, 1), self.project(text.words)
         logits = (words @ places.flatten(1, 2).mT).masked_fill(text.padding[:, :, None], -torch.inf)
         context: Tensor = logits.softmax(1).mT @ words
@@ -26,6 +28,8 @@ class WordAttention(nn.Module):
 
 
 class Refinement(nn.Module):
+    """A `Refinement` is one of the generator's later stages. It maps `here` channels to `there` at twice the size."""
+
     def __init__(self, text: int, here: int, there: int, blocks: int) -> None:
         super().__init__()
         self.attention = WordAttention(text, here)
@@ -37,6 +41,7 @@ class Refinement(nn.Module):
         self.grow = doubling(here, there)
 
     def forward(self, hidden: Tensor, text: Text) -> Tensor:
+        """Join a feature map with the words that it attends to, and double its size."""
         hidden = self.join(torch.cat([hidden, self.attention(hidden, text)], 1))
         for block in self.blocks:
             hidden = hidden + block(hidden)
@@ -45,6 +50,8 @@ class Refinement(nn.Module):
 
 
 class StackedGenerator(nn.Module):
+    """This generator draws a figure at a quarter of `size`, and refines it at half and at full size."""
+
     def __init__(self, size: int, noise: int, text: int, widths: tuple[int, int, int], blocks: int) -> None:
         super().__init__()
         self.augmentation = nn.Sequential(nn.Linear(text, 4 * CONDITION), nn.GLU())
@@ -54,6 +61,7 @@ class StackedGenerator(nn.Module):
         self.to_covers, self.color = nn.ModuleList(map(ToCover, widths)), to_color(text)
 
     def forward(self, text: Text, noise: Tensor) -> Drawing:
+        """Draw each caption at all three sizes. The drawing's loss keeps the condition near a standard Gaussian."""
         # Conditioning augmentation: a sentence gives a Gaussian, and the generator gets a draw from it.
         condition, divergence = reparameterized(*self.augmentation(text.sentence).float().chunk(2, 1))
         hiddens = [self.first(self.start(noise, condition))]

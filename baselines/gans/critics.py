@@ -1,4 +1,4 @@
-"""The networks that look at a figure: the matching-aware discriminator, and the encoder that steadies a generator."""
+"""These networks look at a figure: the matching-aware discriminator, and the encoder that steadies a generator."""
 
 import itertools
 import math
@@ -12,7 +12,7 @@ COLOR_NOISE = 0.1  # real colours take six exact values, which would give every 
 
 
 class Trunk(nn.Module):
-    """Halves a map of the ink's cover down to 4 x 4, and makes one vector of that."""
+    """A `Trunk` is the convolutional network that reduces a map of ink to one vector of features."""
 
     def __init__(self, size: int, width: int) -> None:
         super().__init__()
@@ -25,13 +25,14 @@ class Trunk(nn.Module):
         self.gather = nn.Linear(16 * widths[-1], FEATURES)
 
     def forward(self, cover: Tensor) -> Tensor:
+        """Return a vector of features for each map of ink."""
         blocks = functional.pixel_unshuffle(2 * cover, 2).contiguous(memory_format=torch.channels_last)
         features: Tensor = self.gather(self.layers(blocks).permute(0, 2, 3, 1).flatten(1))
         return features.float()
 
 
 class Discriminator(nn.Module):
-    """Gives the logit that a figure is real and fits a text."""
+    """A `Discriminator` judges whether a figure is real and fits a text."""
 
     def __init__(self, size: int, width: int, text: int) -> None:
         super().__init__()
@@ -40,7 +41,7 @@ class Discriminator(nn.Module):
         self.project.weight.data *= 0.1
 
     def forward(self, cover: Tensor, color: Tensor, *texts: Tensor) -> list[Tensor]:
-        """One logit an image for each of the texts, and last the logit that it is real whatever the text."""
+        """Return the images' logits for each of the texts, and last their logits of being real whatever the text."""
         color = color + COLOR_NOISE * torch.randn_like(color)
         features = functional.leaky_relu(self.trunk(cover) + 0.3 * self.color(color), 0.2)
         alone = self.alone(features)[:, 0].float()
@@ -48,7 +49,7 @@ class Discriminator(nn.Module):
 
 
 class Encoder(nn.Module):
-    """From a figure and its text to a draw of the noise that would make the generator draw it."""
+    """An `Encoder` infers the noise from which the generator would draw a given figure, as in a VAE."""
 
     def __init__(self, size: int, width: int, text: int, noise: int) -> None:
         super().__init__()
@@ -60,20 +61,23 @@ class Encoder(nn.Module):
         self.text.weight.data *= 0.3
 
     def forward(self, cover: Tensor, text: Tensor) -> tuple[Tensor, Tensor]:
+        """Return a sample of each figure's noise, and the mean KL divergence from the standard Gaussian."""
         hidden = functional.leaky_relu(self.trunk(cover) + self.text(text), 0.2)
         mean, log_variance = self.gaussian(hidden).float().chunk(2, 1)
         return reparameterized(mean, log_variance - 4)
 
 
 def reparameterized(mean: Tensor, log_variance: Tensor) -> tuple[Tensor, Tensor]:
-    """A draw from each Gaussian, and their mean divergence from the standard one."""
+    """Return a sample of each Gaussian, and their mean KL divergence from the standard one."""
     divergence = (mean.square() + log_variance.exp() - 1 - log_variance).sum(1).mean() / 2
     return mean + torch.randn_like(mean) * (log_variance / 2).exp(), divergence
 
 
 def as_real(logits: Tensor) -> Tensor:
+    """Return the mean logistic loss of logits whose right answer is that the image is real."""
     return functional.softplus(-logits).mean()
 
 
 def as_fake(logits: Tensor) -> Tensor:
+    """Return the mean logistic loss of logits whose right answer is that the image is fake."""
     return functional.softplus(logits).mean()

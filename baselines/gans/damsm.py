@@ -1,4 +1,4 @@
-"""AttnGAN's Deep Attentional Multimodal Similarity Model: words and image regions in one space."""
+"""AttnGAN's Deep Attentional Multimodal Similarity Model (DAMSM) puts words and image regions in one space."""
 
 import itertools
 import math
@@ -14,6 +14,8 @@ SHARPEN_REGIONS, SHARPEN_WORDS, SHARPEN_BATCH = 5.0, 5.0, 10.0  # Xu et al.'s th
 
 
 class Damsm(nn.Module):
+    """The DAMSM pairs a recurrent text encoder with a convolutional image encoder."""
+
     def __init__(self, vocabulary: int, size: int, channels: int, width: int) -> None:
         super().__init__()
         self.embedding = nn.Embedding(vocabulary, width, PADDING)
@@ -28,6 +30,7 @@ class Damsm(nn.Module):
         self.to_whole = nn.Linear(widths[-1], width)
 
     def read(self, tokens: Tensor) -> Text:
+        """Encode rows of word numbers as a vector for each sentence and each word."""
         padding = tokens == PADDING
         packed = nn.utils.rnn.pack_padded_sequence(self.embedding(tokens), (~padding).sum(1).cpu(), True, False)
         states, (last, _) = self.lstm(packed)
@@ -35,7 +38,7 @@ class Damsm(nn.Module):
         return Text(torch.cat(list(last), 1), words, padding)
 
     def look(self, images: Tensor) -> tuple[Tensor, Tensor]:
-        """The 16 regions of each image, and the whole of it."""
+        """Encode NCHW images as a vector for each of 16 regions, and one for the whole image."""
         features = self.convolutions(images.contiguous(memory_format=torch.channels_last))
         return self.to_regions(features).flatten(2).mT.float(), self.to_whole(features.mean((2, 3))).float()
 
@@ -52,7 +55,7 @@ def damsm_loss(regions: Tensor, whole: Tensor, text: Text, classes: Tensor) -> T
 
 
 def word_match(regions: Tensor, text: Text) -> Tensor:
-    """(images, captions): how well each word is borne out by the regions that it attends to."""
+    """Return an (images, captions) matrix of how well a caption's words match the regions that they attend to."""
     products = torch.einsum("ird,cwd->icwr", regions, text.words)
     shares = products.masked_fill(text.padding[None, :, :, None], -torch.inf).softmax(2)
     attention = (SHARPEN_REGIONS * shares).softmax(3)

@@ -1,4 +1,4 @@
-"""A small caption-to-image model: a recurrent network that moves a pen, and learns from the rows' vertices.
+"""This small caption-to-image model is a recurrent network that moves a pen. It learns from the rows' vertices.
 
 Each step is a command, a turn and a length, as in turtle graphics. Nothing here relates them to a
 count: when to stop and how far to turn are learnt.
@@ -21,17 +21,20 @@ COMMANDS, MIXTURE, SMOOTHING = 4, 4, 4  # the last is how many times larger an i
 
 
 class Strokes(NamedTuple):
+    """`Strokes` holds a batch of drawings, each as a sequence of pen commands and motions."""
+
     commands: Tensor  # (batch, steps); after the first CLOSE or STOP they mean nothing
     motions: Tensor  # (batch, steps, 2): the turn in radians, and the log of the length over the first stroke's
 
     @property
     def is_live(self) -> Tensor:
+        """Return a mask of the steps that belong to each drawing, up to and including its first CLOSE or STOP."""
         ends = (self.commands >= CLOSE).cumsum(1)
         return ends - (self.commands >= CLOSE).long() == 0
 
 
 def to_strokes(figures: list[list[list[float]]], are_closed: list[bool]) -> Strokes:
-    """What follows the first stroke, which the renderer gives a random heading and a length that fits."""
+    """Turn each figure's vertices into the pen steps after its first stroke, which the renderer places itself."""
     steps = max(map(len, figures))
     commands, motions = [], []
     for vertices, is_closed in zip(figures, are_closed, strict=True):
@@ -49,7 +52,7 @@ def to_strokes(figures: list[list[list[float]]], are_closed: list[bool]) -> Stro
 
 
 def render(strokes: Strokes, colors: Tensor, size: int) -> Tensor:
-    """NCHW from 0 to 1, each drawing scaled to fill four fifths of its image."""
+    """Render strokes as NCHW images from 0 to 1, each at a random heading and filling four fifths of its image."""
     images, side = [], SMOOTHING * size
     for commands, motions, color in zip(*(it.tolist() for it in (*strokes, colors.clamp(0, 1) * 255)), strict=True):
         heading = cmath.exp(1j * math.tau * torch.rand(()).item())
@@ -78,7 +81,7 @@ def render(strokes: Strokes, colors: Tensor, size: int) -> Tensor:
 
 
 class Pen(nn.Module):
-    """`code` is what the caption's words say, plus any weights that were set for its class."""
+    """A `Pen` predicts a drawing step by step from a code, which is a vector that says what to draw."""
 
     def __init__(self, vocabulary: int, code: int, hidden: int) -> None:
         super().__init__()
@@ -91,12 +94,12 @@ class Pen(nn.Module):
         )
 
     def read(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """The code and the colour."""
+        """Return the code and the RGB colour that each caption's words ask for."""
         words = self.words(tokens)
         return self.to_code(words), self.to_color(words)
 
     def loss(self, code: Tensor, strokes: Strokes) -> Tensor:
-        """The negative log likelihood of a drawing, on average. Commands weigh more, as one wrong one spoils it."""
+        """Return the drawings' mean negative log likelihood. Commands weigh more, as one wrong one spoils a figure."""
         said = torch.cat([functional.one_hot(strokes.commands, COMMANDS), strokes.motions], 2)
         logits, shares, means, spreads, _ = self._predict(code, functional.pad(said[:, :-1], (0, 0, 1, 0)), None)
         density = -((strokes.motions[:, :, None] - means) / spreads).square() / 2 - spreads.log()
@@ -106,7 +109,7 @@ class Pen(nn.Module):
 
     @torch.no_grad()
     def sample(self, code: Tensor, steps: int, temperature: float) -> tuple[Strokes, Tensor]:
-        """Drawings, and how unsure the model was of each one's commands, in nats."""
+        """Sample a drawing for each code, and return them with how unsure the model was of their commands, in nats."""
         said, state, rows, taken = code.new_zeros(len(code), 1, COMMANDS + 2), None, torch.arange(len(code)), []
         for _ in range(steps):
             logits, shares, means, spreads, state = self._predict(code, said, state)
