@@ -11,7 +11,10 @@ from .results import Comparison, Report
 
 
 def compare(
-    reports: Iterable[Report | str | os.PathLike[str]], *, plot: str | os.PathLike[str] | None = None
+    reports: Iterable[Report | str | os.PathLike[str]],
+    *,
+    plot: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
 ) -> Comparison:
     """Compare each report with the first, prompt by prompt, as `infinite-world compare` does.
 
@@ -19,6 +22,7 @@ def compare(
         reports: Two or more results of `report`, or their folders.
         plot: A .png, .svg or .pdf file. If it is given, the reports are taken for the checkpoints of a training run,
             with paths such as `seed0/epoch3`, and their ZSI is plotted by epoch in place of the pairing.
+        overwrite: Whether `plot` may replace a file that is not an earlier plot of ours.
     """
     given = [reports] if isinstance(reports, Report | str | os.PathLike) else reports
     folders = [Path(getattr(each, "folder", each)) for each in given]  # type: ignore[arg-type]
@@ -28,5 +32,5 @@ def compare(
         return Comparison(tuple(pair_reports(folders[0], other) for other in folders[1:]))
     from .output.curves import gather_curves, plot_curves  # Matplotlib takes a second to import
 
-    plot_curves(*gather_curves(folders), Path(plot))
+    plot_curves(*gather_curves(folders), Path(plot), overwrite)
     return Comparison(plot=Path(plot))

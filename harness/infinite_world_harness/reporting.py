@@ -14,6 +14,7 @@ from .analysis.accuracy import score_answers
 from .analysis.evaluation import Evaluation
 from .output.writing import write_report
 from .results import AnswerReport, Report
+from .sources.naming import check_naming
 from .sources.opening import open_source
 from .sources.prompt_files import read_prompts
 from .sources.tables import TableLike
@@ -30,6 +31,7 @@ def report(
     review: str | os.PathLike[str] | None = None,
     config: str | None = None,
     split: str | None = None,
+    naming: str | None = None,
     method: str = "robust",
     tolerances: Tolerances | Mapping[str, float] | None = None,
     workers: int | None = None,
@@ -41,22 +43,28 @@ def report(
         images: A folder, a zip, a Parquet file, a Hub dataset's name, one split of a dataset, or a mapping from ids
             to images. A JSON Lines or CSV file holds answers to questions, and gives an `AnswerReport`.
         prompts: A JSON Lines or CSV file, or rows such as `prompts` yields. Images that bring captions need none.
-        out: The report's folder.
+        out: The report's folder. An earlier report there is replaced, but no other file is, and no verdict is lost.
         world: The world that the model was trained on. It is found from the prompts if they fit a config.
         review: A review sheet with a person's verdicts.
         config: The config to score, if `images` names a dataset with several.
         split: The split to score, likewise.
+        naming: Where a file's name holds its prompt's id: `file` (`ID.png`, `ID_2.png`), `folder` (`ID/2.png`),
+            `file-start` (always `ID_2.png`), `file-end` (`seed7_ID.png`) or `outer-folder` (`ID/samples/2.png`).
+            By default it is whichever of the first two fits, and a source that fits several is refused.
         method: As for `read`, and so is `tolerances`.
         workers: The number of processes; None for one a core.
         progress: Whether to show a progress bar.
     """
     folder, reader = Path(out), Reader.of(method, tolerances)
+    check_naming(naming)
     if isinstance(images, str | os.PathLike) and Path(images).suffix.lower() in ANSWER_SUFFIXES:
-        if prompts is None or review or world or config or split or reader != Reader():
+        if prompts is None or review or world or config or split or naming or reader != Reader():
             raise InfiniteWorldError(f"{images} is read as answers, which need --prompts and take only --out besides")
         return AnswerReport.of(score_answers(Path(images), prompts, folder), folder)
+    if naming and prompts is None:
+        raise InfiniteWorldError("--naming says how files are matched to prompts, so it needs --prompts")
     source = open_source(images, folder, config, split)
     trained_on = None if world is None else to_world(world)
-    evaluation = Evaluation(reader, {} if prompts is None else read_prompts(prompts))
+    evaluation = Evaluation(reader, {} if prompts is None else read_prompts(prompts), naming)
     sheet = None if review is None else Path(review)
     return Report.of(write_report(evaluation, source, folder, trained_on, sheet, workers, progress), folder)

@@ -1,5 +1,6 @@
 """These commands make and share data."""
 
+import io
 import itertools
 import json
 import re
@@ -61,16 +62,20 @@ def preview(
     seed: Seed = 0,
     size: Size = None,
     samples: Annotated[int, Option(help="Images of each figure and count.")] = 2,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a file that is not an earlier preview.")] = False,
 ) -> None:
     """Write a labelled contact sheet of a world."""
+    from PIL import Image
+
+    from infinite_world_evaluator.support.sealing import save_picture
     from infinite_world_generator.drawing.preview import contact_sheet
     from infinite_world_generator.worlds.configs import to_world
 
     if out.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
         raise InfiniteWorldError(f"--out must end with .png, .jpg or .webp, not {out.name!r}")
     sheet = contact_sheet(to_world(world, size), seed, samples)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    sheet.save(out)
+    sheet.save(picture := io.BytesIO(), Image.registered_extensions()[out.suffix.lower()])
+    save_picture(out, picture.getvalue(), "preview", "pass --overwrite to replace it, or another --out", overwrite)
     echo(f"Wrote {out}.")
 
 

@@ -44,6 +44,14 @@ def score(
     world: Annotated[str | None, Option(help="The world trained on.", show_default="3-9 or 3-30, if it fits")] = None,
     config: Annotated[str | None, Option(help="The config, if IMAGES is a dataset with several.")] = None,
     split: Annotated[str | None, Option(help="The split, likewise.")] = None,
+    naming: Annotated[
+        str | None,
+        Option(
+            help="Where a name holds the id: file (ID.png, ID_2.png), folder (ID/2.png), file-start (always ID_2.png), "
+            "file-end (seed7_ID.png) or outer-folder (ID/samples/2.png).",
+            show_default="file or folder, whichever fits",
+        ),
+    ] = None,
     method: Method = "robust",
     tolerance: Tolerance = None,
     workers: Workers = None,
@@ -62,6 +70,7 @@ def score(
         review=review,
         config=config,
         split=split,
+        naming=naming,
         method=method,
         tolerances=tolerances_of(tolerance),
         workers=workers,
@@ -72,13 +81,14 @@ def score(
 def compare(
     reports: Annotated[list[Path], Argument(metavar="REPORT...", help="Two or more folders that `score` wrote.")],
     plot: Annotated[Path | None, Option(help="Plot ZSI by epoch, from paths like seed0/epoch3, to this file.")] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Let the plot replace a file that is not our plot.")] = False,
 ) -> None:
     """Compare reports with the first one prompt by prompt, or plot a run's checkpoints."""
     from infinite_world_harness.comparing import compare
 
     from .printing import print_comparison
 
-    print_comparison(compare(reports, plot=plot))
+    print_comparison(compare(reports, plot=plot, overwrite=overwrite))
 
 
 def app(port: Annotated[int | None, Option(min=1, max=65535, show_default="the first free from 7860")] = None) -> None:

@@ -13,13 +13,13 @@ from infinite_world_evaluator.language.targets import is_unsaid
 from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.intervals import Mean
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
-from infinite_world_evaluator.support.saving import replacing, save
+from infinite_world_evaluator.support.staging import staging
 
+from ..sources.naming import match_names
 from ..sources.prompt_files import id_of
+from ..sources.stored_reports import ACCURACY, ACCURACY_FORMAT, GRADED, GRADED_COLUMNS, check_replaceable
 from ..sources.tables import CsvWriter, TableLike, name_of, open_text, placed_rows
 
-ACCURACY_FORMAT = 1
-ACCURACY, GRADED = "accuracy.json", "graded_answers.csv"
 ANSWER_COLUMNS = ("prediction", "response", "answer")  # the first that the file has
 MISSING = "missing"
 
@@ -37,17 +37,9 @@ def score_answers(answers: Path, prompts: TableLike, out: Path) -> dict[str, Any
 
     A missing or unparsed answer counts as wrong, and is also counted apart.
     """
-    asked, given = _read_questions(prompts), dict(_read_answers(answers))
-    if not asked.keys() & given.keys():
-        raise InfiniteWorldError(
-            f"no answer in {answers} matches a question's id: expected one like {next(iter(asked))}"
-        )
+    asked = _read_questions(prompts)
+    given = _by_question(dict(_read_answers(answers)), asked, answers)
     parsed = {name: parse_answer(given[name], it.kind) if name in given else MISSING for name, it in asked.items()}
-    with replacing(out / GRADED) as draft, open_text(draft) as file:
-        table = CsvWriter(file, ("id", "kind", "truth", "answer", "parsed", "right"))
-        for name, it in asked.items():
-            row = {"id": name, "kind": it.kind, "truth": it.truth, "answer": given.get(name), "parsed": parsed[name]}
-            table.write(row | {"right": int(parsed[name] == it.truth)})
     kinds: dict[str, list[tuple[str, str]]] = defaultdict(list)
     counts: dict[int, list[tuple[str, str]]] = defaultdict(list)
     for name, it in asked.items():
@@ -65,8 +57,30 @@ def score_answers(answers: Path, prompts: TableLike, out: Path) -> dict[str, Any
         "missing": [name for name in asked if name not in given],
         "extra": [name for name in given if name not in asked],
     }
-    save(out / ACCURACY, json.dumps(summary, indent=1) + "\n")
+    with staging(out, "accuracy") as stage:
+        check_replaceable(out, (ACCURACY, GRADED))
+        with open_text(stage.new / GRADED) as file:
+            table = CsvWriter(file, GRADED_COLUMNS)
+            for name, it in asked.items():
+                cells = (name, it.kind, it.truth, given.get(name), parsed[name], int(parsed[name] == it.truth))
+                table.write(dict(zip(GRADED_COLUMNS, cells, strict=True)))
+        (stage.new / ACCURACY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
+        stage.commit()
     return summary
+
+
+def _by_question(answers: dict[str, str], asked: Mapping[str, Asked], path: Path) -> dict[str, str]:
+    """Put each answer under its question's id, which may be padded differently. An extra answer keeps its own."""
+    try:
+        ids = match_names({name: name for name in answers}, asked, noun="answer").ids
+    except InfiniteWorldError as error:
+        raise InfiniteWorldError(f"{path}: {error}") from None
+    given = {}
+    for name, answer in answers.items():
+        if ids.get(name, name) in given:
+            raise InfiniteWorldError(f"{path} has two answers to the question {ids[name]}")
+        given[ids.get(name, name)] = answer
+    return given
 
 
 def _rows_by_id(table: TableLike) -> Iterator[tuple[str, str, Mapping[str, Any]]]:

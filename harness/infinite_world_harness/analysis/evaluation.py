@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from tqdm.auto import tqdm
@@ -14,7 +14,8 @@ from infinite_world_evaluator.scoring.grading import Grade, grade
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 from infinite_world_evaluator.support.parallel import run_jobs
 
-from ..sources.prompt_files import Prompt, id_of, id_of_file, prompt_of
+from ..sources.naming import Ids, id_of_sample, match_names
+from ..sources.prompt_files import Prompt, id_of, prompt_of
 from ..sources.samples import Content, Sample, Source
 
 BATCH_IMAGES, BATCH_BYTES = 256, 2**23
@@ -36,19 +37,25 @@ class Evaluation:
 
     reader: Reader
     prompts: dict[str, Prompt]
+    naming: str | None = None  # as the user chose it, and then as it was found
+    rival_naming: str | None = None
     grades: dict[str, list[Grade]] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
     extra: list[str] = field(default_factory=list)
 
 
-def score_source(evaluation: Evaluation, source: Source, workers: int | None, progress: bool) -> Iterator[Scored]:
+def score_source(
+    evaluation: Evaluation, source: Source, workers: int | None, progress: bool, keep_all: bool = False
+) -> Iterator[Scored]:
     """Grade and yield every image, then every prompt that has none, and record the grades in `evaluation`.
 
-    If the evaluation has no prompts, they are taken from the source's own rows.
+    If the evaluation has no prompts, they are taken from the source's own rows. With `keep_all`, every outcome brings
+    its image's content, and not only those that are wrong.
     """
     shared: dict[tuple[object, ...], Grade] = {}
-    outcomes = run_jobs(functools.partial(_read_batch, evaluation.reader), _batches(evaluation, source), workers)
+    read_batch = functools.partial(_read_batch, evaluation.reader, keep_all)
+    outcomes = run_jobs(read_batch, _batches(evaluation, source), workers)
     with tqdm(desc="Scoring", total=source.total, unit=" images", disable=not progress, delay=0.5) as bar:
         for batch in outcomes:
             for scored in batch:
@@ -63,7 +70,11 @@ def score_source(evaluation: Evaluation, source: Source, workers: int | None, pr
             bar.update(len(batch))
         bar.total = bar.n
     if not evaluation.grades:
-        raise InfiniteWorldError(_why_nothing_matched(evaluation))
+        raise InfiniteWorldError(
+            "these images bring no captions: give --prompts, or add a metadata.csv with file_name and caption"
+            if evaluation.extra
+            else "there are no images to score"
+        )
     for name, prompt in evaluation.prompts.items():
         if name not in evaluation.grades:
             evaluation.missing.append(name)
@@ -75,12 +86,9 @@ _Item = tuple[str, str, Content, Prompt]
 
 
 def _batches(evaluation: Evaluation, source: Source) -> Iterator[list[_Item]]:
-    own_prompts, size = not evaluation.prompts, 0
+    size = 0
     batch: list[_Item] = []
-    for sample in source.samples:
-        name = sample.load and (
-            _own_id(sample, evaluation.prompts) if own_prompts else _matched_id(sample, evaluation, source)
-        )
+    for sample, name in _matched(evaluation, source):
         if not name or not sample.load:
             evaluation.extra.append(sample.name)
             continue
@@ -101,9 +109,21 @@ def _size_of(content: Content) -> int:
         return 0
 
 
-def _matched_id(sample: Sample, evaluation: Evaluation, source: Source) -> str | None:
-    name = id_of(sample.row or {}) or id_of_file(sample.name, evaluation.prompts, source.has_folders)
-    return name if name in evaluation.prompts else None
+def _matched(evaluation: Evaluation, source: Source) -> Iterator[tuple[Sample, str | None]]:
+    """Yield each sample with its prompt's id. The names are judged first, except a stream's, which are judged last."""
+    if not evaluation.prompts:
+        yield from ((sample, _own_id(sample, evaluation.prompts)) for sample in source.samples)
+        return
+    if source.listing is not None:
+        matching = match_names(source.listing, evaluation.prompts, evaluation.naming)
+        yield from ((sample, matching.ids.get(sample.name)) for sample in source.samples)
+    else:
+        ids, listing = Ids(evaluation.prompts), {}
+        for sample in source.samples:
+            listing[sample.name] = id_of(sample.row or {})
+            yield sample, id_of_sample(sample.name, listing[sample.name], ids, evaluation.naming or "file")
+        matching = match_names(listing, evaluation.prompts, evaluation.naming)
+    evaluation.naming, evaluation.rival_naming = matching.naming, matching.rival
 
 
 def _own_id(sample: Sample, prompts: dict[str, Prompt]) -> str | None:
@@ -115,7 +135,7 @@ def _own_id(sample: Sample, prompts: dict[str, Prompt]) -> str | None:
     return name
 
 
-def _read_batch(reader: Reader, batch: list[_Item]) -> list[Scored]:
+def _read_batch(reader: Reader, keep_all: bool, batch: list[_Item]) -> list[Scored]:
     scored = []
     for name, file, content, prompt in batch:
         try:
@@ -123,16 +143,9 @@ def _read_batch(reader: Reader, batch: list[_Item]) -> list[Scored]:
                 raise content
             graded = grade(reader(content), prompt.target, reader.method)
             status = "exception" if graded.reading.exception else "read"
-            scored.append(Scored(name, file, content if graded.reason else None, graded, status))
+            scored.append(Scored(name, file, content if graded.reason or keep_all else None, graded, status))
         except ImageError as error:
             cause = str(error).removeprefix(f"{content}: ") if isinstance(content, Path) else str(error)
-            scored.append(Scored(name, file, None, Grade(prompt.target, Reading(), 0.0, cause), "unreadable"))
+            kept = content if keep_all and (isinstance(content, bytes) or _size_of(content)) else None
+            scored.append(Scored(name, file, kept, Grade(prompt.target, Reading(), 0.0, cause), "unreadable"))
     return scored
-
-
-def _why_nothing_matched(evaluation: Evaluation) -> str:
-    if not evaluation.prompts and evaluation.extra:
-        return "these images bring no captions: give --prompts, or add a metadata.csv with file_name and caption"
-    found = f"found {PurePosixPath(evaluation.extra[0]).name}" if evaluation.extra else "found no files"
-    expected = next(iter(evaluation.prompts), "ID")
-    return f"no image matches a prompt's id: expected a name like {expected}.png, or an id column, and {found}"

@@ -1,5 +1,6 @@
 """ZSI is plotted by epoch and figure over a run's checkpoints, as in the paper's figures 3 and 4."""
 
+import io
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -10,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from infinite_world_evaluator.language.vocabulary import FIGURES
 from infinite_world_evaluator.support.errors import InfiniteWorldError
+from infinite_world_evaluator.support.sealing import save_picture
 
 from ..analysis.differences import check_comparable
 from ..sources.stored_reports import read_summary, report_folder
@@ -37,8 +39,11 @@ def gather_curves(reports: list[Path]) -> tuple[Curves, str]:
     return curves, epoch[1].lower()
 
 
-def plot_curves(curves: Curves, unit: str, path: Path) -> None:
-    """Plot the curves to a file. Each line is the mean over runs, and its band spans them."""
+def plot_curves(curves: Curves, unit: str, path: Path, overwrite: bool = False) -> None:
+    """Plot the curves to a file. Each line is the mean over runs, and its band spans them.
+
+    A file that is not an earlier plot of ours is replaced only if `overwrite` is set.
+    """
     plot = Figure(figsize=(5.2 * len(curves), 3.8), layout="constrained")
     if path.suffix.lower()[1:] not in plot.canvas.get_supported_filetypes():
         raise InfiniteWorldError(f"cannot plot to {path}: end its name with .png, .svg or .pdf")
@@ -59,5 +64,5 @@ def plot_curves(curves: Curves, unit: str, path: Path) -> None:
         axes.grid(axis="y", alpha=0.3)
     panels[0].set_ylabel("ZSI")
     panels[0].legend(frameon=False)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    plot.savefig(path, dpi=130)
+    plot.savefig(picture := io.BytesIO(), format=path.suffix.lower()[1:], dpi=130)
+    save_picture(path, picture.getvalue(), "plot", "pass --overwrite to replace it, or another --plot", overwrite)

@@ -25,7 +25,7 @@ class Gallery:
 
     def offer(self, scored: Scored, caption: str) -> None:
         """Keep a thumbnail of a wrong image, unless the gallery has enough like it."""
-        if scored.content is None:
+        if scored.content is None or scored.status == "unreadable" or not scored.grade.reason:
             return
         graded = scored.grade
         fault = graded.reading.exception or re.sub(r"\d+|[a-z]+, asked for [a-z]+$", "", graded.reason)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import jinja2
 
 from ..analysis.differences import Pairing
+from ..sources.stored_reports import KEPT
 
 _HTML = """<table><thead><tr>{% for name in header %}<th>{{ name }}</th>{% endfor %}</tr></thead><tbody>
 {% for row in rows %}<tr>{% for cell in row %}<td>{{ cell }}</td>{% endfor %}</tr>{% endfor %}
@@ -34,10 +35,28 @@ def of_images(summary: Mapping[str, Any]) -> Overview:
     notes = [f"Ignoring the caption scores {references['constant']:.1f} (always: {references['constant_image']})."]
     if references["copier"] is not None:
         notes.append(f"Copying the nearest seen class of {summary['world']} scores {references['copier']:.1f}.")
+    notes += cautions(summary)
     notes += _listed("Missing, scored 0", summary["missing"])
     notes += _listed("Unreadable, scored 0", [f"{name} ({cause})" for name, cause in summary["unreadable"].items()])
     notes += _listed("Extra files, not scored", summary["extra"])
     return Overview(("", "Images", "ZSI", "95% interval", "Exact"), rows, notes)
+
+
+def cautions(summary: Mapping[str, Any]) -> list[str]:
+    """Word the choices that a run made for the user: how it read the files' names, and which verdicts it kept."""
+    notes, kept = [], summary.get("kept_verdicts", {})
+    if summary.get("rival_naming"):
+        notes.append(
+            f"Each image's id was taken from its {summary['naming']}'s name, which fits the prompts better than its "
+            f"{summary['rival_naming']}'s. If that is wrong, pass --naming {summary['rival_naming']}."
+        )
+    if kept.get("applied"):
+        notes.append(f"Verdicts from earlier runs, applied again ({kept['applied']:,}): they are in {KEPT}.")
+    if kept.get("unused"):
+        notes.append(
+            f"Verdicts from earlier runs, on other images than these ({kept['unused']:,}): they stay in {KEPT}."
+        )
+    return notes
 
 
 def of_answers(summary: Mapping[str, Any]) -> Overview:

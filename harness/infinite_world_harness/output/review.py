@@ -1,77 +1,122 @@
-"""Exceptions are saved for a person to judge (the paper's appendix A.1), and that person's verdicts are read.
+"""One run's review: the images that it sets before a person, and the verdicts that it applies.
 
-A saved image's name holds a digest of its bytes, so a verdict cannot attach to another image.
-The sheet leaves out the caption, which would lead the eye.
+No verdict is ever lost. The report's own sheet is only added to once a person has written in it. Verdicts that come
+from another sheet are copied into the report, and later runs into the same folder apply them again.
 """
 
-import hashlib
-import re
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from infinite_world_evaluator.language.targets import is_unsaid, target_of_fields
-from infinite_world_evaluator.language.vocabulary import FIGURES
 from infinite_world_evaluator.reading.record import Reading
-from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
+from infinite_world_evaluator.scoring.grading import Grade, grade
+from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from ..analysis.evaluation import Scored
-from ..sources.file_sources import SUFFIXES
-from ..sources.tables import read_table
-
-SHEET, FOLDER = "review.csv", "exceptions"
-VERDICT = ("figure", "count", "color")
-COLUMNS = ("image", "id", "exception", *VERDICT)
-_SAVED = re.compile(r"[\w-]*-[0-9a-f]{12}\.\w+")
+from ..sources.stored_reports import KEPT, SHEET, SUMMARY, read_summary
+from ..sources.tables import read_table, with_more_rows
+from . import copies, sheets
 
 
-def save_exception(scored: Scored, out: Path) -> str:
-    """Copy an image into the report's folder `out` for review, and return the copy's path within it."""
-    content = scored.content.read_bytes() if isinstance(scored.content, Path) else scored.content
-    assert isinstance(content, bytes)
-    suffix = PurePosixPath(scored.file).suffix.lower()
-    stem = re.sub(r"[^A-Za-z0-9_-]", "_", scored.id)[:80]
-    name = f"{FOLDER}/{stem}-{hashlib.sha256(content).hexdigest()[:12]}{suffix if suffix in SUFFIXES else '.png'}"
-    (out / FOLDER).mkdir(exist_ok=True)
-    (out / name).write_bytes(content)
-    return name
+class Review:
+    """A review takes each scored image in turn, and then writes the sheets of the report in `out`.
+
+    `sheet` is the one that the user passed, if any. It is read at once, so that a mistake in it costs no time.
+    """
+
+    def __init__(self, out: Path, sheet: Path | None) -> None:
+        self._out, self._sheet = out, sheet
+        self._given = {} if sheet is None else sheets.read_verdicts(sheet)
+        self._is_own_sheet = sheet is not None and (out / SHEET).exists() and sheet.samefile(out / SHEET)
+        self._check_nothing_is_dropped()
+        self.verdicts = self._kept() | self._given
+        self._stems = {key.rpartition("-")[0] for key in self.verdicts}
+        self._rows: dict[str, dict[str, Any]] = {}  # by copy, for the images that need review
+        self._copied: set[str] = set()
+        self._applied: set[str] = set()
+        self._regraded: dict[tuple[str, int], Grade] = {}  # by prompt's id and the sample's place among its images
+
+    def take(self, scored: Scored, place: int, draft: Path) -> Grade | None:
+        """Copy an image into the folder `draft` if it needs review or has a verdict, and return the verdict's grade.
+
+        A verdict holds whatever the evaluator now makes of the image, since a later version may read it.
+        """
+        needs_review = scored.status == "exception"
+        if scored.content is None or not (needs_review or copies.stem_of(scored.id) in self._stems):
+            return None
+        name = copies.name_of_copy(scored)
+        verdict = self.verdicts.get(sheets.key_of(name))
+        if needs_review:
+            self._rows[name] = {"image": name, "id": scored.id, "exception": scored.grade.reading.exception}
+        if needs_review or verdict:
+            self._copied.add(name)
+            if not (self._out / name).exists():
+                copies.save_copy(scored, name, draft)
+        if verdict is None:
+            return None
+        self._applied.add(sheets.key_of(name))
+        self._regraded[scored.id, place] = _regraded(scored.grade, verdict.seen)
+        return self._regraded[scored.id, place]
+
+    def regrade(self, grades: Mapping[str, Sequence[Grade]]) -> Iterator[list[Grade]]:
+        """Yield each prompt's grades, with the verdicts in place of the evaluator's readings."""
+        for name, samples in grades.items():
+            yield [self._regraded.get((name, place), each) for place, each in enumerate(samples)]
+
+    @property
+    def images_judged(self) -> int:
+        """Return the number of images that a verdict was applied to."""
+        return len(self._regraded)
+
+    def kept_counts(self) -> dict[str, int]:
+        """Count the verdicts that only earlier runs were given: those applied, and those on images not scored here."""
+        earlier = self.verdicts.keys() - self._given.keys()
+        return {"applied": len(earlier & self._applied), "unused": len(earlier - self._applied)}
+
+    def write(self, draft: Path) -> list[str]:
+        """Write the sheets in the folder `draft`, and return the files of the earlier report that are to be deleted.
+
+        The report's sheets are read again here, since a person may have written in them while the images were scored.
+        """
+        if strangers := [it.row["image"] for key, it in self._given.items() if key not in self._applied]:
+            raise InfiniteWorldError(
+                f"{self._sheet} has a verdict on {strangers[0]}, which is no exception of these images, nor any of them"
+            )
+        kept = self._kept() | ({} if self._is_own_sheet else self._given)
+        if kept != self._kept():
+            sheets.write_sheet(draft / KEPT, (each.row for each in kept.values()))
+        wanted, own, removed = self._copied | {str(it.row["image"]) for it in kept.values()}, self._out / SHEET, []
+        if sheets.is_written_in(own):
+            listed = {str(row.get("image")) for _, row in read_table(own)}
+            keys = set(map(sheets.key_of, listed))
+            if more := [row for name, row in self._rows.items() if sheets.key_of(name) not in keys]:
+                (draft / SHEET).write_bytes(with_more_rows(own, more))
+            wanted |= listed
+        elif self._rows:
+            sheets.write_sheet(draft / SHEET, self._rows.values())
+        else:
+            removed.append(SHEET)
+        return removed + copies.stale_copies(self._out, wanted)
+
+    def _kept(self) -> dict[str, sheets.Verdict]:
+        return sheets.read_verdicts(self._out / KEPT) if (self._out / KEPT).exists() else {}
+
+    def _check_nothing_is_dropped(self) -> None:
+        own = self._out / SHEET
+        if sheets.is_written_in(own) and not self._is_own_sheet:
+            raise InfiniteWorldError(f"{own} holds verdicts or notes; pass it as --review, or choose another --out")
+        earlier = read_summary(self._out) if (self._out / SUMMARY).exists() else {}
+        # A report without `kept_verdicts` is of the first release, which stored the reviewed score and no verdicts.
+        if self._sheet is None and earlier.get("reviewed", {}).get("verdicts") and "kept_verdicts" not in earlier:
+            raise InfiniteWorldError(
+                f"{self._out / SUMMARY} has a reviewed score from a sheet that the report does not hold; "
+                "pass that sheet as --review, or choose another --out"
+            )
 
 
-def remove_other_exceptions(out: Path, kept: set[str]) -> None:
-    """Delete the copies that an earlier run saved in `out`, except those in `kept`."""
-    for path in (out / FOLDER).glob("*"):
-        if _SAVED.fullmatch(path.name) and f"{FOLDER}/{path.name}" not in kept:
-            path.unlink()
-
-
-def has_verdicts(sheet: Path) -> bool:
-    """Say whether a person has written anything in a review sheet, be it a verdict or a note."""
-    rows = read_table(sheet) if sheet.exists() else iter(())
-    return any(not is_unsaid(row[key]) for _, row in rows for key in row if key not in COLUMNS[:3])
-
-
-def read_verdicts(sheet: Path) -> dict[str, Reading | None]:
-    """Read a sheet's verdicts by saved image. None confirms that there is no figure; empty rows are left out."""
-    verdicts: dict[str, Reading | None] = {}
-    for number, row in read_table(sheet):
-        if not row.get("image"):
-            raise InfiniteWorldError(f"{sheet}, line {number}: a review sheet has the columns {', '.join(COLUMNS)}")
-        if not all(is_unsaid(row.get(key)) for key in VERDICT):
-            try:
-                verdict = _verdict(row)
-            except TargetError as error:
-                raise InfiniteWorldError(f"{sheet}, line {number}: {error}") from None
-            if verdicts.setdefault(str(row["image"]), verdict) != verdict:
-                raise InfiniteWorldError(f"{sheet}, line {number}: {row['image']} has two different verdicts")
-    return verdicts
-
-
-def _verdict(row: dict[str, Any]) -> Reading | None:
-    figure = "_".join(str(row.get("figure") or "").lower().split())
-    if figure == "none":
-        return None
-    if figure not in (*FIGURES, "lines"):
-        raise TargetError(f"figure must be {', '.join(FIGURES)}, lines (not parallel) or none, not {figure!r}")
-    seen = target_of_fields(row)
-    if seen.count is None or seen.color is None:
-        raise TargetError(f"a verdict of {figure} needs a count and a color too")
-    return Reading(seen.figure, seen.count, seen.color)
+def _regraded(first: Grade, seen: Reading | None) -> Grade:
+    """Grade what a person saw. Where that is no figure, the image scores 0 and counts as an exception."""
+    if seen is not None:
+        return grade(seen, first.target)
+    return replace(first, reading=Reading(exception=first.reading.exception or "unresolved"), score=0.0)

@@ -1,19 +1,18 @@
 """Score a source, and write `summary.json`, `scores.csv`, `report.html` and the review sheet."""
 
+import functools
 import importlib.metadata
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from infinite_world_evaluator.reading.record import Reading
-from infinite_world_evaluator.scoring.grading import Grade, grade
+from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.scoring.metric import Tally
-from infinite_world_evaluator.support.errors import InfiniteWorldError
-from infinite_world_evaluator.support.saving import replacing, save
+from infinite_world_evaluator.support.staging import staging
 from infinite_world_generator.worlds.world import World
 
 from ..analysis import findings
@@ -21,15 +20,23 @@ from ..analysis.evaluation import Evaluation, Scored, score_source
 from ..analysis.splits import seen_classes, world_behind
 from ..sources.prompt_files import Prompt, digest_of
 from ..sources.samples import Source
-from ..sources.stored_reports import PAGE, REPORT_FORMAT, SCORES, SUMMARY
-from ..sources.tables import CsvWriter, open_text
-from . import review
-from .gallery import Gallery
-
-COLUMNS = (
-    *("id", "file", "status", "score", "reason", "caption", "figure", "count", "color"),
-    *("read_figure", "read_count", "read_color", "exception", "reviewed_score"),
+from ..sources.stored_reports import (
+    COPIES,
+    KEPT,
+    PAGE,
+    REPORT_FORMAT,
+    SCORE_COLUMNS,
+    SCORES,
+    SHEET,
+    SUMMARY,
+    check_replaceable,
 )
+from ..sources.tables import CsvWriter, open_text
+from .gallery import Gallery
+from .overviews import cautions
+from .review import Review
+
+_FILES = (SUMMARY, PAGE, SCORES, SHEET, KEPT, COPIES)
 _LIBRARIES = ("infinite-world", "numpy", "numba", "opencv-python-headless", "pillow", "resvg-py")
 
 
@@ -44,54 +51,36 @@ def write_report(
 ) -> dict[str, Any]:
     """Score a source, write the report in `out`, and return its summary.
 
-    An earlier report in `out` is replaced only once all images are scored.
+    An earlier report in `out` is replaced in one step, once all is written. A file that we did not write is refused.
     """
-    verdicts = {} if sheet is None else review.read_verdicts(sheet)
-    is_filled_in = review.has_verdicts(out / review.SHEET)
-    if is_filled_in and not (sheet and sheet.samefile(out / review.SHEET)):
-        raise InfiniteWorldError(f"{out / review.SHEET} holds verdicts; pass it as --review, or choose another --out")
-    gallery, exceptions, reviewed = Gallery(), {}, dict[str, dict[int, Grade]]()
-    with replacing(out / SCORES) as draft, open_text(draft) as file:
-        table = CsvWriter(file, COLUMNS)
-        for scored in score_source(evaluation, source, workers, progress):
-            row = _row(scored, evaluation.prompts[scored.id])
-            gallery.offer(scored, row["caption"])
-            if scored.status == "exception":
-                saved = review.save_exception(scored, out)
-                exceptions[saved] = scored.id, row["exception"]
-                if saved in verdicts:
-                    second = _regraded(scored.grade, verdicts[saved])
-                    reviewed.setdefault(scored.id, {})[len(evaluation.grades[scored.id]) - 1] = second
-                    row["reviewed_score"] = round(second.score, 6)
-            table.write(row)
-        if strangers := [name for name in verdicts if name not in exceptions]:
-            raise InfiniteWorldError(f"{sheet} has a verdict on {strangers[0]}, which is no exception of these images")
-        summary = _summary(evaluation, world)
-        if sheet is not None:
-            regraded = (
-                [reviewed.get(name, {}).get(at, it) for at, it in enumerate(its)]
-                for name, its in evaluation.grades.items()
-            )
-            summary["reviewed"] = _metric(regraded, evaluation) | {"verdicts": sum(map(len, reviewed.values()))}
-        page = _page().render(summary | {"gallery": gallery.chosen()})
-    save(out / SUMMARY, json.dumps(summary, indent=1) + "\n")
-    save(out / PAGE, page.encode(errors="replace"))
-    if not is_filled_in:
-        _write_sheet(out, exceptions)
+    with staging(out, "report") as stage:
+        check_replaceable(out, _FILES)
+        gallery, review = Gallery(), Review(out, sheet)
+        with open_text(stage.new / SCORES) as file:
+            table = CsvWriter(file, SCORE_COLUMNS)
+            for scored in score_source(evaluation, source, workers, progress, keep_all=bool(review.verdicts)):
+                prompt = evaluation.prompts[scored.id]
+                gallery.offer(scored, prompt.caption)
+                table.write(_row(scored, prompt, review.take(scored, len(evaluation.grades[scored.id]) - 1, stage.new)))
+        summary = _summary(evaluation, world) | {"kept_verdicts": review.kept_counts()}
+        if sheet is not None or review.images_judged:
+            reviewed = _metric(review.regrade(evaluation.grades), evaluation)
+            summary["reviewed"] = reviewed | {"verdicts": review.images_judged}
+        (stage.new / SUMMARY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
+        page = _page().render(summary, gallery=gallery.chosen(), cautions=cautions(summary))
+        (stage.new / PAGE).write_bytes(page.encode(errors="replace"))
+        check_replaceable(out, _FILES)  # again, since scoring can take hours
+        stage.commit(removed=review.write(stage.new))
     return summary
 
 
-def _row(scored: Scored, prompt: Prompt) -> dict[str, Any]:
+def _row(scored: Scored, prompt: Prompt, reviewed: Grade | None) -> dict[str, Any]:
     graded, seen = scored.grade, scored.grade.reading
     outcome = (scored.id, scored.file, scored.status, round(graded.score, 6), graded.reason, prompt.caption)
     asked = (prompt.target.figure, prompt.target.count, prompt.target.color)
-    return dict(
-        zip(COLUMNS, (*outcome, *asked, seen.figure, seen.count, seen.color, seen.exception, None), strict=True)
-    )
-
-
-def _regraded(first: Grade, verdict: Reading | None) -> Grade:
-    return first if verdict is None else grade(verdict, first.target)
+    read = (seen.figure, seen.count, seen.color, seen.exception)
+    second = None if reviewed is None else round(reviewed.score, 6)
+    return dict(zip(SCORE_COLUMNS, (*outcome, *asked, *read, second), strict=True))
 
 
 def _metric(prompts: Iterable[Sequence[Grade]], evaluation: Evaluation) -> dict[str, Any]:
@@ -104,14 +93,13 @@ def _metric(prompts: Iterable[Sequence[Grade]], evaluation: Evaluation) -> dict[
 def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
     world = world or world_behind(evaluation.prompts)
     seen = seen_classes(world) if world else {}
-    installed = {each.name.lower().replace("_", "-"): each.version for each in importlib.metadata.distributions()}
     every = [each for samples in evaluation.grades.values() for each in samples]
     return {
         "format": REPORT_FORMAT,
         **_metric(evaluation.grades.values(), evaluation),
         "method": evaluation.reader.method,
         "tolerances": asdict(evaluation.reader.tolerances),
-        "versions": {name: installed.get(name) for name in _LIBRARIES},
+        "versions": {name: _installed().get(name) for name in _LIBRARIES},
         "prompts": len(evaluation.prompts),
         "prompts_digest": digest_of(evaluation.prompts.items()),
         "world": world and world.name,
@@ -120,23 +108,20 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
         "by": findings.breakdown(evaluation, seen),
         "confusion": findings.confusion(every),
         "flagged": sum(each.reading.exception is not None for each in every),
+        "naming": evaluation.naming,
+        "rival_naming": evaluation.rival_naming,
         "missing": evaluation.missing,
         "unreadable": evaluation.unreadable,
         "extra": evaluation.extra,
     }
 
 
-def _write_sheet(out: Path, exceptions: Mapping[str, tuple[str, str]]) -> None:
-    review.remove_other_exceptions(out, set(exceptions))
-    if not exceptions:
-        (out / review.SHEET).unlink(missing_ok=True)
-        return
-    with replacing(out / review.SHEET) as draft, open_text(draft) as file:
-        table = CsvWriter(file, review.COLUMNS)
-        for image, (name, exception) in exceptions.items():
-            table.write({"image": image, "id": name, "exception": exception})
+@functools.cache
+def _installed() -> dict[str, str]:
+    return {each.name.lower().replace("_", "-"): each.version for each in importlib.metadata.distributions()}
 
 
+@functools.cache
 def _page() -> jinja2.Template:
     source = Path(__file__).with_name(PAGE).read_text(encoding="utf-8")
     return jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)  # type: ignore[no-any-return]

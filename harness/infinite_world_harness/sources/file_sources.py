@@ -9,10 +9,13 @@ from pathlib import Path, PurePosixPath
 
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 
+from .prompt_files import id_of
 from .samples import Content, Sample, Source
+from .stored_reports import COPIES, PAGE, SUMMARY
 from .tables import MOST_TABLE_BYTES, parse_table
 
 SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".svg", ".avif", ".ppm", ".pgm"}
+REPLY_SUFFIXES = {".txt", ".md", ".html", ".htm", ".xml"}  # of a language model's reply, which may hold an SVG
 METADATA = ("metadata.csv", "metadata.jsonl")
 MOST_IMAGE_BYTES = 2**29
 
@@ -20,7 +23,7 @@ MOST_IMAGE_BYTES = 2**29
 def names_under(root: Path, skip: Path) -> list[str]:
     """List the files under `root` by relative path, leaving out the folder `skip` and any earlier report."""
     names, visited = [], {skip} - {root.resolve()}
-    if root.resolve() == skip:
+    if root.resolve() in (skip, skip / COPIES):
         raise InfiniteWorldError(f"{root} holds the images; give the report a folder of its own")
 
     def refuse(error: OSError) -> None:
@@ -28,7 +31,7 @@ def names_under(root: Path, skip: Path) -> list[str]:
 
     for folder, folders, files in os.walk(root, onerror=refuse, followlinks=True):
         here = Path(folder)
-        if here.resolve() in visited or (here != root and {"summary.json", "report.html"} <= set(files)):
+        if here.resolve() in visited or (here != root and {SUMMARY, PAGE} <= set(files)):
             folders.clear()  # a report's copies of images are no samples
             continue
         visited.add(here.resolve())
@@ -77,20 +80,31 @@ def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
                 raise InfiniteWorldError(f"{table}, line {number}: {name} is listed twice")
             rows[name] = row
     absent = sorted(rows.keys() - names)
+    listing = {name: id_of(rows.get(name, {})) for name in (*names, *absent) if name in rows or _may_be_sample(name)}
 
     def samples() -> Iterator[Sample]:
         for name in names:
-            if name in rows or is_image(name):
+            if name in listing:
                 yield Sample(name, lambda name=name: load(name, MOST_IMAGE_BYTES), rows.get(name))  # type: ignore[misc]
             elif name not in tables:
                 yield Sample(name, None)
         for name in absent:
             yield Sample(name, lambda: ImageError("the metadata lists it, but it is not there"), rows[name])
 
-    folders = {name.rpartition("/")[0] for name in names if is_image(name)}
-    return Source(samples(), len(names) - len(tables) + len(absent), len(folders) > 1)
+    return Source(samples(), len(names) - len(tables) + len(absent), listing)
 
 
 def is_image(name: str) -> bool:
-    """Say whether a name is an image's. A hidden file's is not: macOS and Jupyter keep copies under such names."""
-    return os.path.splitext(name)[1].lower() in SUFFIXES and not re.search(r"(^|/)(\.(?!\.?/)|__MACOSX/)", name)
+    """Say whether a name is that of an image file that is not hidden."""
+    return os.path.splitext(name)[1].lower() in SUFFIXES and _may_be_sample(name)
+
+
+def is_reply(name: str) -> bool:
+    """Say whether a name is that of a text file, in which a language model's reply may be saved."""
+    return os.path.splitext(name)[1].lower() in REPLY_SUFFIXES
+
+
+def _may_be_sample(name: str) -> bool:
+    """Hidden files are no samples: macOS and Jupyter keep their own copies under such names."""
+    suffix = os.path.splitext(name)[1].lower()
+    return (suffix in SUFFIXES or suffix in REPLY_SUFFIXES) and not re.search(r"(^|/)(\.(?!\.?/)|__MACOSX/)", name)

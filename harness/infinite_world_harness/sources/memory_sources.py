@@ -12,6 +12,7 @@ from PIL import Image
 from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.support.errors import ImageError
 
+from .prompt_files import id_of
 from .samples import Content, Sample, Source
 
 
@@ -21,7 +22,7 @@ def of_mapping(images: Mapping[Any, Any]) -> Source:
     for name, given in images.items():
         for number, image in enumerate(given if isinstance(given, list | tuple) else [given]):
             samples.append(Sample(f"{name}/{number}", functools.partial(_content, image), {"id": name}))
-    return Source(iter(samples), len(samples))
+    return Source(iter(samples), len(samples), {each.name: id_of(each.row or {}) for each in samples})
 
 
 def _content(image: Any) -> Content:

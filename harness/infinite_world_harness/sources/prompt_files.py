@@ -1,13 +1,11 @@
-"""Prompts are read by id, and files' names are matched to those ids."""
+"""Prompts are read from a table, each under its id."""
 
 import functools
 import hashlib
 import json
-import re
 import sys
 import unicodedata
-from collections.abc import Container, Iterable, Mapping
-from pathlib import PurePosixPath
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from infinite_world_evaluator.language.parsing import to_target
@@ -17,7 +15,6 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetEr
 from .tables import TableLike, name_of, placed_rows
 
 CAPTION_COLUMNS = ("caption", "prompt", "text")
-_SAMPLE_MARK = re.compile(r"[-_. #]+(?:\(?[a-z]*\d+\)?|[a-z]|seed|sample)$", re.IGNORECASE)
 
 
 class Prompt(NamedTuple):
@@ -57,17 +54,6 @@ def prompt_of(row: Mapping[str, Any], place: str) -> Prompt:
 
 
 _shared = functools.lru_cache(maxsize=8192)(Prompt)  # equal prompts take the memory of one
-
-
-def id_of_file(name: str, ids: Container[str], by_folder: bool) -> str | None:
-    """Find the id in a name such as `ID.png`, `ID_2.png`, `ID-seed7.png`, `ID (2).png` or `ID/2.png`."""
-    path = PurePosixPath(unicodedata.normalize("NFC", name))
-    if by_folder and path.parent.name in ids:
-        return path.parent.name
-    stem, marks = path.stem, 1
-    while marks and stem not in ids:
-        stem, marks = _SAMPLE_MARK.subn("", stem)
-    return stem if stem in ids else path.parent.name if path.parent.name in ids else None
 
 
 def digest_of(prompts: Iterable[tuple[str, Prompt]]) -> str:

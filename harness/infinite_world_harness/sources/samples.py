@@ -1,6 +1,6 @@
 """Every source gives a model's images in the form that this module defines."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,8 +18,12 @@ class Sample(NamedTuple):
 
 
 class Source(NamedTuple):
-    """A source is a single pass over a model's images, with their number where it is known."""
+    """A source is a single pass over a model's images, with their number where it is known.
+
+    `listing` names the files that may be samples, each with the id that the source states for it or else None. It is
+    None for a stream, whose names are not known beforehand.
+    """
 
     samples: Iterator[Sample]
     total: int | None = None
-    has_folders: bool = False
+    listing: Mapping[str, str | None] | None = None

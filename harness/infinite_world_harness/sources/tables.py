@@ -1,5 +1,6 @@
 """Tables are read as programs, spreadsheets and Windows save them, in CSV or JSON Lines, and written as CSV."""
 
+import codecs
 import csv
 import io
 import json
@@ -14,6 +15,8 @@ import charset_normalizer
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 MOST_TABLE_BYTES = 2**30
+_HEADER_BYTES = 2**12  # enough of a file to hold the names of its columns
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")  # a spreadsheet would run a cell that starts like this
 
 Rows = Iterator[tuple[int, dict[str, Any]]]
@@ -45,19 +48,49 @@ def read_table(path: Path) -> Rows:
 
 def parse_table(content: bytes, name: str) -> Rows:
     """Yield the rows of a table's bytes as `read_table` does. The suffix of `name` says whether it is JSON Lines."""
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if decoded is None or content.startswith(b"PK\x03\x04"):
-        raise InfiniteWorldError(f"{name} is not text; save it as CSV or JSON Lines, in UTF-8")
-    lines = io.StringIO(str(decoded), newline="")
+    lines = io.StringIO(str(_decoded(content, name)), newline="")
     is_json = PurePath(name).suffix.lower() in (".jsonl", ".ndjson", ".json")
     for number, cells in _json_rows(lines, name) if is_json else _csv_rows(lines, name):
         row: dict[str, Any] = {}
         for column, value in cells:
-            key = column.strip().lower().replace("colour", "color")
+            key = _key(column)
             if key and key in row:
                 raise InfiniteWorldError(f"{name}, line {number}: there are two columns named {key!r}")
-            row[key] = value.strip() if isinstance(value, str) else value
+            if key not in row or value:  # of several columns without a name, an empty one hides no other
+                row[key] = value.strip() if isinstance(value, str) else value
         yield number, row
+
+
+def columns_of(path: Path) -> tuple[str, ...]:
+    """Return the column names of a CSV file as `read_table` gives them, or none if it is not such a file."""
+    with open(path, "rb") as file:
+        start = file.read(_HEADER_BYTES)
+    lines = io.StringIO(start.decode("utf-16" if start[:2] in _UTF16_MARKS else "utf-8-sig", "replace"), newline="")
+    try:
+        return tuple(map(_key, next(_csv_cells(lines), (0, []))[1]))
+    except csv.Error:
+        return ()
+
+
+def with_more_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> bytes:
+    """Return a CSV file's bytes with rows added under its own columns, in its own encoding and delimiter."""
+    decoded, added = _decoded(path.read_bytes(), str(path)), io.StringIO()
+    text, columns = str(decoded), columns_of(path)
+    writer = csv.writer(added, delimiter=_delimiter(io.StringIO(text, newline="")))
+    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+    text += ("" if text.endswith(("\n", "\r")) else "\r\n") + added.getvalue()
+    return text.encode("utf-8-sig" if decoded.bom and decoded.encoding == "utf_8" else decoded.encoding, "replace")
+
+
+def _decoded(content: bytes, name: str) -> charset_normalizer.CharsetMatch:
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if decoded is None or content.startswith(b"PK\x03\x04"):
+        raise InfiniteWorldError(f"{name} is not text; save it as CSV or JSON Lines, in UTF-8")
+    return decoded
+
+
+def _key(column: str) -> str:
+    return column.strip().lower().replace("colour", "color")
 
 
 def _json_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
@@ -70,20 +103,37 @@ def _json_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[s
                 raise InfiniteWorldError(f"{name}, line {number}: expected one JSON object a line ({cause})") from None
 
 
-def _csv_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
+def _delimiter(lines: TextIO) -> str:
     delimiter = max(",;\t", key=next((line for line in lines if line.strip()), "").count)
     lines.seek(0)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    return delimiter
+
+
+def _csv_cells(lines: TextIO) -> Iterator[tuple[int, list[str]]]:
+    """Yield the header and then each row that is not empty, after its line number. Errors start with that number."""
+    reader = csv.reader(lines, delimiter=_delimiter(lines), skipinitialspace=True, strict=True)
     try:
-        rows = (cells for cells in reader if "".join(cells).strip() and not cells[0].lower().startswith("sep="))
-        header = next(rows, [])
-        for cells in rows:
-            if "".join(cells[len(header) :]).strip():
-                raise csv.Error(f"it has {len(cells)} cells under {len(header)} columns; quote text with {delimiter!r}")
-            plain = (cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in cells)
-            yield reader.line_num, zip(header, plain, strict=False)
+        for cells in reader:
+            if "".join(cells).strip() and not cells[0].lower().startswith("sep="):
+                yield reader.line_num, cells
     except csv.Error as error:
-        raise InfiniteWorldError(f"{name}, line {reader.line_num}: {error}") from None
+        raise csv.Error(f"line {reader.line_num}: {error}") from None
+
+
+def _csv_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
+    delimiter, rows = _delimiter(lines), _csv_cells(lines)
+    try:
+        _, header = next(rows, (0, []))
+        for number, cells in rows:
+            if "".join(cells[len(header) :]).strip():
+                raise csv.Error(
+                    f"line {number}: it has {len(cells)} cells under {len(header)} columns; "
+                    f"quote text with {delimiter!r}"
+                )
+            plain = (cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in cells)
+            yield number, zip(header, plain, strict=False)
+    except csv.Error as error:
+        raise InfiniteWorldError(f"{name}, {error}") from None
 
 
 class CsvWriter:
@@ -98,9 +148,11 @@ class CsvWriter:
 
     def write(self, row: Mapping[str, Any]) -> None:
         """Write one row. A column that the row lacks is left empty."""
-        self._writer.writerow(
-            {key: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for key, cell in row.items()}
-        )
+        self._writer.writerow({key: _inert(cell) for key, cell in row.items()})
+
+
+def _inert(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def open_text(path: Path) -> TextIO:
