@@ -69,6 +69,24 @@ def test_a_strangers_readme_is_not_replaced(cli):
     assert [path.name for path in Path().iterdir()] == ["README.md"]
 
 
+@pytest.mark.parametrize("name", ["manifest.json", "3-9"])
+def test_a_strangers_file_stops_the_build_before_it_writes(cli, name):
+    Path(name).write_text("{}")
+    assert name in cli("build", "--out", ".", "--overwrite", *SMALL, fails=True)
+    assert [path.name for path in Path().iterdir()] == [name] and Path(name).read_text() == "{}"
+
+
+def test_a_config_that_a_user_added_survives(cli):
+    cli("build", "3-4", *SMALL)
+    card = DatasetCard.load("infinite_world/README.md")
+    card.data.configs.append({"config_name": "3-5", "data_files": "mine.parquet"})
+    card.save("infinite_world/README.md")
+    datasets.Dataset.from_dict({"note": ["mine"]}).to_parquet("infinite_world/mine.parquet")
+    assert "that we did not build" in cli("build", "3-5", *SMALL, fails=True)
+    cli("build", "3-4", *SMALL, "--seed", 1, "--overwrite")
+    assert datasets.load_dataset("infinite_world", "3-5")["train"]["note"][0] == "mine"
+
+
 def test_several_configs_share_a_folder(cli):
     for world in (["3-15", "--size", 128], ["3-9-256"], ["3-9"]):
         cli("build", *world, *SMALL)

@@ -85,10 +85,7 @@ def build(
     if shard is not None:
         parts = checks.whole("the number of parts", shard[1], 1)
         jobs = jobs[checks.whole("the part", shard[0], 0, parts - 1) :: parts]
-    if folder.path.is_file():
-        raise InfiniteWorldError(f"cannot use {out}: it is a file")
-    if folder.card.exists():
-        folder.card_text()
+    folder.check(world.name)  # before the lock, which is a file in the folder
     with _locked(folder, progress) as lock:
         configs = folder.claim(world.name)
         shards = _reusable(folder, configs.get(world.name), world, seed, overwrite)

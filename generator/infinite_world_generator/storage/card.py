@@ -1,10 +1,10 @@
 """The card is a built folder's README.md. Its YAML tells `load_dataset` and the viewer which files make each split.
 
-Only the configs and the table of builds are rewritten, so whatever a user adds to the card stays.
+Only our own configs and the table of builds are rewritten, so whatever a user adds to the card stays.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import datasets
@@ -18,6 +18,7 @@ from .shipped import ROOT
 
 START, END = "<!-- infinite-world: builds -->", "<!-- infinite-world: end of builds -->"
 UNFINISHED = "this-build-is-unfinished--run-infinite-world-build-again"
+_DESCRIPTION = "Dataset version"  # the start of the description of each config that we list
 
 
 def template() -> str:
@@ -59,6 +60,34 @@ def updated_card(text: str, configs: Mapping[str, Config]) -> str:
     return _joined(metadata, "\n".join([before + START, "", *lines, "", END + after]))
 
 
+def users_configs(text: str, built: Collection[str]) -> dict[str, dict[str, Any]]:
+    """Return by name the configs that a user added to a card. `built` names those that the manifest lists."""
+    return {
+        str(entry.get("config_name")): entry
+        for entry in _entries(split_card(text)[0], "configs")
+        if entry.get("config_name") not in built
+        and entry.get("data_files") != UNFINISHED
+        and not str(entry.get("description")).startswith(_DESCRIPTION)
+    }
+
+
+def rebuilt_card(text: str, configs: Mapping[str, Config]) -> str:
+    """Return a local folder's card as `updated_card` does, but with the configs that a user added to it still there."""
+    own, (metadata, body) = users_configs(text, configs), split_card(updated_card(text, configs))
+    if any(entry.get("default") for entry in own.values()):
+        del metadata["configs"][0]["default"]
+    metadata["configs"] += own.values()
+    if infos := [it for it in _entries(split_card(text)[0], "dataset_info") if it.get("config_name") in own]:
+        metadata["dataset_info"] = _entries(metadata, "dataset_info") + infos
+    return _joined(metadata, body)
+
+
+def _entries(metadata: Mapping[str, Any], key: str) -> list[dict[str, Any]]:
+    """Return the entries under a key of a card's YAML, which holds either a list of them or just one."""
+    found = metadata.get(key)
+    return [entry for entry in (found if isinstance(found, list) else [found]) if isinstance(entry, dict)]
+
+
 def _joined(metadata: Mapping[str, Any], body: str) -> str:
     return f"---\n{yaml.safe_dump(dict(metadata), sort_keys=False, allow_unicode=True, width=200)}---\n{body}"
 
@@ -68,7 +97,7 @@ def _entry(config: Config) -> dict[str, Any]:
     return {
         "config_name": config.world.name,
         # The cache of `datasets` is keyed by this text. Without the digest, a rebuilt folder serves its old rows.
-        "description": f"Dataset version {config.dataset_version}, seed {config.seed}, digest {config.digest}",
+        "description": f"{_DESCRIPTION} {config.dataset_version}, seed {config.seed}, digest {config.digest}",
         "data_files": [{"split": split, "path": pattern} for split, pattern in patterns.items()],
     }
 

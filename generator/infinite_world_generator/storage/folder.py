@@ -27,12 +27,21 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path, self.stage, self.card = path, path / STAGE, path / "README.md"
 
-    def claim(self, name: str) -> Manifest:
-        """Check that the folder is ours or has nothing that a build would replace, and return its builds."""
+    def check(self, name: str) -> Manifest:
+        """Check that a build of `name` would replace nothing of a user's, and return the folder's builds."""
+        for path in (self.path, self.path / name):
+            if path.is_file():
+                raise InfiniteWorldError(f"cannot use {path}: it is a file")
         configs = read_manifest(self.path / MANIFEST) if (self.path / MANIFEST).exists() else {}
+        if self.card.exists() and name in card.users_configs(self.card_text(), configs):
+            raise InfiniteWorldError(f"{self.card} has a config {name} that we did not build; rename it, or the world")
+        return configs
+
+    def claim(self, name: str) -> Manifest:
+        """Check the folder as `check` does, give it a card if it has none, and return its builds."""
+        configs = self.check(name)
         if not self.card.exists():
             save(self.card, card.updated_card(card.template(), configs) if configs else card.unfinished_card(name))
-        self.card_text()
         return configs
 
     def card_text(self) -> str:
@@ -66,7 +75,7 @@ class Folder:
         # Both drafts are written first, so a full disk cannot leave the card ahead of the manifest.
         with replacing(self.path / MANIFEST) as manifest, replacing(self.card) as new_card:
             manifest.write_bytes(manifest_text(configs).encode())
-            new_card.write_bytes(card.updated_card(self.card_text(), configs).encode())
+            new_card.write_bytes(card.rebuilt_card(self.card_text(), configs).encode())
             for shard in config.shards:
                 with contextlib.suppress(FileNotFoundError):  # it is in place already
                     (self.stage / f"{shard.path}.data").replace(self.path / shard.path)
