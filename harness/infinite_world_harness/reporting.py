@@ -45,7 +45,7 @@ def report(
         prompts: A JSON Lines or CSV file, or rows such as `prompts` yields. Images that bring captions need none.
         out: The report's folder. An earlier report there is replaced, but no other file is, and no verdict is lost.
         world: The world that the model was trained on. It is found from the prompts if they fit a config.
-        review: A review sheet with a person's verdicts.
+        review: A review sheet with a person's verdicts on exceptions and doubtful images.
         config: The config to score, if `images` names a dataset with several.
         split: The split to score, likewise.
         naming: Where a file's name holds its prompt's id: `file` (`ID.png`, `ID_2.png`), `folder` (`ID/2.png`),

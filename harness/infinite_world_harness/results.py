@@ -21,6 +21,7 @@ class Part:
     zsi_ci: Interval
     exact: float
     exact_ci: Interval
+    doubtful: float = 0.0
 
     @classmethod
     def of(cls, entry: Mapping[str, Any]) -> Self:
@@ -42,6 +43,7 @@ class Report:
         version: The metric's version, with any departure from its default method and tolerances.
         by: The parts of the score, by `split`, `figure`, `count` and `color`, as in `by["split"]["held out"].zsi`.
         summary: All of `summary.json`.
+        doubtful: The share of images that keep their score, but that a person should look at.
     """
 
     folder: Path
@@ -53,6 +55,7 @@ class Report:
     version: str
     by: Mapping[str, Mapping[str | int, Part]] = field(repr=False)
     summary: Mapping[str, Any] = field(repr=False)
+    doubtful: float = 0.0
 
     @classmethod
     def of(cls, summary: Mapping[str, Any], folder: Path) -> Self:

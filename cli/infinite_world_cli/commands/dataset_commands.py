@@ -11,7 +11,7 @@ from typer import Argument, Exit, Option, echo
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from .options import Seed, Size, Workers, WorldName
+from .options import Seed, Size, Workers, WorldName, picture_format
 
 FOLDER = Path("infinite_world")
 
@@ -65,16 +65,12 @@ def preview(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a file that is not an earlier preview.")] = False,
 ) -> None:
     """Write a labelled contact sheet of a world."""
-    from PIL import Image
-
     from infinite_world_evaluator.support.sealing import save_picture
     from infinite_world_generator.drawing.preview import contact_sheet
     from infinite_world_generator.worlds.configs import to_world
 
-    if out.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
-        raise InfiniteWorldError(f"--out must end with .png, .jpg or .webp, not {out.name!r}")
-    sheet = contact_sheet(to_world(world, size), seed, samples)
-    sheet.save(picture := io.BytesIO(), Image.registered_extensions()[out.suffix.lower()])
+    file_format = picture_format(out, "--out")
+    contact_sheet(to_world(world, size), seed, samples).save(picture := io.BytesIO(), file_format)
     save_picture(out, picture.getvalue(), "preview", "pass --overwrite to replace it, or another --out", overwrite)
     echo(f"Wrote {out}.")
 

@@ -1,10 +1,13 @@
 """Several commands share these options."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
+
+_PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 
 WorldName = Annotated[
     str, Argument(metavar="[WORLD]", help="3-9, 3-9-256, 3-9-qa, 3-30, a range such as 3-15, or a TOML file.")
@@ -14,6 +17,13 @@ Size = Annotated[int | None, Option(help="The image's side in pixels.")]
 Workers = Annotated[int | None, Option(help="Processes to use.", show_default="one a core")]
 Method = Annotated[str, Option(help="robust, or paper for the paper's own recipe.")]
 Tolerance = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="Change a tolerance, as in side=0.05.")]
+
+
+def picture_format(path: Path, option: str) -> str:
+    """Return Pillow's name for the format that a picture's suffix asks for. An error names the `option`."""
+    if path.suffix.lower() not in _PICTURE_FORMATS:
+        raise InfiniteWorldError(f"{option} must end with .png, .jpg or .webp, not {path.name!r}")
+    return _PICTURE_FORMATS[path.suffix.lower()]
 
 
 def tolerances_of(settings: list[str] | None) -> dict[str, float]:

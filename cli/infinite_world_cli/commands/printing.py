@@ -13,14 +13,14 @@ from infinite_world_harness.results import AnswerReport, Comparison, Report
 
 
 def print_report(report: Report) -> None:
-    """Print the score of images, and say how to review their exceptions."""
+    """Print the score of images, and say how to review the exceptions and the doubtful ones."""
     summary, out = report.summary, report.folder
     _print_overview(overviews.of_images(summary))
     if summary["references"]["copier"] is None:
         echo("Name the world with --world to see seen against held-out classes, and what a copier scores.")
-    if summary["flagged"]:
-        echo(f"Exceptions, scored 0 ({summary['flagged']:,}): saved in {out / 'exceptions'}.")
-        echo(f"To review them, fill in figure, count and color in {out / 'review.csv'} and pass it as --review.")
+    if summary["flagged"] or summary["doubted"]:
+        echo(f"The images to review are saved in {out / 'exceptions'}.")
+        echo(f"Fill in figure, count and color for them in {out / 'review.csv'}, and pass it as --review.")
     echo(f"Report: {out / 'report.html'}")
 
 

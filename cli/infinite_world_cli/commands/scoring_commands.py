@@ -17,10 +17,17 @@ def read(
     as_json: Annotated[bool, Option("--json", help="One JSON object a line, with the geometry.")] = False,
     method: Method = "robust",
     tolerance: Tolerance = None,
+    overlay: Annotated[
+        Path | None, Option(metavar="OUT.png", help="Draw the reading over one image, to this file.")
+    ] = None,
 ) -> None:
-    """Print what the evaluator sees in each image."""
+    """Print what the evaluator sees in each image, what it sets aside, and any doubt."""
     from infinite_world_evaluator.reading.methods import Reader
 
+    from .readings import describe, save_overlay
+
+    if overlay is not None and len(images) > 1:
+        raise InfiniteWorldError(f"--overlay draws one image, and {len(images)} were given")
     reader, failed = Reader.of(method, tolerances_of(tolerance)), False
     for path in images:
         try:
@@ -28,8 +35,15 @@ def read(
         except ImageError as error:
             echo(f"Error: {error}", err=True)
             failed = True
-        else:
-            echo(json.dumps({"file": str(path), **dataclasses.asdict(reading)}) if as_json else f"{path}: {reading}")
+            continue
+        echo(
+            json.dumps({"file": str(path), **dataclasses.asdict(reading)})
+            if as_json
+            else f"{path}: {describe(reading)}"
+        )
+        if overlay is not None:
+            save_overlay(path, reading, overlay)
+            echo(f"Wrote {overlay}.", err=as_json)
     raise Exit(int(failed))
 
 
@@ -40,7 +54,9 @@ def score(
     ],
     prompts: Annotated[Path | None, Option(help="JSON Lines or CSV. Not needed if IMAGES has captions.")] = None,
     out: Annotated[Path, Option(help="The report's folder.")] = Path("report"),
-    review: Annotated[Path | None, Option(help="A review sheet with your verdicts on the exceptions.")] = None,
+    review: Annotated[
+        Path | None, Option(help="A review sheet with your verdicts on exceptions and doubtful images.")
+    ] = None,
     world: Annotated[str | None, Option(help="The world trained on.", show_default="3-9 or 3-30, if it fits")] = None,
     config: Annotated[str | None, Option(help="The config, if IMAGES is a dataset with several.")] = None,
     split: Annotated[str | None, Option(help="The split, likewise.")] = None,

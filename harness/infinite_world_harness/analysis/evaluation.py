@@ -51,7 +51,7 @@ def score_source(
     """Grade and yield every image, then every prompt that has none, and record the grades in `evaluation`.
 
     If the evaluation has no prompts, they are taken from the source's own rows. With `keep_all`, every outcome brings
-    its image's content, and not only those that are wrong.
+    its image's content, and not only those that are wrong or doubtful.
     """
     shared: dict[tuple[object, ...], Grade] = {}
     read_batch = functools.partial(_read_batch, evaluation.reader, keep_all)
@@ -60,9 +60,10 @@ def score_source(
         for batch in outcomes:
             for scored in batch:
                 seen = scored.grade.reading
-                key = (scored.grade.target, seen.figure, seen.count, seen.color, seen.exception, scored.grade.score)
+                outcome = (seen.figure, seen.count, seen.color, seen.exception, seen.doubt)
+                key = (scored.grade.target, outcome, scored.grade.score)
                 if key not in shared:
-                    shared[key] = replace(scored.grade, reading=replace(seen, vertices=(), measurements={}))
+                    shared[key] = replace(scored.grade, reading=replace(seen, vertices=(), measurements={}, ignored=()))
                 evaluation.grades.setdefault(scored.id, []).append(shared[key])
                 if scored.status == "unreadable":
                     evaluation.unreadable[scored.file] = scored.grade.reason
@@ -143,7 +144,8 @@ def _read_batch(reader: Reader, keep_all: bool, batch: list[_Item]) -> list[Scor
                 raise content
             graded = grade(reader(content), prompt.target, reader.method)
             status = "exception" if graded.reading.exception else "read"
-            scored.append(Scored(name, file, content if graded.reason or keep_all else None, graded, status))
+            is_kept = keep_all or graded.reason or graded.reading.doubt
+            scored.append(Scored(name, file, content if is_kept else None, graded, status))
         except ImageError as error:
             cause = str(error).removeprefix(f"{content}: ") if isinstance(content, Path) else str(error)
             kept = content if keep_all and (isinstance(content, bytes) or _size_of(content)) else None

@@ -41,7 +41,8 @@ def _place(key: str | int) -> list[int]:
 
 def _part(key: Any, tally: Tally) -> dict[str, Any]:
     scores = {"zsi": tally.zsi.value, "zsi_ci": tally.zsi.interval}
-    return {"name": key, "n": tally.images, **scores, "exact": tally.exact.value, "exact_ci": tally.exact.interval}
+    shares = {"exact": tally.exact.value, "exact_ci": tally.exact.interval, "doubtful": tally.doubtful.value}
+    return {"name": key, "n": tally.images, **scores, **shares}
 
 
 def confusion(grades: Iterable[Grade]) -> dict[str, dict[str, Any]]:

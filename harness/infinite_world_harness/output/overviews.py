@@ -28,18 +28,29 @@ def of_images(summary: Mapping[str, Any]) -> Overview:
     if "reviewed" in summary:
         parts.append({**summary["reviewed"], "name": f"all, with {summary['reviewed']['verdicts']} verdicts"})
     rows = [
-        (it["name"].replace("_", " "), f"{it['n']:,}", f"{it['zsi']:.1f}", _span(it["zsi_ci"]), f"{it['exact']:.1%}")
+        (
+            it["name"].replace("_", " "),
+            f"{it['n']:,}",
+            f"{it['zsi']:.1f}",
+            _span(it["zsi_ci"]),
+            f"{it['exact']:.1%}",
+            f"{it['doubtful']:.1%}",
+        )
         for it in parts
     ]
     references = summary["references"]
     notes = [f"Ignoring the caption scores {references['constant']:.1f} (always: {references['constant_image']})."]
     if references["copier"] is not None:
         notes.append(f"Copying the nearest seen class of {summary['world']} scores {references['copier']:.1f}.")
+    if summary["flagged"]:
+        notes.append(f"Exceptions, scored 0 ({summary['flagged']:,}): no figure was read in them.")
+    if summary["doubted"]:
+        notes.append(f"Doubtful, scored as read ({summary['doubted']:,}): a person should look at them.")
     notes += cautions(summary)
     notes += _listed("Missing, scored 0", summary["missing"])
     notes += _listed("Unreadable, scored 0", [f"{name} ({cause})" for name, cause in summary["unreadable"].items()])
     notes += _listed("Extra files, not scored", summary["extra"])
-    return Overview(("", "Images", "ZSI", "95% interval", "Exact"), rows, notes)
+    return Overview(("", "Images", "ZSI", "95% interval", "Exact", "Doubtful"), rows, notes)
 
 
 def cautions(summary: Mapping[str, Any]) -> list[str]:

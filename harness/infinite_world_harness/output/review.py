@@ -40,15 +40,17 @@ class Review:
     def take(self, scored: Scored, place: int, draft: Path) -> Grade | None:
         """Copy an image into the folder `draft` if it needs review or has a verdict, and return the verdict's grade.
 
-        A verdict holds whatever the evaluator now makes of the image, since a later version may read it.
+        Exceptions and doubtful images need review. A verdict holds whatever the evaluator now makes of the image,
+        since a later version may read it.
         """
-        needs_review = scored.status == "exception"
+        seen = scored.grade.reading
+        needs_review = seen.exception or seen.doubt
         if scored.content is None or not (needs_review or copies.stem_of(scored.id) in self._stems):
             return None
         name = copies.name_of_copy(scored)
         verdict = self.verdicts.get(sheets.key_of(name))
         if needs_review:
-            self._rows[name] = {"image": name, "id": scored.id, "exception": scored.grade.reading.exception}
+            self._rows[name] = {"image": name, "id": scored.id, "exception": seen.exception, "doubt": seen.doubt}
         if needs_review or verdict:
             self._copied.add(name)
             if not (self._out / name).exists():

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 from infinite_world_evaluator.language.targets import is_unsaid, target_of_fields
 from infinite_world_evaluator.language.vocabulary import FIGURES
-from infinite_world_evaluator.reading.record import Reading
+from infinite_world_evaluator.reading.record import MIXED, Reading
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
 
 from ..sources.stored_reports import COPIES
 from ..sources.tables import CsvWriter, open_text, read_table
 
 VERDICT = ("figure", "count", "color")
-COLUMNS = ("image", "id", "exception", *VERDICT)
+COLUMNS = ("image", "id", "exception", *VERDICT, "doubt")
 
 
 class Verdict(NamedTuple):
@@ -72,7 +72,10 @@ def _seen(row: Mapping[str, Any]) -> Reading | None:
         return None
     if figure not in (*FIGURES, "lines"):
         raise TargetError(f"figure must be {', '.join(FIGURES)}, lines (not parallel) or none, not {figure!r}")
-    seen = target_of_fields({key: row.get(key) for key in VERDICT})
-    if seen.count is None or seen.color is None:
+    is_mixed = str(row.get("color")).lower() == MIXED  # it can be seen, but no target can ask for it
+    seen = target_of_fields(
+        {"figure": figure, "count": row.get("count"), "color": None if is_mixed else row.get("color")}
+    )
+    if seen.count is None or not (seen.color or is_mixed):
         raise TargetError(f"a verdict of {figure} needs a count and a color too")
-    return Reading(seen.figure, seen.count, seen.color)
+    return Reading(seen.figure, seen.count, seen.color or MIXED)

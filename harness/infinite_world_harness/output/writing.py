@@ -80,7 +80,7 @@ def _row(scored: Scored, prompt: Prompt, reviewed: Grade | None) -> dict[str, An
     asked = (prompt.target.figure, prompt.target.count, prompt.target.color)
     read = (seen.figure, seen.count, seen.color, seen.exception)
     second = None if reviewed is None else round(reviewed.score, 6)
-    return dict(zip(SCORE_COLUMNS, (*outcome, *asked, *read, second), strict=True))
+    return dict(zip(SCORE_COLUMNS, (*outcome, *asked, *read, second, "; ".join(seen.ignored), seen.doubt), strict=True))
 
 
 def _metric(prompts: Iterable[Sequence[Grade]], evaluation: Evaluation) -> dict[str, Any]:
@@ -108,6 +108,7 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
         "by": findings.breakdown(evaluation, seen),
         "confusion": findings.confusion(every),
         "flagged": sum(each.reading.exception is not None for each in every),
+        "doubted": sum(each.reading.doubt is not None for each in every),
         "naming": evaluation.naming,
         "rival_naming": evaluation.rival_naming,
         "missing": evaluation.missing,
