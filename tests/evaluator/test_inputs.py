@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import struct
 import sys
 
 import numpy as np
@@ -41,6 +42,29 @@ def test_strokes_on_a_transparent_ground_stay_visible(color, hidden):
     image = Image.new("RGBA", (96, 96), hidden)
     ImageDraw.Draw(image).rectangle((20, 20, 76, 76), outline=color, width=2)
     assert seen(read(image)) == seen(read(SQUARE.format(color, ""))) == ("regular_polygon", 4, color, None)
+
+
+def exif(*tags):
+    entries = b"".join(struct.pack("<HHI4s", *tag) for tag in tags)
+    return b"Exif\0\0II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
+@pytest.mark.parametrize(
+    ("data", "turns"),
+    [
+        (b"Exif\0\0nonsense", 0),
+        (exif((274, 3, 1, b"\6"))[:-9], 0),
+        (exif((274, 2, 2, b"6")), 0),  # an orientation in text
+        (exif((274, 3, 1, b"\6"), (282, 2, 3, b"72")), -1),  # a sound orientation, and a resolution in text
+    ],
+    ids=range(4),
+)
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+def test_damaged_exif_data_costs_no_pixels(kind, data, turns):
+    assert (
+        load_image(saved(polygon(5), kind, exif=data)) == np.rot90(load_image(saved(polygon(5), kind)), turns)
+    ).all()
 
 
 def test_svg_as_a_file_and_as_a_chat_answer(tmp_path):

@@ -10,9 +10,10 @@ from PIL import Image
 
 from ..support.errors import ImageError, InfiniteWorldError
 from ..support.jit import Bytes
+from ..svg.extraction import SVG_TAG
 from .arrays import ValueRange, from_array, is_one_image, to_numpy
 from .files import from_file, from_pillow
-from .svg import from_svg
+from .svg_text import from_svg
 from .transparency import flatten
 
 __all__ = ["ValueRange", "load_image", "split_batch"]
@@ -31,7 +32,7 @@ def _pixels(image: Any, value_range: ValueRange | None) -> Bytes:
         image = image.get("bytes") or image["path"]
     if isinstance(image, Image.Image):
         return from_pillow(image, value_range)
-    if isinstance(image, str) and "<svg" in image:
+    if isinstance(image, str) and (SVG_TAG.search(image) or ("\n" in image and not os.path.exists(image))):
         return from_svg(image)
     if isinstance(image, bytes | bytearray | memoryview):
         return from_file(io.BytesIO(image), value_range)

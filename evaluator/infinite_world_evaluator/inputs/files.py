@@ -1,18 +1,28 @@
 """Image files and Pillow images are decoded to arrays of bytes."""
 
+import contextlib
 import io
 import struct
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from ..support.errors import ImageError
 from ..support.jit import Bytes
 from .arrays import MOST_PIXELS, ValueRange, check_size, from_array
-from .svg import MOST_SVG_BYTES, from_svg
+from .svg_text import MOST_SVG_BYTES, from_svg
 
 _BROKEN = (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.DecompressionBombError)
+_TURNS = {  # by EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def from_file(file: BinaryIO | io.BytesIO, value_range: ValueRange | None) -> Bytes:
@@ -25,6 +35,9 @@ def from_file(file: BinaryIO | io.BytesIO, value_range: ValueRange | None) -> By
     except Image.DecompressionBombError:
         raise ImageError(f"it has more than the limit of {MOST_PIXELS:,} pixels") from None
     except _BROKEN as error:
+        file.seek(0)
+        if b"<svg" in (content := file.read(MOST_SVG_BYTES + 1)):  # a reply may begin as a format does, with "BM"
+            return from_svg(content)
         raise ImageError(f"cannot be opened: {error}") from None
     if image.format == "EPS":  # Pillow would run it as a program, in Ghostscript
         raise ImageError("EPS is not read; convert it to PNG or SVG")
@@ -37,10 +50,9 @@ def from_pillow(image: Image.Image, value_range: ValueRange | None) -> Bytes:
     packing = getattr(getattr(image, "png", None), "im_rawmode", None)
     try:
         image.load()
-        if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
-            image = ImageOps.exif_transpose(image) or image
     except _BROKEN as error:
         raise ImageError(f"cannot be decoded: {error}") from None
+    image = _upright(image)
     key = image.info.get("transparency")
     if image.mode == "F":
         return from_array(np.asarray(image), value_range)
@@ -58,3 +70,14 @@ def from_pillow(image: Image.Image, value_range: ValueRange | None) -> Bytes:
         return np.array(image if image.mode == mode else image.convert(mode))
     except ValueError as error:
         raise ImageError(f"its colour mode {image.mode} cannot be read: {error}") from None
+
+
+def _upright(image: Image.Image) -> Image.Image:
+    """Turn an image as its EXIF data says, or leave it as it is if the orientation is damaged.
+
+    `ImageOps.exif_transpose` also writes the data anew, and so fails on damage in any other tag.
+    """
+    turn = None
+    with contextlib.suppress(*_BROKEN, TypeError, LookupError):
+        turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return image if turn is None else image.transpose(turn)

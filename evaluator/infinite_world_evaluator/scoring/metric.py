@@ -1,6 +1,7 @@
 """ZSI over many images, and the same score as a reward."""
 
 import functools
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -158,7 +159,8 @@ def reward(
         try:
             rewards.append(grade(reader(image), target).score / 100)
         except ImageError:
-            if not isinstance(image, str | bytes):
+            is_file = hasattr(image, "read") or (isinstance(image, os.PathLike) and os.path.isfile(image))
+            if not (is_file or isinstance(image, str | bytes)):
                 raise
             rewards.append(0.0)
     return rewards

@@ -1,0 +1,92 @@
+"""A drawing's text becomes a tree, as forgivingly as a browser parses SVG inside an HTML page.
+
+Tags and attributes lose their namespaces on the way, so a missing or mistaken `xmlns` does no harm.
+"""
+
+import re
+from typing import NamedTuple
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+import tinyhtml5
+from tinyhtml5.constants import adjust_svg_attributes
+
+from ..support.errors import ImageError
+from .extraction import Drawing
+
+SVG_NAMESPACE = "http://www.w3.org/2000/svg"
+SHAPES = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})
+
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_INSIDE_DOCUMENT = re.compile(r"#[\w.:-]*$|data:[\w/+;=.-]*,")
+_CAMEL_CASE = {
+    tag.lower(): tag
+    for tag in """animateTransform clipPath linearGradient radialGradient feBlend feColorMatrix feComponentTransfer
+    feComposite feConvolveMatrix feDiffuseLighting feDisplacementMap feDistantLight feDropShadow feFlood feFuncA feFuncB
+    feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode feMorphology feOffset fePointLight feSpecularLighting
+    feSpotLight feTile feTurbulence""".split()
+}
+_PLACE = "data-infinite-world-drawing"
+
+
+class Document(NamedTuple):
+    """A document is a drawing's `svg` element, and the root of the page that holds it, which may be that element."""
+
+    svg: Element
+    page: Element
+
+
+def parse_drawing(drawing: Drawing) -> Document:
+    """Parse a drawing as XML, or failing that as HTML, and set it in its page if the page has styles."""
+    text = _NOT_XML.sub(" ", drawing.svg)
+    try:
+        svg = _plain(ElementTree.fromstring(_NOT_XML.sub(" ", drawing.doctype) + text))
+    except ElementTree.ParseError as error:
+        svg = next(_parse_html(text).iter("svg"), Element("svg"))
+        if not any(each.tag == "image" or (each.tag in SHAPES and each.attrib) for each in svg.iter()):
+            raise ImageError(f"not an image that Pillow knows, nor a well-formed SVG ({error})") from None
+    svg.tag = "svg"
+    if "style" not in (drawing.before + drawing.after).lower():
+        return Document(svg, svg)
+    page = _parse_html(f"{drawing.before}<svg {_PLACE}></svg>{drawing.after}")
+    for other in list(page.iter("svg")):  # a draft's styles are not the drawing's
+        del other[:]
+    place = page.find(f".//svg[@{_PLACE}]")
+    if place is None:  # the prose mentions a tag such as `<style>` or `<svg>`, which swallows what follows
+        return Document(svg, svg)
+    place.attrib.update(svg.attrib)
+    place.extend(svg)
+    return Document(place, page)
+
+
+def serialize(svg: Element) -> str:
+    """Write an `svg` element as the XML that resvg takes. Links to anything outside the document are removed."""
+    for element in svg.iter():
+        element.text = element.tail = None  # there are no fonts to draw it with
+        if not _INSIDE_DOCUMENT.match(element.get("href", "#")):
+            del element.attrib["href"]
+    svg.set("xmlns", SVG_NAMESPACE)
+    return _NOT_XML.sub(" ", ElementTree.tostring(svg, encoding="unicode"))
+
+
+def _parse_html(text: str) -> Element:
+    try:
+        return _plain(tinyhtml5.parse(text))
+    except AssertionError:  # the parser's answer to a few misnested tables and forms
+        raise ImageError("the SVG cannot be drawn: its HTML is malformed") from None
+
+
+def _plain(element: Element) -> Element:
+    """Strip namespaces from a tree and mend the case of its names. Comments and editors' own attributes go."""
+    tag = element.tag.rpartition("}")[2].lower()
+    element.tag = _CAMEL_CASE.get(tag, tag)
+    attributes, element.attrib = element.attrib, {}
+    for name, value in attributes.items():
+        name = name.removeprefix("{http://www.w3.org/1999/xlink}").lower()
+        if _NAME.fullmatch(name) and name != "xmlns":
+            element.set(adjust_svg_attributes.get(name, name), value.strip())
+    element[:] = [
+        _plain(child) for child in element if isinstance(child.tag, str) and _NAME.fullmatch(child.tag.split("}")[-1])
+    ]
+    return element

@@ -1,0 +1,166 @@
+"""Drawings are sent to child processes, so that one which crashes or stalls resvg costs only its own image.
+
+The children are plain subprocesses, because `multiprocessing` cannot start one inside a DataLoader's worker. A child
+is started when no other is idle, up to one a core, and is kept for the next drawing.
+"""
+
+import atexit
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import IO, cast
+
+from ..support.errors import ImageError
+from .extraction import Drawing
+from .protocol import MOST_CPU_SECONDS, MOST_MEMORY, MOST_WALL_SECONDS, READY, Kind, receive, send
+
+
+class _Child:
+    """A child process, with this process's ends of its pipes."""
+
+    def __init__(self) -> None:
+        watched, held = os.pipe()
+        self.lifeline = open(held, "wb", buffering=0)
+        paths = [str(Path(__file__).parents[2]), *map(str, sys.path)]
+        try:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{__package__}.child", str(watched)],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths)), "RUST_BACKTRACE": "0"},
+                pass_fds=[watched] if sys.platform == "linux" else [],
+                start_new_session=True,  # Ctrl-C is for the parent to handle
+            )
+        except OSError as error:  # callers take an OSError for a file that cannot be read
+            self.lifeline.close()
+            raise RuntimeError(f"the SVG renderer cannot start: {error}") from error
+        finally:
+            os.close(watched)
+        self.requests, self.answers = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
+        self.is_ready = False
+
+    def ask(self, request: bytes) -> tuple[Kind, bytes]:
+        if not self.is_ready:
+            self._wait_until_ready()
+        send(self.requests, Kind.REQUEST, request)
+        return receive(self.answers)
+
+    def _wait_until_ready(self) -> None:
+        printed = b""
+        while (line := self.answers.readline()) != READY:
+            if not line:
+                raise RuntimeError(f"the SVG renderer cannot start:\n{printed.decode(errors='replace')}")
+            printed += line
+        self.is_ready = True
+
+    def close_pipes(self) -> None:
+        for pipe in (self.requests, self.answers, self.lifeline):
+            pipe.close()
+
+
+class _Pool:
+    """The children of this process, which its threads share."""
+
+    def __init__(self) -> None:
+        self.children: set[_Child] = set()
+        self.idle: list[_Child] = []
+        self.lock = threading.Lock()  # held during a fork, so that the fork knows every pipe that it inherits
+        self.slots = threading.Semaphore(os.cpu_count() or 1)
+
+    def ask(self, request: bytes) -> tuple[Kind, bytes] | int:
+        """Return a child's answer, or its exit status if it ended without one."""
+        with self.slots:
+            child = self._take()
+            try:
+                answer = child.ask(request)
+            except (EOFError, BrokenPipeError):
+                status = child.process.wait()
+                self._end(child)
+                return status
+            except BaseException:  # after Ctrl-C, its answer would be taken for that of the next request
+                self._end(child)
+                raise
+            self.idle.append(child)
+            return answer
+
+    def _take(self) -> _Child:
+        with self.lock:
+            while self.idle:
+                if (child := self.idle.pop()).process.poll() is None:
+                    return child
+                self.children.discard(child)
+                child.close_pipes()
+            self.children.add(child := _Child())
+            return child
+
+    def _end(self, child: _Child) -> None:
+        child.process.kill()
+        child.process.wait()
+        with self.lock:
+            self.children.discard(child)
+            child.close_pipes()
+
+    def end_idle(self) -> None:
+        while self.idle:
+            self._end(self.idle.pop())
+
+
+_pool = _Pool()
+
+
+def _leave_children_to_parent() -> None:
+    """Give a forked process its own pool. Inherited pipes would mix up answers, and keep the children alive."""
+    global _pool
+    for child in _pool.children:
+        child.close_pipes()
+        child.process.returncode = 0  # it is not this process's to wait for
+    _pool = _Pool()
+
+
+atexit.register(lambda: _pool.end_idle())
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=lambda: _pool.lock.acquire(),
+        after_in_parent=lambda: _pool.lock.release(),
+        after_in_child=_leave_children_to_parent,
+    )
+
+
+def render_png(drawing: Drawing, size: int) -> bytes:
+    """Draw an SVG as a PNG whose longer side has `size` pixels. It is safe to call from threads and workers.
+
+    Raises:
+        ImageError: The drawing is broken, crashes the renderer, or takes it past a limit.
+        RuntimeError: The child cannot start, or our code in it failed. Neither is the image's fault.
+    """
+    request = json.dumps([size, *drawing]).encode()
+    answer = _pool.ask(request)
+    if isinstance(answer, int) and _signal_name(answer) in ("SIGKILL", "SIGTERM"):  # it was ended from outside
+        answer = _pool.ask(request)
+    if isinstance(answer, int):
+        raise ImageError(f"the SVG cannot be drawn: {_cause_of_exit(answer)}")
+    kind, content = answer
+    if kind == Kind.REFUSAL:
+        raise ImageError(content.decode())
+    if kind == Kind.FAULT:
+        raise RuntimeError(f"the SVG renderer failed:\n{content.decode()}")
+    return content
+
+
+def _signal_name(status: int) -> str | None:
+    return next((each.name for each in signal.Signals if each == -status), None)
+
+
+def _cause_of_exit(status: int) -> str:
+    if _signal_name(status) == "SIGPROF":
+        return f"it takes more than the limit of {MOST_CPU_SECONDS} s of processor time"
+    if status == 1:
+        return f"it takes more than the limit of {MOST_WALL_SECONDS} s"
+    ending = _signal_name(status) or f"status {status}"
+    return f"it crashed the renderer, or needs more than the limit of {MOST_MEMORY >> 20:,} MB of memory ({ending})"
