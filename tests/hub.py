@@ -10,13 +10,20 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
 TOKEN = "hf_loopback"
+MOST_COMMIT_FILES = 100
 
 
 @contextlib.contextmanager
 def serving():
-    """Run the stand-in for the length of a `with` block, and yield its server, which holds the repositories."""
+    """Run the stand-in for the length of a `with` block, and yield its server, which holds the repositories.
+
+    `repos` maps "datasets/user/name" to its files, which a test may edit as an owner would. `commits` lists the paths
+    that each commit changed. `interfere(method, path)` is called before each request, and may return a status with
+    which to fail it. The account is a free one unless `is_paid` is set.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.repos, server.private, server.blobs = {}, {}, {}
+        server.revisions, server.commits, server.is_paid, server.interfere = {}, [], False, lambda *_: None
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
@@ -30,7 +37,13 @@ def commit_of(files):
 
 
 def entry(name, content):
-    return {"type": "file", "path": name, "size": len(content), "oid": hashlib.sha1(content).hexdigest()}
+    oid = hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
+    lfs = {"lfs": {"oid": hashlib.sha256(content).hexdigest(), "size": len(content), "pointerSize": 130}}
+    return {"type": "file", "path": name, "size": len(content), "oid": oid} | (lfs if name.endswith(".parquet") else {})
+
+
+def is_gradio(files):
+    return b"\nsdk: gradio\n" in files.get("README.md", b"")
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -51,6 +64,8 @@ class Handler(BaseHTTPRequestHandler):
     def answer(self):
         hub, path = self.server, unquote(urlsplit(self.path).path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if status := hub.interfere(self.command, path):
+            return self.send({"error": "Something went wrong"}, status)
         if self.command == "PUT":
             hub.blobs[path[1:]] = body
             return self.send({})
@@ -61,14 +76,18 @@ class Handler(BaseHTTPRequestHandler):
                 return self.send({"error": "Invalid credentials"}, 401)
             asked = json.loads(body)
             repo = f"{asked['type']}s/{asked['organization']}/{asked['name']}"
+            if asked.get("sdk") == "gradio" and not hub.is_paid:
+                return self.send({"error": "A Gradio Space needs a paid plan"}, 402)
             hub.repos.setdefault(repo, {})
             hub.private.setdefault(repo, bool(asked.get("private")) or asked.get("visibility") == "private")
             return self.send({"url": f"{hub.url}/{repo}"})
-        route = re.fullmatch(r"(?:/api)?/(\w+/\w+/\w+)(?:\.git)?/?([\w-]*)(?:/[^/]+)?/?(.*)", path)
+        route = re.fullmatch(r"(?:/api)?/(\w+/\w+/\w+)(?:\.git)?/?([\w-]*)(?:/([^/]+))?/?(.*)", path)
         if not route or route[1] not in hub.repos:
             return self.send({"error": "No such repository"}, 404, X_Error_Code="RepoNotFound")
-        repo, action, name = route.groups()
-        return getattr(self, f"on_{action.replace('-', '_') or 'revision'}")(repo, hub.repos[repo], name, body)
+        repo, action, revision, name = route.groups()
+        hub.revisions[commit_of(hub.repos[repo])] = dict(hub.repos[repo])
+        files = hub.revisions.get(revision, hub.repos[repo])
+        return getattr(self, f"on_{action.replace('-', '_') or 'revision'}")(repo, files, name, body)
 
     do_GET = do_HEAD = do_POST = do_PUT = answer
 
@@ -115,12 +134,22 @@ class Handler(BaseHTTPRequestHandler):
         )
 
     def on_commit(self, repo, files, _, body):
-        for kind, change in ((line["key"], line["value"]) for line in map(json.loads, body.splitlines())):
+        (_, header), *changes = ((line["key"], line["value"]) for line in map(json.loads, body.splitlines()))
+        if header.get("parentCommit", commit_of(files)) != commit_of(files):
+            return self.send({"error": "A commit has happened since"}, 412)
+        if len(changes) > MOST_COMMIT_FILES:
+            return self.send({"error": "Too many files in one commit"}, 413)
+        before, files = files, dict(files)
+        for kind, change in changes:
             if kind == "deletedFile":
                 del files[change["path"]]
-            elif kind != "header":
+            else:
                 is_blob = kind == "lfsFile"
                 files[change["path"]] = (
                     self.server.blobs[change["oid"]] if is_blob else base64.b64decode(change["content"])
                 )
+        if is_gradio(files) and not is_gradio(before) and not self.server.is_paid:
+            return self.send({"error": "A Gradio Space needs a paid plan"}, 402)
+        self.server.repos[repo] = files
+        self.server.commits.append([change["path"] for _, change in changes])
         self.send({"commitUrl": f"{self.server.url}/{repo}/commit/{commit_of(files)}", "commitOid": commit_of(files)})

@@ -1,4 +1,4 @@
-"""A Gradio Space runs this script, which serves the same web app as `infinite-world app`."""
+"""A Space that was published with `--app` runs this script, which serves the web app of `infinite-world app`."""
 
 from infinite_world_cli.app import launch
 

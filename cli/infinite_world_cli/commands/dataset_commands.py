@@ -94,10 +94,13 @@ def publish(
     metric: Annotated[str | None, Option(metavar="USER/zsi", help="Upload the metric's Space.")] = None,
     private: Annotated[bool, Option("--private", help="Create the repositories as private.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="List the files, and contact nobody.")] = False,
+    app: Annotated[bool, Option("--app", help="Run the web app in the Space, which needs a paid plan.")] = False,
 ) -> None:
     """Upload the dataset, the metric's Space or both to the Hugging Face Hub."""
     if repo is None and metric is None:
         raise InfiniteWorldError("name the dataset's repository as USER/REPO, or the metric's as --metric USER/zsi")
+    if app and metric is None:
+        raise InfiniteWorldError("--app is for the metric's Space; name that as --metric USER/zsi")
     from infinite_world_generator.hub.publishing import Upload, check_repo, publish_dataset, publish_metric
 
     def tell(upload: Upload) -> None:
@@ -105,13 +108,15 @@ def publish(
             echo("\n  ".join([f"Would upload {len(upload.files)} files to {upload.repo}:", *upload.files]))
         else:
             echo(f"Published {len(upload.files)} files at {upload.url}, and removed {len(upload.removed)} old ones.")
+        if upload.overruled:
+            echo("\n  ".join(["The card on the Hub has its own version of these, which was kept:", *upload.overruled]))
 
     if metric is not None:
         check_repo(metric, "space")
     if repo is not None:
         tell(publish_dataset(folder, repo, private, dry_run))
     if metric is not None:
-        tell(publish_metric(metric, private, dry_run))
+        tell(publish_metric(metric, private, dry_run, app))
 
 
 def prompts(

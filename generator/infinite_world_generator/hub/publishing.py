@@ -1,70 +1,106 @@
-"""Upload a built folder, or the metric's Space, to the Hugging Face Hub in one commit."""
+"""A built folder, or the metric's Space, is uploaded to the Hugging Face Hub.
 
-import contextlib
+The card goes up after the files that it names, and replaced files are removed after that. So a repository that loaded
+before still loads at every moment, and an upload that was cut short can be resumed.
+"""
+
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import huggingface_hub as hub
-from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
-
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from ..storage.card import updated_card
+from ..storage.card import UNFINISHED, updated_card
 from ..storage.folder import Folder
 from ..storage.manifest import MANIFEST, Manifest, built_configs, is_whole, manifest_text, read_manifest
-from .space import space_files
+from ..storage.shipped import ROOT
+from .merging import Card, dataset_card, merge_cards
+from .remote import COMMIT_FILES, Files, Repository, update_repository
+from .space import SHIPPED_CARD, space_files, space_settings
+
+CARD = "README.md"
+MOST_FOLDER_FILES = 10_000  # the Hub's limit
+# Until a new repository has its card, `load_dataset` would serve whichever shards had arrived. It also reads this
+# file, which makes it fail and say why.
+GUARD = ".huggingface.yaml"
+_GUARD_TEXT = f"configs:\n- config_name: default\n  data_files: {UNFINISHED.replace('build', 'publish')}\n".encode()
 
 
 class Upload(NamedTuple):
     """An upload lists the files that were sent to a repository, or would be, and those that were removed."""
 
     repo: str
-    files: dict[str, Path | bytes]
+    files: Files
     removed: list[str]
     url: str | None  # None after a dry run
+    overruled: Sequence[str] = ()  # lines of our card that gave way to edits on the Hub
 
 
 def publish_dataset(folder: Path, repo: str, private: bool = False, dry_run: bool = False) -> Upload:
     """Upload a built folder to a dataset repository, which is created if it does not exist.
 
-    Configs that only the repository has stay in it. The shards of those that are replaced are removed.
+    Configs that only the repository has stay in it, and so do edits to its card. Replaced shards are removed.
     """
     check_repo(repo, "dataset")
-    configs, card = built_configs(folder), Folder(folder).card_text()
-    shards = [shard for config in configs.values() for shard in config.shards]
-    for shard in shards:
-        if not is_whole(folder / shard.path, shard):
-            raise InfiniteWorldError(
-                f"{folder / shard.path} is missing or damaged; run the same build again to mend it"
-            )
-
-    def upload(configs: Manifest, removed: list[str]) -> Upload:
-        files = {"README.md": updated_card(card, configs).encode(), MANIFEST: manifest_text(configs).encode()}
-        return Upload(repo, {**files, **{shard.path: folder / shard.path for shard in shards}}, removed, None)
-
+    configs, local_card = built_configs(folder), Folder(folder).card_text()
+    shards: Files = {}
+    for name, config in configs.items():
+        _check_room(name, len(config.shards))
+        for shard in config.shards:
+            shards[shard.path] = path = folder / shard.path
+            if not is_whole(path, shard):
+                raise InfiniteWorldError(f"{path} is missing or damaged; run the same build again to mend it")
     if dry_run:
-        return upload(configs, [])
-    with _repository(repo, "dataset", private) as api:
-        published = _published(api, repo)
-        replaced = {shard.path for name in configs if name in published for shard in published[name].shards}
-        present = set(api.list_repo_files(repo, repo_type="dataset"))
-        removed = sorted(replaced & present - {shard.path for shard in shards})
-        return _commit(api, upload(published | configs, removed), "dataset")
+        index = {CARD: updated_card(local_card, configs).encode(), MANIFEST: manifest_text(configs).encode()}
+        return Upload(repo, {**shards, **index}, [], None)
+
+    def update(remote: Repository) -> Upload:
+        published, their_card, guard = _published(remote), Card.parse(remote.read(CARD) or b""), remote.read(GUARD)
+        for name in configs:
+            _check_room(name, sum(path.startswith(f"{name}/") for path in {*remote.files, *shards}))
+        is_published = bool(published and CARD in remote.files)
+        card, overruled = dataset_card(local_card, their_card, published | configs, is_published)
+        index = {MANIFEST: manifest_text(published | configs).encode(), CARD: card.encode()}
+        removed = [path for path in remote.files if _config_of_shard(path) in configs and path not in shards]
+        if (
+            guard is None
+            and "configs" not in their_card.metadata
+            and len(shards) + len(index) + len(removed) > COMMIT_FILES
+        ):
+            remote.change({GUARD: (guard := _GUARD_TEXT)}, {}, [])
+        remote.change(shards, {**index, **({GUARD: None} if guard == _GUARD_TEXT else {})}, removed)
+        return Upload(repo, {**shards, **index}, removed, remote.url, overruled)
+
+    return update_repository(repo, "dataset", private, update)
 
 
-def publish_metric(repo: str, private: bool = False, dry_run: bool = False) -> Upload:
-    """Upload the metric to a Space, from which `evaluate.load("USER/zsi")` can load it."""
+def publish_metric(repo: str, private: bool = False, dry_run: bool = False, app: bool = False) -> Upload:
+    """Upload the metric to a Space, from which `evaluate.load("USER/zsi")` can load it.
+
+    The Space is static, which is free. With `app`, or if it already does, it runs the web app, which needs a paid plan.
+    """
     check_repo(repo, "space")
     files = space_files()
+    shipped = (ROOT / "zsi" / CARD).read_bytes()
     if dry_run:
         return Upload(repo, files, [], None)
-    with _repository(repo, "space", private) as api:
-        present = api.list_repo_files(repo, repo_type="space")
-        removed = [path for path in present if re.match(r"infinite_world_\w+/", path) and path not in files]
-        return _commit(api, Upload(repo, files, removed, None), "space")
+
+    def update(remote: Repository) -> Upload:
+        base, theirs = (Card.parse(remote.read(path) or b"") for path in (SHIPPED_CARD, CARD))
+        ours = Card.parse(shipped)
+        settings = space_settings(app or theirs.metadata.get("sdk") == "gradio")
+        card, overruled = merge_cards(base if theirs.body else Card({}, ""), ours, theirs)
+        overruled = [line for line in overruled if line.partition(":")[0] not in settings]
+        card.metadata.update(settings)
+        removed = [path for path in remote.files if re.match(r"infinite_world_\w+/", path) and path not in files]
+        # The shipped card is the base of the next merge, so it changes together with the card itself.
+        index = {SHIPPED_CARD: shipped, CARD: card.text().encode()}
+        remote.change({path: files[path] for path in files if path not in index}, index, removed)
+        return Upload(repo, {**files, **index}, removed, remote.url, overruled)
+
+    return update_repository(repo, "space", private, update, space_settings(app)["sdk"])
 
 
 def check_repo(repo: str, kind: str) -> None:
@@ -75,40 +111,27 @@ def check_repo(repo: str, kind: str) -> None:
         raise InfiniteWorldError(f"`evaluate` finds zsi.py only in a Space named USER/zsi, not {repo}")
 
 
-@contextlib.contextmanager
-def _repository(repo: str, kind: str, private: bool) -> Iterator[hub.HfApi]:
-    if hub.get_token() is None:
+def _check_room(config: str, files: int) -> None:
+    if files > MOST_FOLDER_FILES:
         raise InfiniteWorldError(
-            "publishing needs a Hugging Face token with write access: run `hf auth login`, or set HF_TOKEN"
+            f"the folder {config} would hold {files:,} files on the Hub, counting those that it replaces, and the "
+            f"limit is {MOST_FOLDER_FILES:,}; build fewer rows, or give the world another name"
         )
-    api = hub.HfApi()
-    try:
-        sdk = "gradio" if kind == "space" else None
-        api.create_repo(repo, repo_type=kind, private=private or None, exist_ok=True, space_sdk=sdk)
-        if private and not api.repo_info(repo, repo_type=kind).private:
-            raise InfiniteWorldError(f"{repo} exists and is public; make it private on the Hub, or drop --private")
-        yield api
-    except HfHubHTTPError as error:
-        status = getattr(error.response, "status_code", None)
-        advice = "; check that the token may write to it" if status in (401, 403) else ""
-        raise InfiniteWorldError(f"the Hub refused {repo} ({status}: {error.server_message}){advice}") from None
-    except Exception as error:
-        # Releases of huggingface_hub use different HTTP libraries, whose errors share no base class.
-        if not type(error).__module__.startswith(("http", "requests")):
-            raise
-        raise InfiniteWorldError(f"cannot reach the Hub at {api.endpoint}: {error}") from None
 
 
-def _published(api: hub.HfApi, repo: str) -> Manifest:
+def _config_of_shard(path: str) -> str | None:
+    """Return the config of a file that is named as our shards are, or None for any other file."""
+    shard = re.fullmatch(r"([^/]+)/\w+-\d{5,}-of-\d{5,}-[0-9a-f]{10}\.parquet", path)
+    return shard[1] if shard else None
+
+
+def _published(remote: Repository) -> Manifest:
+    """Return the configs that the repository's manifest lists."""
+    if (content := remote.read(MANIFEST)) is None:
+        return {}
     with tempfile.TemporaryDirectory() as scratch:
+        (path := Path(scratch, MANIFEST)).write_bytes(content)
         try:
-            return read_manifest(Path(api.hf_hub_download(repo, MANIFEST, repo_type="dataset", local_dir=scratch)))
-        except EntryNotFoundError:
-            return {}
-
-
-def _commit(api: hub.HfApi, upload: Upload, kind: str) -> Upload:
-    additions = [hub.CommitOperationAdd(path, content) for path, content in upload.files.items()]
-    removals = [hub.CommitOperationDelete(path) for path in upload.removed]
-    api.create_commit(upload.repo, [*additions, *removals], commit_message="Publish Infinite World", repo_type=kind)
-    return upload._replace(url=f"{api.endpoint}/{kind}s/{upload.repo}")
+            return read_manifest(path)
+        except InfiniteWorldError as error:
+            raise InfiniteWorldError(str(error).replace(str(path), f"the {MANIFEST} of {remote.name}")) from None

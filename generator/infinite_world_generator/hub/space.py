@@ -1,7 +1,7 @@
 """This module gathers the files of the metric's Space.
 
-This package is on no index, so the Space holds its source. The app runs from that source, and
-`pip install git+<the Space's URL>` installs it.
+This package is on no index, so the Space holds its source. `pip install git+<the Space's URL>` installs that, and
+the web app runs from it. A static Space runs nothing, and shows a page that says how to load the metric.
 """
 
 import configparser
@@ -13,6 +13,28 @@ import infinite_world_evaluator
 from ..storage.shipped import ROOT
 
 _SHIPPED = ("infinite_world.py", "dataset_card.md", "setup.cfg", "LICENSE", "zsi/zsi.py", "zsi/app.py", "zsi/README.md")
+SHIPPED_CARD = "infinite_world_generator/files/zsi/README.md"
+_PAGE = b"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>ZSI</title>
+<body style="font: 17px/1.5 system-ui, sans-serif; max-width: 44em; margin: 3em auto; padding: 0 1em">
+<h1>Zero-Shot Intelligence (ZSI)</h1>
+<p>ZSI says how well images show the lines or polygons that their captions ask for. This Space holds the metric and the
+source of Infinite World, which it needs. With this Space's URL and its owner's name:</p>
+<pre>pip install git+URL</pre>
+<pre>import evaluate
+evaluate.load("USER/zsi").compute(predictions=images, references=captions)</pre>
+<p>The metric card is README.md, among the Space's files.</p>
+</body>
+</html>
+"""
+
+
+def space_settings(runs_app: bool) -> dict[str, str]:
+    """Return the card's metadata that makes a Space run the web app, or show a static page."""
+    return {"sdk": "gradio", "app_file": "app.py"} if runs_app else {"sdk": "static", "app_file": "index.html"}
 
 
 def space_files() -> dict[str, Path | bytes]:
@@ -30,6 +52,7 @@ def space_files() -> dict[str, Path | bytes]:
         for path in sorted(package.rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:
                 files[f"{name}/{path.relative_to(package).as_posix()}"] = path
+    files["index.html"] = _PAGE
     files["requirements.txt"] = "".join(f"{need}\n" for need in needs).encode()
     files["pyproject.toml"] = f"""\
 [build-system]
