@@ -63,6 +63,11 @@ class Report:
         by = {group: {part["name"]: Part.of(part) for part in parts} for group, parts in summary["by"].items()}
         return cls(**_fields_from(cls, {**summary, "folder": folder, "by": by, "summary": summary}))
 
+    @property
+    def headline(self) -> Mapping[str, Any]:
+        """The headline holds `seen`, `held_out`, their `gap`, and `over_copier`, the held-out lead over a copier."""
+        return dict(self.summary["headline"])
+
     def _repr_html_(self) -> str:
         return overviews.to_html(overviews.of_images(self.summary))
 

@@ -12,6 +12,8 @@ from infinite_world_evaluator.scoring.grading import Grade, grade
 from infinite_world_evaluator.scoring.metric import Tally
 
 from .evaluation import Evaluation
+from .headline import HELD_OUT, SEEN
+from .splits import split_of
 
 Shape = tuple[str, int]  # a figure and a count
 SPARE_COUNTS = 3  # columns of the confusion matrix beyond the largest count asked for
@@ -24,8 +26,7 @@ def breakdown(evaluation: Evaluation, seen: Mapping[Shape, bool]) -> dict[str, l
     for samples in evaluation.grades.values():
         classes[samples[0].target].add(samples)
     for target, tally in classes.items():
-        was_seen = seen.get((target.figure, target.count or 0))
-        split = None if was_seen is None else "seen" if was_seen else "held out"
+        split = split_of(target, seen)
         keys = {"split": split, "figure": target.figure, "count": target.count, "color": target.color}
         keys["split_and_figure"] = split and f"{split}, {target.figure}"
         for group, key in keys.items():
@@ -35,7 +36,7 @@ def breakdown(evaluation: Evaluation, seen: Mapping[Shape, bool]) -> dict[str, l
 
 
 def _place(key: str | int) -> list[int]:
-    order = ("seen", "held out", *TARGET_FIGURES, *ALL_COLORS)
+    order = (SEEN, HELD_OUT, *TARGET_FIGURES, *ALL_COLORS)
     return [key] if isinstance(key, int) else [order.index(name) for name in key.split(", ")]
 
 
@@ -78,6 +79,12 @@ def references(targets: Collection[Target], seen: Mapping[Shape, bool]) -> dict[
         copies = (max(grade(Reading(*shape, it.color), it).score for shape in shapes) * n for it, n in weights.items())
         copier = sum(copies) / len(targets)
     return {"constant": best, "constant_image": str(reading), "copier": copier}
+
+
+def references_by_split(targets: Collection[Target], seen: Mapping[Shape, bool]) -> dict[str, dict[str, Any]]:
+    """Give the references for the seen and for the held-out prompts, each on their own."""
+    groups = {split: [it for it in targets if split_of(it, seen) == split] for split in (SEEN, HELD_OUT)}
+    return {split: references(group, seen) for split, group in groups.items() if group}
 
 
 def best_constant(weights: Counter[Target]) -> tuple[float, Reading]:

@@ -38,10 +38,10 @@ def of_images(summary: Mapping[str, Any]) -> Overview:
         )
         for it in parts
     ]
-    references = summary["references"]
-    notes = [f"Ignoring the caption scores {references['constant']:.1f} (always: {references['constant_image']})."]
-    if references["copier"] is not None:
-        notes.append(f"Copying the nearest seen class of {summary['world']} scores {references['copier']:.1f}.")
+    references, notes = summary["references"], headline_sentences(summary)
+    for split, it in (references["by_split"] or {"": references}).items():
+        where = f" on {split.replace(' ', '-')} classes" if split else ""
+        notes.append(f"Ignoring the caption scores {it['constant']:.1f}{where} (always: {it['constant_image']}).")
     if summary["flagged"]:
         notes.append(f"Exceptions, scored 0 ({summary['flagged']:,}): no figure was read in them.")
     if summary["doubted"]:
@@ -51,6 +51,25 @@ def of_images(summary: Mapping[str, Any]) -> Overview:
     notes += _listed("Unreadable, scored 0", [f"{name} ({cause})" for name, cause in summary["unreadable"].items()])
     notes += _listed("Extra files, not scored", summary["extra"])
     return Overview(("", "Images", "ZSI", "95% interval", "Exact", "Doubtful"), rows, notes)
+
+
+def headline_sentences(summary: Mapping[str, Any]) -> list[str]:
+    """Word the headline: the gap from seen to held-out classes, and how the held-out score stands to the copier's."""
+    seen, held_out, gap, lead = (summary["headline"][key] for key in ("seen", "held_out", "gap", "over_copier"))
+    if held_out is None:
+        return ["No prompt is of a held-out class, so this score says nothing of generalization."] if seen else []
+    sentences = []
+    if gap:
+        sentences.append(
+            f"Seen classes score {seen['zsi']:.1f} and held-out classes {held_out['zsi']:.1f}: "
+            f"a gap of {gap['value']:.1f} ({_span(gap['ci'])})."
+        )
+    verdict = {"above": "is above", "below": "is below", "unclear": "cannot be told from"}[lead["verdict"]]
+    sentences.append(
+        f"Held out, {held_out['zsi']:.1f} {verdict} the {held_out['copier']:.1f} of a copier of the nearest seen "
+        f"class of {summary['world']}: a difference of {lead['value']:+.1f} ({_span(lead['ci'])})."
+    )
+    return sentences
 
 
 def cautions(summary: Mapping[str, Any]) -> list[str]:

@@ -17,6 +17,7 @@ from infinite_world_generator.worlds.world import World
 
 from ..analysis import findings
 from ..analysis.evaluation import Evaluation, Scored, score_source
+from ..analysis.headline import headline
 from ..analysis.splits import seen_classes, world_behind
 from ..sources.prompt_files import Prompt, digest_of
 from ..sources.samples import Source
@@ -33,7 +34,7 @@ from ..sources.stored_reports import (
 )
 from ..sources.tables import CsvWriter, open_text
 from .gallery import Gallery
-from .overviews import cautions
+from .overviews import cautions, headline_sentences
 from .review import Review
 
 _FILES = (SUMMARY, PAGE, SCORES, SHEET, KEPT, COPIES)
@@ -67,7 +68,8 @@ def write_report(
             reviewed = _metric(review.regrade(evaluation.grades), evaluation)
             summary["reviewed"] = reviewed | {"verdicts": review.images_judged}
         (stage.new / SUMMARY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
-        page = _page().render(summary, gallery=gallery.chosen(), cautions=cautions(summary))
+        words = {"cautions": cautions(summary), "headline_sentences": headline_sentences(summary)}
+        page = _page().render(summary, gallery=gallery.chosen(), **words)
         (stage.new / PAGE).write_bytes(page.encode(errors="replace"))
         check_replaceable(out, _FILES)  # again, since scoring can take hours
         stage.commit(removed=review.write(stage.new))
@@ -94,6 +96,8 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
     world = world or world_behind(evaluation.prompts)
     seen = seen_classes(world) if world else {}
     every = [each for samples in evaluation.grades.values() for each in samples]
+    targets = [prompt.target for prompt in evaluation.prompts.values()]
+    by, by_split = findings.breakdown(evaluation, seen), findings.references_by_split(targets, seen)
     return {
         "format": REPORT_FORMAT,
         **_metric(evaluation.grades.values(), evaluation),
@@ -103,9 +107,10 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
         "prompts": len(evaluation.prompts),
         "prompts_digest": digest_of(evaluation.prompts.items()),
         "world": world and world.name,
-        "references": findings.references([prompt.target for prompt in evaluation.prompts.values()], seen),
+        "references": findings.references(targets, seen) | {"by_split": by_split},
+        "headline": headline(by.get("split", ()), by_split),
         "consistency": findings.consistency(evaluation),
-        "by": findings.breakdown(evaluation, seen),
+        "by": by,
         "confusion": findings.confusion(every),
         "flagged": sum(each.reading.exception is not None for each in every),
         "doubted": sum(each.reading.doubt is not None for each in every),
