@@ -54,3 +54,15 @@ def circle(color="red"):
 
 def seen(reading):
     return reading.figure, reading.count, reading.color, reading.exception
+
+
+def svg_of(figure, count, color):
+    """A right drawing of a class, as SVG text."""
+    if figure == "parallel_lines":
+        marks = "".join(f'<path d="M30 {20 + 18 * row}H170"/>' for row in range(count))
+    else:
+        angles = 0.3 + np.linspace(0, 2 * np.pi, count, endpoint=False)
+        height = 90 if figure == "regular_polygon" else 55
+        marks = f'<polygon points="{" ".join(f"{100 + 90 * np.cos(a)},{100 + height * np.sin(a)}" for a in angles)}"/>'
+    style = f'fill="none" stroke="{color}" stroke-width="3"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 200"><g {style}>{marks}</g></svg>'

@@ -1,7 +1,7 @@
 """This module holds `report`, which scores a model's images or answers and writes a report's folder."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,8 @@ from .results import AnswerReport, Report
 from .sources.naming import check_naming
 from .sources.opening import open_source
 from .sources.prompt_files import read_prompts
-from .sources.tables import TableLike
-
-ANSWER_SUFFIXES = (".jsonl", ".csv", ".tsv")
+from .sources.reply_tables import TABLE_SUFFIXES, is_question
+from .sources.tables import TableLike, placed_rows
 
 
 def report(
@@ -41,7 +40,8 @@ def report(
 
     Args:
         images: A folder, a zip, a Parquet file, a Hub dataset's name, one split of a dataset, or a mapping from ids
-            to images. A JSON Lines or CSV file holds answers to questions, and gives an `AnswerReport`.
+            to images. A JSON Lines or CSV file holds a language model's replies by id: SVG, or else, if the prompts
+            are questions, their answers, which give an `AnswerReport`.
         prompts: A JSON Lines or CSV file, or rows such as `prompts` yields. Images that bring captions need none.
         out: The report's folder. An earlier report there is replaced, but no other file is, and no verdict is lost.
         world: The world that the model was trained on. It is found from the prompts if they fit a config.
@@ -57,7 +57,10 @@ def report(
     """
     folder, reader = Path(out), Reader.of(method, tolerances)
     check_naming(naming)
-    if isinstance(images, str | os.PathLike) and Path(images).suffix.lower() in ANSWER_SUFFIXES:
+    is_table = isinstance(images, str | os.PathLike) and Path(images).suffix.lower() in TABLE_SUFFIXES
+    if is_table and isinstance(prompts, Iterator):
+        prompts = list(prompts)
+    if is_table and any(is_question(row) for _, row in placed_rows(images if prompts is None else prompts)):
         if prompts is None or review or world or config or split or naming or reader != Reader():
             raise InfiniteWorldError(f"{images} is read as answers, which need --prompts and take only --out besides")
         return AnswerReport.of(score_answers(Path(images), prompts, folder), folder)

@@ -50,7 +50,10 @@ def read(
 def score(
     images: Annotated[
         str,
-        Argument(metavar="IMAGES", help="A folder, zip, Parquet file or Hub dataset; or a .jsonl or .csv of answers."),
+        Argument(
+            metavar="IMAGES",
+            help="A folder, zip, Parquet file or Hub dataset; or a .jsonl or .csv of SVG replies or answers, by id.",
+        ),
     ],
     prompts: Annotated[Path | None, Option(help="JSON Lines or CSV. Not needed if IMAGES has captions.")] = None,
     out: Annotated[Path, Option(help="The report's folder.")] = Path("report"),

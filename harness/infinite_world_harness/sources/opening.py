@@ -1,4 +1,4 @@
-"""What a user gives is opened as the right kind of source: a folder, zip, Parquet file, dataset or mapping."""
+"""What a user gives is opened as the right kind of source: a folder, zip, table, dataset or mapping."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from typing import Any
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from . import dataset_sources, file_sources, memory_sources
+from . import dataset_sources, file_sources, memory_sources, reply_tables
 from .samples import Source
 
 
@@ -33,6 +33,8 @@ def _of_name(name: str, skip: Path, config: str | None, split: str | None) -> So
         if any(file.endswith(".parquet") for file in files) and not any(map(file_sources.is_image, files)):
             return dataset_sources.of_dataset(name, config, split)
         return file_sources.of_files(files, lambda file, _: path / file)
+    if path.suffix.lower() in reply_tables.TABLE_SUFFIXES:
+        return reply_tables.of_table(path)
     if path.is_file():
         return dataset_sources.of_parquet(path) if path.suffix.lower() == ".parquet" else file_sources.of_zip(path)
     if repo := re.fullmatch(r"(?:hf://datasets/)?(\w[\w.-]*/\w[\w.-]*)", name):

@@ -111,6 +111,7 @@ def _delimiter(lines: TextIO) -> str:
 
 def _csv_cells(lines: TextIO) -> Iterator[tuple[int, list[str]]]:
     """Yield the header and then each row that is not empty, after its line number. Errors start with that number."""
+    csv.field_size_limit(max(csv.field_size_limit(), MOST_TABLE_BYTES))  # a model's reply may pass the default 128 kB
     reader = csv.reader(lines, delimiter=_delimiter(lines), skipinitialspace=True, strict=True)
     try:
         for cells in reader:

@@ -1,0 +1,83 @@
+"""A language model's replies are taken from a JSON Lines or CSV file, in which each row names its prompt's id.
+
+A reply is always text. One that happens to be the name of a file is never opened.
+"""
+
+import functools
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from infinite_world_evaluator.language.targets import is_unsaid
+from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
+from infinite_world_evaluator.svg.extraction import SVG_TAG
+
+from .prompt_files import CAPTION_COLUMNS, id_of
+from .samples import Content, Sample, Source
+from .tables import placed_rows
+
+TABLE_SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv")
+REPLY_COLUMNS = ("svg", "prediction", "response", "reply", "completion", "output", "answer")  # the first that it has
+
+
+def is_question(row: Mapping[str, Any]) -> bool:
+    """Say whether a row of prompts asks a question about an image, and not for a drawing."""
+    return not (is_unsaid(row.get("kind")) and is_unsaid(row.get("question")))
+
+
+def text_of(message: Any) -> str:
+    """Return the text of a reply, which is a string, a chat message, or a conversation that ends with the reply."""
+    if message is None or isinstance(message, str | int | float):
+        return "" if message is None else str(message)
+    if isinstance(message, Mapping) and message.keys() & {"role", "content", "type"}:
+        return text_of(message.get("content", message.get("text")))
+    if isinstance(message, Sequence) and all(isinstance(each, Mapping) for each in message):
+        if any("role" in each for each in message):
+            return text_of(next((each for each in reversed(message) if each.get("role") == "assistant"), None))
+        return "".join(map(text_of, message))  # the parts of one message
+    raise InfiniteWorldError(f"a reply must be text or chat messages, not {message!r:.80}")
+
+
+def reply_column(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], path: Path) -> str:
+    """Return the first of `columns` that any row has. One column serves the whole file."""
+    present = {key for row in rows for key in row}
+    if column := next((key for key in columns if key in present), None):
+        return column
+    raise InfiniteWorldError(f"{path} needs the columns id and one of {', '.join(columns)}")
+
+
+def of_table(path: Path) -> Source:
+    """Open a table of replies that hold SVG. Rows with one id are samples of one prompt, as is a list of texts."""
+    rows = list(placed_rows(path))
+    column = reply_column((row for _, row in rows), REPLY_COLUMNS, path)
+    replies = []
+    for place, row in rows:
+        if id_of(row) is None:
+            raise InfiniteWorldError(f"{place}: it has no id")
+        cell = row.get(column)
+        several = isinstance(cell, list) and cell and all(isinstance(each, str) for each in cell)
+        try:
+            texts = [text_of(each) for each in (row[column] if several else [cell])]
+        except InfiniteWorldError as error:
+            raise InfiniteWorldError(f"{place}: {error}") from None
+        replies += [({key: row[key] for key in row if key not in REPLY_COLUMNS}, text) for text in texts]
+    return of_replies(replies)
+
+
+def of_replies(replies: Iterable[tuple[dict[str, Any], str]]) -> Source:
+    """Make a source of replies, each after a row that holds its prompt's id and perhaps its caption."""
+    samples, listing, taken = [], {}, Counter[str | None]()
+    for row, text in replies:
+        name = f"{id_of(row)}/{taken[id_of(row)]}.txt"
+        taken[id_of(row)] += 1
+        has_target = any(not is_unsaid(row.get(key)) for key in (*CAPTION_COLUMNS, "figure"))
+        samples.append(Sample(name, functools.partial(_content, text), row if has_target else None))
+        listing[name] = id_of(row)
+    return Source(iter(samples), len(samples), listing)
+
+
+def _content(text: str) -> Content:
+    if not SVG_TAG.search(text):
+        return ImageError("the reply holds no SVG" if text.strip() else "the reply is empty")
+    return text.encode(errors="replace")
