@@ -5,7 +5,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import datasets
@@ -73,7 +73,8 @@ class InfiniteWorld(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     VERSION = datasets.Version(DATASET_VERSION)
     BUILDER_CONFIG_CLASS = _Config
     BUILDER_CONFIGS: ClassVar[list[_Config]] = [
-        _Config(name=name, version=DATASET_VERSION, world=json.dumps(asdict(world))) for name, world in CONFIGS.items()
+        _Config(name=name, version=DATASET_VERSION, world=json.dumps(world.settings()))
+        for name, world in CONFIGS.items()
     ]
     DEFAULT_WRITER_BATCH_SIZE = 100
 
@@ -87,7 +88,7 @@ class InfiniteWorld(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         self.world = to_world(config_name, size, per_class)
-        settings = {"name": self.world.name, "world": json.dumps(asdict(self.world))}
+        settings = {"name": self.world.name, "world": json.dumps(self.world.settings())}
         super().__init__(**settings, seed=checks.whole("seed", seed), **options)
 
     def _info(self) -> datasets.DatasetInfo:

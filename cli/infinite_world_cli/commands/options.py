@@ -10,7 +10,7 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError
 _PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 
 WorldName = Annotated[
-    str, Argument(metavar="[WORLD]", help="3-9, 3-9-256, 3-9-qa, 3-30, a range such as 3-15, or a TOML file.")
+    str, Argument(metavar="[WORLD]", help="A config such as 3-9 or 3-9-colors, a range such as 3-15, or a TOML file.")
 ]
 Seed = Annotated[int, Option(help="Each seed gives other rows.")]
 Size = Annotated[int | None, Option(help="The image's side in pixels.")]

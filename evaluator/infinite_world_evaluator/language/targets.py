@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..reading.catalog import ASKABLE, FAMILIES
 from ..support.errors import TargetError
-from .vocabulary import ALL_COLORS, FIGURES, family
+from .vocabulary import ALL_COLORS, ALL_FIGURES, family
 
-TARGET_FIGURES = (*FIGURES, "nonparallel_lines", "lines", "polygon")
+TARGET_FIGURES = (*ASKABLE, *FAMILIES)
 _LABELS = {
     key: {str(label): name for label, name in enumerate(names)}
-    for key, names in (("figure", FIGURES), ("color", ALL_COLORS))
+    for key, names in (("figure", ALL_FIGURES), ("color", ALL_COLORS))
 }
 
 
@@ -18,7 +19,7 @@ _LABELS = {
 class Target:
     """A target names a figure, and perhaps its count and colour.
 
-    The figures `lines` and `polygon` accept any lines and any polygon.
+    A family's name, such as `lines` or `polygon`, accepts any figure of that family.
     """
 
     figure: str
@@ -30,7 +31,7 @@ class Target:
             raise TargetError(f"figure must be one of {', '.join(TARGET_FIGURES)}, not {self.figure!r}")
         if self.color is not None and self.color not in ALL_COLORS:
             raise TargetError(f"color must be one of {', '.join(ALL_COLORS)}, not {self.color!r}")
-        least = 3 if family(self.figure) == "polygon" else 1
+        least = FAMILIES[family(self.figure)].least_count
         if self.count is not None and self.count < least:
             raise TargetError(f"count must be at least {least} for {self.figure}, not {self.count}")
 

@@ -1,6 +1,9 @@
 """The generator's captions and their parser share these words for figures, colours, counts and shapes."""
 
-FIGURES = ("parallel_lines", "regular_polygon", "irregular_polygon")
+from ..reading.catalog import ASKABLE, CATALOG
+
+ALL_FIGURES = tuple(CATALOG)
+FIGURES = ALL_FIGURES[:3]  # the paper's figures, which a world has by default and every summary lists
 COLORS = ("red", "green", "blue", "yellow", "orange", "purple")
 # A stored `color` label is an index into this, so names are only ever added at the end.
 ALL_COLORS = (*COLORS, "cyan", "magenta", "pink", "brown", "black", "white", "gray")
@@ -28,5 +31,5 @@ def number_words(number: int) -> str:
 
 
 def family(figure: str) -> str:
-    """Return the family that a figure belongs to, which is `lines` or `polygon`."""
-    return figure.rpartition("_")[2]
+    """Return the family that a figure belongs to, such as `lines` or `polygon`. A family belongs to itself."""
+    return ASKABLE[figure].family if figure in ASKABLE else figure

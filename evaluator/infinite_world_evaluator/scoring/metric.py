@@ -11,7 +11,7 @@ import numpy as np
 from ..inputs import ValueRange, split_batch
 from ..language.parsing import to_target
 from ..language.targets import Target
-from ..language.vocabulary import FIGURES
+from ..language.vocabulary import ALL_FIGURES, FIGURES
 from ..reading.methods import Reader, method_of
 from ..reading.tolerances import METRIC_VERSION, Tolerances
 from ..support.errors import ImageError, InfiniteWorldError, TargetError
@@ -39,6 +39,8 @@ class Result:
             readings, if they were given in place of images, and ends in `+given` if `read` did not make them.
         doubtful: The share whose reading has a `doubt`. They keep their score.
         grades: Each image's `target`, `reading`, `score` and `reason`, in order.
+        zsi_others: The mean for each other figure that a target asks for. It is an attribute too, such as
+            `zsi_circles`, which is None without such a target.
     """
 
     zsi: float
@@ -52,11 +54,17 @@ class Result:
     version: str
     grades: tuple[Grade, ...] = field(default=(), repr=False)
     doubtful: float = 0.0
+    zsi_others: Mapping[str, float] = field(default_factory=dict, hash=False)
+
+    def __getattr__(self, name: str) -> float | None:
+        if name.startswith("zsi_") and (figure := name.removeprefix("zsi_")) in ALL_FIGURES:
+            return self.zsi_others.get(figure)
+        raise AttributeError(f"'Result' object has no attribute {name!r}")
 
     def summary(self) -> dict[str, Any]:
-        """Return everything but the grades, ready for JSON."""
-        flat = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "grades"}
-        return flat | {"zsi_ci": list(self.zsi_ci)}
+        """Return everything but the grades, flat and ready for JSON."""
+        flat = {it.name: getattr(self, it.name) for it in fields(self) if it.name not in ("grades", "zsi_others")}
+        return flat | {"zsi_ci": list(self.zsi_ci)} | {f"zsi_{figure}": zsi for figure, zsi in self.zsi_others.items()}
 
 
 class Tally:
@@ -65,7 +73,7 @@ class Tally:
     def __init__(self) -> None:
         self.zsi, self.exact, self.exceptions = Mean(), Mean(high=1), Mean(high=1)
         self.doubtful = Mean(high=1)
-        self.by_figure = {figure: Mean() for figure in FIGURES}
+        self.by_figure = {figure: Mean() for figure in ALL_FIGURES}
         self.images = 0
 
     def add(self, samples: Sequence[Grade]) -> None:
@@ -91,7 +99,8 @@ class Tally:
 
     def result(self, version: str, grades: tuple[Grade, ...] = ()) -> Result:
         """Return the means so far."""
-        lines, regular, irregular = (mean.value if mean.n else None for mean in self.by_figure.values())
+        means = {figure: mean.value for figure, mean in self.by_figure.items() if mean.n}
+        lines, regular, irregular = (means.pop(figure, None) for figure in FIGURES)
         shares = self.exact.value, self.exceptions.value
         return Result(
             self.zsi.value,
@@ -104,6 +113,7 @@ class Tally:
             version,
             grades,
             self.doubtful.value,
+            means,
         )
 
 

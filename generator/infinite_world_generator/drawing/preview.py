@@ -5,6 +5,8 @@ import math
 
 from PIL import Image, ImageDraw, ImageFont
 
+from infinite_world_evaluator.reading.catalog import CATALOG
+
 from ..worlds import checks
 from ..worlds.world import World
 from .rows import make_row
@@ -30,13 +32,13 @@ def contact_sheet(world: World, seed: int = 0, samples: int = 2) -> Image.Image:
     sheet = Image.new("RGB", size, PAPER)
     draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(12)
     for (band, (figure, lap)), (place, count) in itertools.product(enumerate(bands), enumerate(counts)):
-        is_held_out = (figure, count) not in world.shapes("train")
-        split = "zero_shot" if is_held_out else "train"
-        indices = (index for index in itertools.count() if world.class_of(split, index)[:2] == (figure, count))
-        row = make_row(world, seed, split, next(itertools.islice(indices, lap + place, None)))
+        split = "train" if (figure, count) in world.shapes("train") else "zero_shot"
+        if lap % 2 and "zero_shot" in world.splits and (figure, count) in world.shapes("zero_shot"):
+            split = "zero_shot"  # where only some colours are held out, the samples take turns
+        is_held_out = split == "zero_shot"
+        row = make_row(world, seed, split, world.index_of(split, (figure, count), lap + place))
         x, y = GAP + place % columns * (tile + GAP), GAP + (band * band_rows + place // columns) * (tile + LABEL)
         sheet.paste(Image.fromarray(row.pixels).resize((tile, tile), Image.Resampling.LANCZOS), (x, y))
-        name = "lines" if figure == "parallel_lines" else figure.partition("_")[0]
-        label = f"{count} {name}{', held out' if is_held_out else ''}"
+        label = f"{count} {CATALOG[figure].trait}{', held out' if is_held_out else ''}"
         draw.text((x, y + tile + 3), label, HELD_OUT if is_held_out else SEEN, font)
     return sheet

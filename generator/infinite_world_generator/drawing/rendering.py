@@ -13,16 +13,25 @@ from ..worlds.palette import RGB
 
 
 @kernel
-def render(vertices: Floats, stroke: float, closed: bool, filled: bool, size: int, ink: RGB, ground: RGB) -> Bytes:
-    """Draw a closed polygon, or one line for each pair of vertices, as a square RGB image.
+def coverage(paths: Floats, stroke: float, closed: bool, filled: bool, size: int) -> Bytes:
+    """Return each pixel's share of ink, from 0 to 255, for an array of (paths, points, 2).
 
-    Ends and joins are round. `ink` is the figure's shade, and `ground` is the background's.
+    Ends and joins are round. A fill has no stroke, and where one filled path lies in another it makes a hole.
     """
     cover = np.zeros((size, size), np.uint8)
-    for index in range(0 if closed else 1, len(vertices), 1 if closed else 2):
-        _cover_stroke(cover, vertices[index - 1], vertices[index], 0.0 if filled else stroke / 2)
+    for path in paths:
+        for index in range(0 if closed else 1, len(path)):
+            _cover_stroke(cover, path[index - 1], path[index], 0.0 if filled else stroke / 2)
     if filled:
-        _cover_inside(cover, vertices)
+        for path in paths:
+            _cover_inside(cover, path)
+    return cover
+
+
+@kernel
+def render(paths: Floats, stroke: float, closed: bool, filled: bool, size: int, ink: RGB, ground: RGB) -> Bytes:
+    """Draw paths as a square RGB image, in the shade `ink` on the shade `ground`."""
+    cover = coverage(paths, stroke, closed, filled, size)
     shades = np.empty((256, 3), np.uint8)
     for share in range(256):
         for channel in range(3):

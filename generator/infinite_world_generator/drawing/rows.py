@@ -5,23 +5,23 @@ share them, and global random state is never touched.
 """
 
 import hashlib
-import math
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
-from infinite_world_evaluator.language.vocabulary import ALL_COLORS, FIGURES
+from infinite_world_evaluator.language.vocabulary import ALL_COLORS, ALL_FIGURES
 from infinite_world_evaluator.reading.robust.pipeline import read_robust
 from infinite_world_evaluator.reading.tolerances import Tolerances
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.jit import Bytes, Floats
 
+from ..figures.design import Draws
+from ..figures.registry import DESIGNS
 from ..worlds.captions import caption_pool, choose_captions
 from ..worlds.palette import SHADES, shade_of
 from ..worlds.questions import Question, question_of
 from ..worlds.world import World
-from . import figures
 from .rendering import render
 
 DATASET_VERSION = "1.0.0"  # any change to a row's pixels, vertices or captions needs a new one
@@ -57,7 +57,7 @@ class Row(NamedTuple):
             "image": {"bytes": png, "path": f"{text.id}.png"},
             "caption": text.captions[0],
             "captions": text.captions,
-            "figure": FIGURES.index(text.figure),
+            "figure": ALL_FIGURES.index(text.figure),
             "count": text.count,
             "color": ALL_COLORS.index(text.color),
             "vertices": self.vertices.tolist(),
@@ -79,42 +79,32 @@ def make_row(world: World, seed: int, split: str, index: int) -> Row:
     The figure is confirmed at the world's least size too, so that every size has the same figures.
     """
     text = make_text(world, seed, split, index)
-    is_polygon, ink, ground = text.figure != "parallel_lines", SHADES[text.color], shade_of(world.background)
+    ink, ground = SHADES[text.color], shade_of(world.background)
     assert ground is not None and world.size is not None
     for attempt in range(MOST_TRIES):
-        vertices, stroke = _lay_out(world, seed, split, index, attempt, text)
+        draws = _draws(world, seed, split, index, f"figure {attempt}")
+        layout = DESIGNS[text.figure].lay_out(draws, text.count, world.least_size, world.all_counts)
         for size in sorted({world.least_size, world.size}):
-            scale = size / world.least_size
-            scaled = vertices * scale
-            pixels = render(scaled, stroke * scale, is_polygon, is_polygon and world.filled, size, ink, ground)
+            vertices, stroke, paths, closed = layout.scaled(size / world.least_size)
+            pixels = render(paths, stroke, closed, closed and world.filled, size, ink, ground)
             reading = read_robust(pixels, _TOLERANCES)
             if (reading.figure, reading.count, reading.color) != text[2:]:
                 break
         else:
             question = question_of(world, split, index) if world.questions else None
-            return Row(text, pixels, scaled.astype(np.float32), attempt + 1, question)
+            return Row(text, pixels, vertices.astype(np.float32), attempt + 1, question)
     raise InfiniteWorldError(
         f"the world {world.name} is not legible: {text.captions[0]!r} was drawn {MOST_TRIES} times, and last "
         f"read as {reading}; choose other colors or another background"
     )
 
 
-def _lay_out(world: World, seed: int, split: str, index: int, attempt: int, text: RowText) -> tuple[Floats, float]:
+def _draws(world: World, seed: int, split: str, index: int, purpose: str) -> Draws:
     def draws(amount: int, batch: int = 0) -> Floats:
-        stream = random_bytes(world, seed, split, index, f"figure {attempt} {batch}", 4 * amount)
+        stream = random_bytes(world, seed, split, index, f"{purpose} {batch}", 4 * amount)
         return np.asarray(np.frombuffer(stream, "<u4") / 2**32)
 
-    count, size = text.count, world.least_size
-    if text.figure == "parallel_lines":
-        usual_count = math.sqrt(int(world.counts[0]) * int(world.counts[-1]))
-        return figures.parallel_lines(draws(8 + 2 * count), count, size, usual_count)
-    if text.figure == "regular_polygon":
-        return figures.regular_polygon(draws(5), count, size)
-    for batch in range(1000):  # one or two do, nearly always
-        corners, stroke = figures.irregular_polygon(draws(figures.DRAWS_A_VERTEX * count, batch), count, size)
-        if len(corners):
-            return corners, stroke
-    raise RuntimeError(f"no irregular polygon with {count} sides was found at size {size}")
+    return draws
 
 
 def random_bytes(world: World, seed: int, split: str, index: int, purpose: str, length: int) -> bytes:

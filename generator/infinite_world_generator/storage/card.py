@@ -13,6 +13,7 @@ import yaml
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from ..worlds.features import features_of
+from ..worlds.holding_out import held_out_in_words
 from .manifest import Config
 from .shipped import ROOT
 
@@ -116,6 +117,6 @@ def _info(config: Config) -> datasets.DatasetInfo:
 def _table_row(config: Config) -> str:
     world = config.world
     rows = ", ".join(f"{rows:,} {split}" for split, rows in config.rows.items())
-    held = [f"{figure} {', '.join(map(str, counts))}" for figure, counts in (world.held_out or {}).items()]
-    cells = f"`{world.name}`", world.size, config.seed, config.dataset_version, rows, "; ".join(held), config.digest
+    held = held_out_in_words(world.held_out or {})
+    cells = f"`{world.name}`", world.size, config.seed, config.dataset_version, rows, held, config.digest
     return f"| {' | '.join(map(str, cells))} |"

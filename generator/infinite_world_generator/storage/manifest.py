@@ -43,8 +43,8 @@ class Config:
         world, redrawn = self.world, sum((Counter(shard.redrawn) for shard in self.shards), Counter[str]())
         worst = 0.0
         for name, times in redrawn.items():
-            figure, count, _ = name.split()
-            is_held_out = (figure, int(count)) not in world.shapes("train")
+            figure, count, color = name.split()
+            is_held_out = (figure, int(count), color) in world.held_out_classes
             rows = (
                 world.per_class["zero_shot"]
                 if is_held_out
@@ -59,7 +59,7 @@ Manifest = dict[str, Config]
 
 def manifest_text(configs: Mapping[str, Config]) -> str:
     """Return the JSON of a manifest that lists these configs."""
-    stored = {name: asdict(config) for name, config in sorted(configs.items())}
+    stored = {name: asdict(config) | {"world": config.world.settings()} for name, config in sorted(configs.items())}
     return json.dumps({"format": MANIFEST_FORMAT, "configs": stored}, indent=1) + "\n"
 
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
@@ -54,7 +54,7 @@ class Shard:
 
 def build_id(world: World, seed: int) -> str:
     """Return a short hash of all that decides a build's rows. It ends the name of each of its shards."""
-    return hashlib.sha256(json.dumps([DATASET_VERSION, asdict(world), seed]).encode()).hexdigest()[:10]
+    return hashlib.sha256(json.dumps([DATASET_VERSION, world.settings(), seed]).encode()).hexdigest()[:10]
 
 
 def plan_jobs(world: World, seed: int, schema: pa.Schema) -> Iterator[Job]:

@@ -1,4 +1,4 @@
-"""Episodes are N-way K-shot tasks over figures and counts. An image's colour says nothing of its class."""
+"""Episodes are N-way K-shot tasks over figures and counts. Colours are drawn from those that the split has."""
 
 import itertools
 from collections.abc import Iterator
@@ -77,7 +77,7 @@ def _episode(world: World, seed: int, split: str, number: int, ways: int, shots:
     places = np.argsort(draws("classes", len(shapes)), kind="stable")[:ways].tolist()
     # A row's lap decides its colour. Each image takes a lap from a range of its own, so no two are the same row.
     laps = [slot * _LAPS + draw % _LAPS for slot, draw in enumerate(draws("rows", ways * each).tolist())]
-    indices = [lap * len(shapes) + places[slot % ways] for slot, lap in enumerate(laps)]
+    indices = [world.index_of(split, shapes[places[slot % ways]], lap) for slot, lap in enumerate(laps)]
     images = np.stack([make_row(world, seed, split, index).pixels for index in indices])
     labels = np.arange(ways * each) % ways
     support = np.argsort(labels[: ways * shots], kind="stable")

@@ -21,7 +21,7 @@ def prompts(
     world, seed = to_world(world), checks.whole("seed", seed)
     rows = world.rows(split)
     if per_class is not None:
-        rows = rows // world.per_class[split] * checks.whole("per_class", per_class, 1)
+        rows = len(world.classes(split)) * checks.whole("per_class", per_class, 1)
     return (_line(world, seed, split, index) for index in range(rows))
 
 

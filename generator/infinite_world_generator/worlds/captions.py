@@ -1,73 +1,36 @@
-"""Templates give each class its captions, and each caption states the figure, the count and the colour.
-
-Regular and irregular polygons share their templates, and none says "square" or "equilateral": a held-out class must
-need no word that the train classes lack.
-"""
+"""Templates give each class its captions, and each caption states the figure, the count and the colour."""
 
 import functools
 import re
 import string
 from collections.abc import Sequence
 
-from infinite_world_evaluator.language.vocabulary import SHAPE_NAMES, family, number_words
+from infinite_world_evaluator.language.vocabulary import number_words
 from infinite_world_evaluator.support.errors import InfiniteWorldError
+
+from ..figures.registry import DESIGNS
 
 CAPTIONS_A_ROW = 7
 SLOTS = ("count", "digits", "color", "shape", "regularity")
-TEMPLATES = {
-    "lines": (
-        "{count} {color} parallel lines",
-        "{digits} {color} parallel lines",
-        "{count} parallel lines in {color}",
-        "{count} {color} colored parallel lines",
-        "{count} {color} lines that are parallel",
-        "{digits} parallel lines, drawn in {color}",
-        "a set of {count} parallel {color} lines",
-        "a drawing of {digits} parallel {color} lines",
-        "a picture of {count} straight {color} lines, all parallel",
-        "the image contains {count} parallel lines that are {color} in color",
-        "there are {count} parallel lines, and they are {color}",
-        "{digits} {color} lines running parallel to each other",
-        "this figure shows exactly {count} {color} parallel lines",
-        "{color} parallel lines, {count} in all",
-    ),
-    "polygon": (
-        "a {color} {regularity} {shape}",
-        "a {regularity} {shape} in {color}",
-        "a {color} {regularity} polygon with {count} sides",
-        "a {color} {regularity} polygon with {digits} sides",
-        "a {count}-sided {regularity} polygon in {color}",
-        "a {digits}-sided {color} polygon that is {regularity}",
-        "a {color} colored {regularity} {shape}",
-        "a {regularity} polygon with {count} corners, drawn in {color}",
-        "a drawing of a {regularity} {color} {shape}",
-        "a picture of a {regularity} {color} polygon that has {digits} sides",
-        "the image contains a {regularity} {shape} that is {color} in color",
-        "there is a {regularity} polygon with {count} sides, and it is {color}",
-        "this figure shows a {color} {regularity} polygon with exactly {count} sides",
-        "{count} {color} sides that form a {regularity} polygon",
-    ),
-}
 _VOWEL_SOUND = re.compile(r"[aeiu]|o(?!ne)|8|1[18](?!\d)")
 
 
 @functools.lru_cache(maxsize=4096)
 def caption_pool(figure: str, count: int, color: str, templates: tuple[str, ...] = ()) -> tuple[str, ...]:
     """Return every caption of a class, made from the given templates or else from the built-in ones."""
+    design = DESIGNS[figure]
     words = {
         "count": number_words(count),
         "digits": str(count),
         "color": color,
-        "shape": "lines" if family(figure) == "lines" else SHAPE_NAMES.get(count, f"{count}-gon"),
-        "regularity": figure.partition("_")[0],
+        "shape": design.shape(count),
+        "regularity": design.regularity,
     }
 
     def with_article(match: re.Match[str]) -> str:
         return match[1] + ("n " if _VOWEL_SOUND.match(words[match[2]]) else " ")
 
-    agreed = (
-        re.sub(r"\b([aA])n? (?=\{(\w+)\})", with_article, each) for each in templates or TEMPLATES[family(figure)]
-    )
+    agreed = (re.sub(r"\b([aA])n? (?=\{(\w+)\})", with_article, each) for each in templates or design.captions)
     return tuple(dict.fromkeys(template.format_map(words) for template in agreed))
 
 

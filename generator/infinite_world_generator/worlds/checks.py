@@ -27,14 +27,14 @@ def listed(key: str, value: Any) -> Iterable[Any]:
     return value
 
 
-def counts_of(key: str, value: Any, least: int) -> tuple[int, ...]:
+def counts_of(key: str, value: Any, least: int, most: int = MOST_COUNT) -> tuple[int, ...]:
     """Return the distinct counts, in rising order, of a text such as "3-9", a range or a list."""
     if isinstance(value, str):
         span = re.fullmatch(r"\s*(\d{1,9})\s*[-\u2013]\s*(\d{1,9})\s*", value)
         if not span or int(span[1]) > int(span[2]):
             raise InfiniteWorldError(f"{key} must be a rising range such as '3-9', or a list, not {value!r}")
         value = range(int(span[1]), int(span[2]) + 1)
-    return tuple(sorted({whole(f"each of {key}", count, least, MOST_COUNT) for count in listed(key, value)}))
+    return tuple(sorted({whole(f"each of {key}", count, least, most) for count in listed(key, value)}))
 
 
 def names_of(key: str, value: Any, known: Sequence[str]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from infinite_world_evaluator.language.vocabulary import FIGURES
+from infinite_world_evaluator.language.vocabulary import COLORS, FIGURES
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from . import checks
@@ -29,6 +29,17 @@ CONFIGS = {
         held_out=dict.fromkeys(FIGURES, "14-30"),
         per_class={"train": 50, "validation": 5, "zero_shot": 10},
     ),
+    "3-9-colors": World(
+        name="3-9-colors",
+        held_out=[{"count": count, "color": COLORS[(count - 5) % len(COLORS)]} for count in range(3, 10)],
+        per_class={"train": 400, "validation": 20, "zero_shot": 100},
+    ),
+    "3-9-beyond": World(
+        name="3-9-beyond",
+        counts="3-14",
+        held_out=dict.fromkeys(FIGURES, "10-14"),
+        per_class={"train": 330, "validation": 15, "zero_shot": 20},
+    ),
 }
 
 
@@ -42,8 +53,9 @@ def to_world(world: WorldLike, size: int | None = None, per_class: int | None = 
         raise InfiniteWorldError(f"a world is a name such as '3-9', a TOML file or a World, not {world!r}")
     if isinstance(world, str) and re.fullmatch(r"\d+-\d+(-\d{1,9})?", world):
         world = _named(world, size if size is None else checks.whole("size", size, 1))
-    elif world == "3-9-qa":
-        world = CONFIGS[world] if size in (None, 64) else replace(CONFIGS[world], name=f"{world}-{size}", size=size)
+    elif isinstance(world, str) and world in CONFIGS:
+        config = CONFIGS[world]
+        world = config if size in (None, config.size) else replace(config, name=f"{world}-{size}", size=size)
     elif not isinstance(world, World):
         world = _from_file(Path(world), size)
     elif size is not None:

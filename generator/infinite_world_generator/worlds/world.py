@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -13,16 +12,17 @@ from infinite_world_evaluator.language.parsing import parse_caption
 from infinite_world_evaluator.language.vocabulary import ALL_COLORS, COLORS, FIGURES, family
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
 
+from ..figures.registry import DESIGNS
 from . import checks
 from .captions import caption_pool, slots_of
+from .holding_out import Axes, Class, HeldOut, checked_held_out, classes_held_out, held_out_key
 from .palette import SHADES, shade_of, stands_out
 
 SPLITS = ("train", "validation", "zero_shot")
 LEAST_SIZE, MOST_SIZE = 64, 11_520  # pixels; the evaluator reads no larger square
-PIXELS_A_LINE = 7
-PIXELS_A_SQUARED_SIDE = 0.24  # a regular polygon's corners then leave its circle by half a pixel
 _PER_CLASS = {"train": 460, "validation": 20, "zero_shot": 50}
-_HELD_OUT_AT = {"irregular_polygon": 0, "regular_polygon": 1, "parallel_lines": 2}  # count modulo 3
+
+Shape = tuple[str, int]  # a figure and a count
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +37,10 @@ class World:
         colors: The figures' colours, by name.
         background: A colour's name, or `#rrggbb`.
         filled: Whether polygons are filled.
-        held_out: The counts of each figure that only `zero_shot` has. By default each count but
-            the lowest is held out of one figure: 4, 7... regular; 5, 8... lines; 6, 9... irregular.
+        held_out: What only `zero_shot` has. It is a table of each figure's counts, or a list of rules over
+            `figure`, `count` and `color`: `[{"count": 5, "color": "red"}]` holds out every red figure of count 5.
+            By default each count but the lowest is held out of one figure: 4, 7... regular; 5, 8... lines;
+            6, 9... irregular.
         templates: Captions for any figure, in place of the built-in ones. Their slots are `{count}`
             (in words), `{digits}`, `{color}`, `{shape}` and `{regularity}`.
         per_class: The rows that a build has of each class, by split.
@@ -52,15 +54,17 @@ class World:
     colors: Sequence[str] = COLORS
     background: str = "black"
     filled: bool = False
-    held_out: Mapping[str, str | Sequence[int]] | None = None
+    held_out: HeldOut | None = None
     templates: Mapping[str, Sequence[str]] = field(default_factory=dict)
     per_class: Mapping[str, int] = field(default_factory=dict)
     questions: bool = False
 
     def __post_init__(self) -> None:
-        self._settle("figures", checks.names_of("figures", self.figures, FIGURES))
+        self._settle("figures", checks.names_of("figures", self.figures, list(DESIGNS)))
         self._settle("colors", checks.names_of("colors", self.colors, ALL_COLORS))
-        self._settle("counts", checks.counts_of("counts", self.counts, 3 if self._has_polygons else 2))
+        drawable = [DESIGNS[figure].counts for figure in self.figures]
+        least, most = max(counts[0] for counts in drawable), min(counts[-1] for counts in drawable)
+        self._settle("counts", checks.counts_of("counts", self.counts, least, most))
         if not self.counts:
             raise InfiniteWorldError("counts is empty")
         for key in ("filled", "questions"):
@@ -77,18 +81,45 @@ class World:
     def __hash__(self) -> int:
         return hash(self._key)
 
+    def settings(self) -> dict[str, Any]:
+        """Return the settings as a manifest stores them, and as `World` takes them."""
+        return asdict(self)
+
     def rows(self, split: str) -> int:
         """Return the number of rows that a build has in a split."""
-        return len(self.shapes(split)) * len(self.colors) * self.per_class[split]
+        return len(self.classes(split)) * self.per_class[split]
 
-    def class_of(self, split: str, index: int) -> tuple[str, int, str]:
-        """Return a row's figure, count and colour.
+    def class_of(self, split: str, index: int) -> Class:
+        """Return a row's figure, count and colour."""
+        classes = self.classes(split)
+        return classes[index % len(classes)]
 
-        All three advance together with the index, so any prefix of a split is nearly balanced.
+    def index_of(self, split: str, shape: Shape, number: int) -> int:
+        """Return the index of a split's row that has a figure and count, with `number` such rows before it."""
+        places = self._places[self._is_held_out(split)][shape]
+        lap, place = divmod(number, len(places))
+        return lap * len(self.classes(split)) + places[place]
+
+    def classes(self, split: str) -> tuple[Class, ...]:
+        """Return a split's classes, in the order in which its rows take them.
+
+        Figure, count and colour advance together, so any prefix of a split is nearly balanced.
         """
-        shapes = self.shapes(split)
-        lap, place = divmod(index, len(shapes))
-        return *shapes[place], self.colors[(lap + place) % len(self.colors)]
+        return self._classes[self._is_held_out(split)]
+
+    def shapes(self, split: str) -> tuple[Shape, ...]:
+        """Return the pairs of figure and count that a split has in any colour."""
+        return tuple(self._places[self._is_held_out(split)])
+
+    @cached_property
+    def held_out_classes(self) -> frozenset[Class]:
+        """These are the classes that only `zero_shot` has."""
+        return classes_held_out(self.held_out or {}, self._axes)
+
+    @cached_property
+    def all_counts(self) -> tuple[int, ...]:
+        """These are the counts one by one, in rising order."""
+        return tuple(map(int, self.counts))
 
     @property
     def splits(self) -> tuple[str, ...]:
@@ -98,38 +129,50 @@ class World:
     @cached_property
     def least_size(self) -> int:
         """This is the smallest legible image size, in pixels. Figures are laid out at this size, and then scaled."""
-        most = int(self.counts[-1])
-        for_corners = math.ceil(PIXELS_A_SQUARED_SIDE * most**2) if self._has_polygons else 0
-        return max(LEAST_SIZE, PIXELS_A_LINE * most + 1, for_corners)
+        return max(LEAST_SIZE, *(DESIGNS[figure].least_size(self.all_counts[-1]) for figure in self.figures))
 
     @cached_property
     def _key(self) -> str:
         """This text seeds the rows. It leaves out the name, the size and the texts, which change no figure."""
-        settings = asdict(self)
-        return json.dumps(
-            [settings[key] for key in ("counts", "figures", "colors", "held_out", "filled", "background")]
-        )
-
-    def shapes(self, split: str) -> tuple[tuple[str, int], ...]:
-        """Return the pairs of figure and count that a split has, in the order in which its rows take them."""
-        if split not in self.splits:
-            raise InfiniteWorldError(f"the splits of {self.name} are {', '.join(self.splits)}; got {split!r}")
-        return self._seen_and_held_out[split == "zero_shot"]
-
-    @cached_property
-    def _seen_and_held_out(self) -> list[tuple[tuple[str, int], ...]]:
-        held_out, groups = self.held_out or {}, []
-        for is_held in (False, True):
-            columns = [
-                [(figure, int(count)) for count in self.counts if (count in list(held_out.get(figure, ()))) == is_held]
-                for figure in self.figures
-            ]
-            groups.append(tuple(shape for row in itertools.zip_longest(*columns) for shape in row if shape))
-        return groups
+        held_out = held_out_key(self.held_out_classes, self._axes)
+        return json.dumps([self.counts, self.figures, self.colors, held_out, self.filled, self.background])
 
     @property
-    def _has_polygons(self) -> bool:
-        return any(family(figure) == "polygon" for figure in self.figures)
+    def _axes(self) -> Axes:
+        return {"figure": self.figures, "count": self.all_counts, "color": self.colors}
+
+    def _is_held_out(self, split: str) -> bool:
+        if split not in self.splits:
+            raise InfiniteWorldError(f"the splits of {self.name} are {', '.join(self.splits)}; got {split!r}")
+        return split == "zero_shot"
+
+    @cached_property
+    def _classes(self) -> dict[bool, tuple[Class, ...]]:
+        return {is_held_out: self._dealt(is_held_out) for is_held_out in (False, True)}
+
+    def _dealt(self, is_held_out: bool) -> tuple[Class, ...]:
+        """Deal out the seen or the held-out classes. Figures take turns, and each lap moves the colours on by one."""
+        own = {
+            it
+            for it in itertools.product(self.figures, self.all_counts, self.colors)
+            if (it in self.held_out_classes) == is_held_out
+        }
+        columns = [sorted({each[:2] for each in own if each[0] == figure}) for figure in self.figures]
+        shapes = [shape for row in itertools.zip_longest(*columns) for shape in row if shape]
+        dealt = (
+            (figure, count, self.colors[(lap + place) % len(self.colors)])
+            for lap in range(len(self.colors))
+            for place, (figure, count) in enumerate(shapes)
+        )
+        return tuple(each for each in dealt if each in own)
+
+    @cached_property
+    def _places(self) -> dict[bool, dict[Shape, list[int]]]:
+        places: dict[bool, dict[Shape, list[int]]] = {False: {}, True: {}}
+        for is_held_out, classes in self._classes.items():
+            for place, (figure, count, _) in enumerate(classes):
+                places[is_held_out].setdefault((figure, count), []).append(place)
+        return places
 
     def _settle(self, key: str, value: Any) -> None:
         object.__setattr__(self, key, value)
@@ -151,17 +194,9 @@ class World:
             raise InfiniteWorldError(f"size {self.size} is too small to be legible: {needs}")
         return int(self.size)
 
-    def _checked_held_out(self) -> dict[str, tuple[int, ...]]:
-        counts = [int(count) for count in self.counts]
-        default = {figure: [n for n in counts[1:] if n % 3 == _HELD_OUT_AT[figure]] for figure in self.figures}
-        table = checks.table_of("held_out", default if self.held_out is None else self.held_out, self.figures)
-        held_out = {figure: checks.counts_of(f"held_out.{figure}", value, 0) for figure, value in table.items()}
-        for figure, held in held_out.items():
-            if strangers := sorted(set(held) - set(counts)):
-                raise InfiniteWorldError(f"held_out.{figure} has {strangers[0]}, which is not among the counts")
-        if sum(map(len, held_out.values())) == len(counts) * len(self.figures):
-            raise InfiniteWorldError("held_out leaves no class to train on")
-        return {figure: held for figure, held in held_out.items() if held}
+    def _checked_held_out(self) -> HeldOut:
+        default = {it: [n for n in self.all_counts[1:] if n % 3 == DESIGNS[it].held_out_at] for it in self.figures}
+        return checked_held_out(default if self.held_out is None else self.held_out, self._axes)
 
     def _checked_templates(self) -> dict[str, tuple[str, ...]]:
         table = {}
@@ -169,7 +204,7 @@ class World:
             table[figure] = tuple(checks.listed(f"templates.{figure}", value))
             try:
                 for template in table[figure] or [None]:
-                    _check_template(template, figure, map(int, self.counts), self.colors)
+                    _check_template(template, figure, self.all_counts, self.colors)
             except InfiniteWorldError as error:
                 raise InfiniteWorldError(f"templates.{figure}: {error}") from None
         return table
@@ -188,7 +223,9 @@ def _check_template(template: Any, figure: str, counts: Iterable[int], colors: S
     if not isinstance(template, str):
         raise InfiniteWorldError(f"expected a list of one or more texts, and found {template!r}")
     slots = slots_of(template)
-    if not slots & {"count", "digits", "shape" if family(figure) == "polygon" else ""}:
+    design = DESIGNS[figure]
+    shape_tells_count = design.shape(design.counts[0]) != design.shape(design.counts[1])
+    if not (slots & {"count", "digits"} or ("shape" in slots and shape_tells_count)):
         raise InfiniteWorldError(f"{template!r} does not state the count: add {{count}} or {{digits}}")
     if "color" not in slots and len(colors) > 1:
         raise InfiniteWorldError(f"{template!r} does not state the colour: add {{color}}")

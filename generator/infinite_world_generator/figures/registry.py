@@ -1,0 +1,10 @@
+"""Each design is registered here under its figure's name, in the order of the evaluator's catalog."""
+
+from . import plane_figures
+from .design import Design
+
+DESIGNS: dict[str, Design] = {
+    "parallel_lines": plane_figures.PARALLEL_LINES,
+    "regular_polygon": plane_figures.REGULAR_POLYGON,
+    "irregular_polygon": plane_figures.IRREGULAR_POLYGON,
+}
