@@ -60,7 +60,7 @@ def score(
     review: Annotated[
         Path | None, Option(help="A review sheet with your verdicts on exceptions and doubtful images.")
     ] = None,
-    world: Annotated[str | None, Option(help="The world trained on.", show_default="3-9 or 3-30, if it fits")] = None,
+    world: Annotated[str | None, Option(help="The world trained on.", show_default="found from the prompts")] = None,
     config: Annotated[str | None, Option(help="The config, if IMAGES is a dataset with several.")] = None,
     split: Annotated[str | None, Option(help="The split, likewise.")] = None,
     naming: Annotated[

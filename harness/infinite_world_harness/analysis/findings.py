@@ -2,24 +2,23 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from infinite_world_evaluator.language.targets import TARGET_FIGURES, Target
-from infinite_world_evaluator.language.vocabulary import ALL_COLORS, FIGURES, family
-from infinite_world_evaluator.reading.record import Reading
-from infinite_world_evaluator.scoring.grading import Grade, grade
+from infinite_world_evaluator.language.vocabulary import ALL_COLORS, family
+from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.scoring.metric import Tally
 
 from .evaluation import Evaluation
 from .headline import HELD_OUT, SEEN
-from .splits import split_of
+from .references import best_constant, copier
+from .splits import Seen, split_of
 
-Shape = tuple[str, int]  # a figure and a count
 SPARE_COUNTS = 3  # columns of the confusion matrix beyond the largest count asked for
 
 
-def breakdown(evaluation: Evaluation, seen: Mapping[Shape, bool]) -> dict[str, list[dict[str, Any]]]:
+def breakdown(evaluation: Evaluation, seen: Seen) -> dict[str, list[dict[str, Any]]]:
     """Give the score by split, figure, count and colour. `seen` says of each class whether train has it."""
     tallies: dict[str, dict[Any, Tally]] = defaultdict(lambda: defaultdict(Tally))
     classes: dict[Target, Tally] = defaultdict(Tally)
@@ -69,39 +68,18 @@ def confusion(grades: Iterable[Grade]) -> dict[str, dict[str, Any]]:
     return matrices
 
 
-def references(targets: Collection[Target], seen: Mapping[Shape, bool]) -> dict[str, Any]:
+def references(targets: Collection[Target], seen: Seen) -> dict[str, Any]:
     """Give the ZSI of the best single image for all prompts, and of a perfect copy of the nearest seen class."""
     weights = Counter(targets)
     best, reading = best_constant(weights)
-    copier = None
-    if any(seen.values()):
-        shapes = [shape for shape, was_seen in seen.items() if was_seen]
-        copies = (max(grade(Reading(*shape, it.color), it).score for shape in shapes) * n for it, n in weights.items())
-        copier = sum(copies) / len(targets)
-    return {"constant": best, "constant_image": str(reading), "copier": copier}
+    copied = copier(weights, seen) if any(seen.values()) else None
+    return {"constant": best, "constant_image": str(reading), "copier": copied}
 
 
-def references_by_split(targets: Collection[Target], seen: Mapping[Shape, bool]) -> dict[str, dict[str, Any]]:
+def references_by_split(targets: Collection[Target], seen: Seen) -> dict[str, dict[str, Any]]:
     """Give the references for the seen and for the held-out prompts, each on their own."""
     groups = {split: [it for it in targets if split_of(it, seen) == split] for split in (SEEN, HELD_OUT)}
     return {split: references(group, seen) for split, group in groups.items() if group}
-
-
-def best_constant(weights: Counter[Target]) -> tuple[float, Reading]:
-    """Find the one reading that scores best over all the targets, and return its ZSI and itself.
-
-    Closeness is convex between the counts that are asked for, so only those counts need to be tried.
-    """
-    counts = sorted({it.count or 3 for it in weights})
-    colors = sorted({it.color or "red" for it in weights}, key=ALL_COLORS.index)
-    figures = [*FIGURES, *(["lines"] if any(it.figure == "nonparallel_lines" for it in weights) else [])]
-    options = [Reading(*each) for each in itertools.product(figures, counts, colors)]
-    scored = (
-        (round(sum(grade(option, it).score * n for it, n in weights.items()) / weights.total(), 9), option)
-        for option in options
-        if family(str(option.figure)) == "lines" or int(option.count or 0) >= 3
-    )
-    return max(scored, key=lambda entry: entry[0])
 
 
 def consistency(evaluation: Evaluation) -> dict[str, Any]:

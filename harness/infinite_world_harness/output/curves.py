@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from infinite_world_evaluator.language.vocabulary import FIGURES
+from infinite_world_evaluator.language.vocabulary import ALL_FIGURES
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.sealing import save_picture
 
@@ -53,7 +53,7 @@ def plot_curves(curves: Curves, unit: str, path: Path, overwrite: bool = False) 
         for figure, points in curves[panel].items():
             epochs = sorted(points)
             scores = [list(points[epoch].values()) for epoch in epochs]
-            color = f"C{FIGURES.index(figure) if figure in FIGURES else 3}"
+            color = f"C{ALL_FIGURES.index(figure) if figure in ALL_FIGURES else len(ALL_FIGURES)}"
             axes.plot(epochs, [np.mean(each) for each in scores], ".-", color=color, label=figure.replace("_", " "))
             axes.fill_between(epochs, list(map(min, scores)), list(map(max, scores)), color=color, alpha=0.18, lw=0)
             runs = max(runs, *map(len, scores))

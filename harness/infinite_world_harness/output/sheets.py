@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from infinite_world_evaluator.language.targets import is_unsaid, target_of_fields
-from infinite_world_evaluator.language.vocabulary import FIGURES
+from infinite_world_evaluator.language.vocabulary import ALL_FIGURES
 from infinite_world_evaluator.reading.record import MIXED, Reading
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
 
@@ -70,8 +70,8 @@ def _seen(row: Mapping[str, Any]) -> Reading | None:
     figure = "_".join(str(row.get("figure") or "").lower().split())
     if figure == "none":
         return None
-    if figure not in (*FIGURES, "lines"):
-        raise TargetError(f"figure must be {', '.join(FIGURES)}, lines (not parallel) or none, not {figure!r}")
+    if figure not in (*ALL_FIGURES, "lines"):
+        raise TargetError(f"figure must be {', '.join(ALL_FIGURES)}, lines (not parallel) or none, not {figure!r}")
     is_mixed = str(row.get("color")).lower() == MIXED  # it can be seen, but no target can ask for it
     seen = target_of_fields(
         {"figure": figure, "count": row.get("count"), "color": None if is_mixed else row.get("color")}

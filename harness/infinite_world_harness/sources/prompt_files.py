@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from infinite_world_evaluator.language.parsing import to_target
 from infinite_world_evaluator.language.targets import Target, is_unsaid
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
+from infinite_world_generator.tasks.prompts import WORLD_COLUMN
 
 from .tables import TableLike, name_of, placed_rows
 
@@ -18,10 +19,14 @@ CAPTION_COLUMNS = ("caption", "prompt", "text")
 
 
 class Prompt(NamedTuple):
-    """A prompt is the caption that a model was given, and the target that its image is graded against."""
+    """A prompt is the caption that a model was given, and the target that its image is graded against.
+
+    `world` holds the settings of the world that it comes from, as JSON, if it states them.
+    """
 
     caption: str
     target: Target
+    world: str | None = None
 
 
 def read_prompts(table: TableLike) -> dict[str, Prompt]:
@@ -47,8 +52,9 @@ def id_of(row: Mapping[str, Any]) -> str | None:
 def prompt_of(row: Mapping[str, Any], place: str) -> Prompt:
     """Make a prompt from a row's caption and fields. An error names the row as `place`."""
     caption = next((str(row[key]) for key in CAPTION_COLUMNS if not is_unsaid(row.get(key))), "")
+    world = None if is_unsaid(row.get(WORLD_COLUMN)) else sys.intern(str(row[WORLD_COLUMN]))
     try:
-        return _shared(sys.intern(caption), to_target({**row, "caption": caption} if caption else row))
+        return _shared(sys.intern(caption), to_target({**row, "caption": caption} if caption else row), world)
     except TargetError as error:
         raise TargetError(f"{place}: {error}") from None
 
@@ -59,6 +65,6 @@ _shared = functools.lru_cache(maxsize=8192)(Prompt)  # equal prompts take the me
 def digest_of(prompts: Iterable[tuple[str, Prompt]]) -> str:
     """Return a short hash that is the same for the same prompts, in any order and any file format."""
     digest = hashlib.sha256()
-    for name, (caption, target) in sorted(prompts, key=lambda entry: entry[0]):
+    for name, (caption, target, _) in sorted(prompts, key=lambda entry: entry[0]):
         digest.update(json.dumps([name, caption, target.figure, target.count, target.color]).encode())
     return digest.hexdigest()[:16]
