@@ -1,28 +1,27 @@
-"""This module grades free-text answers to questions about a figure.
+"""This module grades a free-text answer to a question about a figure, by the answer's final claim.
 
-An answer is right if it makes one claim of the kind asked for, and that claim is true. Several
-different claims are a hedge, which is wrong. With none, it is unparsed.
+`mentions` finds the values that the answer names, and `stances` says how it stands to each. Here they are followed in
+order. A claim that is marked as the answer, drawn as a conclusion or made as a correction replaces the one before it.
+Two claims that stand side by side are a hedge, which is wrong. An answer that leaves no claim standing is unparsed.
 """
 
-import re
+from collections.abc import Iterable
 
 from ..support.errors import TargetError
-from .parsing import COLOR_WORDS, SIDES, normalized
+from ..support.replies import final_answer
+from .mentions import HEDGED
+from .stances import RETRACTION, Claim, Stance, claims_in
 from .targets import Target
 from .vocabulary import family
 
-KINDS = ("count", "figure", "regularity", "color")
-HEDGED, UNPARSED = "hedged", "unparsed"
-LONGEST_ANSWER = 100_000  # characters; of a longer one, the end is read
+__all__ = ["HEDGED", "KINDS", "UNPARSED", "parse_answer", "true_answer"]
 
-_MARKED = (
-    r"\\boxed\s*\{((?:[^{}]|\{[^{}]*\})*)\}",
-    r"<answer>([^<]*)</answer>",
-    r"\banswer\W{0,4}(?:is\b|:)[\s*:]*(.+)",
-)
-_UNEVEN = r"irregular|(?:non ?|not (?:an? )?)regular|scalene"
-_DENIED = r"\b(?:not(?! (?:an? )?regular\b)|rather than|instead of) (?:an? )?(?:parallel lines|(?:irregular )?\w+)"
-_VAGUE = r"\b(?:(?:more|less|fewer) than|at (?:least|most)|up to|over|under|minus) \d|\d or (?:more|fewer|less)\b"
+KINDS = ("count", "figure", "regularity", "color")
+UNPARSED = "unparsed"
+LONGEST_ANSWER = 100_000  # characters outside the reasoning; of a longer one, the end is read
+
+_NO_CLAIM = Claim(UNPARSED, Stance.DENIED)
+_OPPOSITES = {"regular": "irregular", "irregular": "regular"}
 
 
 def true_answer(kind: str, target: Target) -> str:
@@ -43,32 +42,48 @@ def true_answer(kind: str, target: Target) -> str:
 
 
 def parse_answer(text: str, kind: str) -> str:
-    """Return what a reply claims, in the form of `true_answer`, or else `HEDGED` or `UNPARSED`."""
-    text = text[-LONGEST_ANSWER:].rpartition("</think>")[2]
-    # What is marked as the answer wins over the reasoning before it.
-    marked = [found[-1] for pattern in _MARKED if (found := re.findall(pattern, text, re.IGNORECASE))]
-    for part in (*marked, text):
-        if claims := _claims(re.sub(_DENIED, " ", normalized(part)), kind):
-            return claims.pop() if len(claims) == 1 else HEDGED
-    return UNPARSED
-
-
-def _claims(text: str, kind: str) -> set[str]:
-    words = text.split()
-    if kind == "color":
-        return {COLOR_WORDS[word] for word in words if word in COLOR_WORDS}
-    if kind == "count":
-        text = re.sub(rf"\b1 (?=(?:\w+ ){{0,2}}(?:polygon|figure|shape|{'|'.join(SIDES)})\b)", "", text)
-        numbers = {number.removesuffix(".0") for number in re.findall(r"[\d.]+", text)}
-        named = {str(SIDES[word]) for word in words if word in SIDES}
-        return numbers | named | ({HEDGED} if re.search(_VAGUE, text) else set())
-    text, uneven = re.subn(rf"\b(?:{_UNEVEN})\b", " ", text)
-    found = {"irregular": bool(uneven), "regular": bool(re.search(r"\b(?:regular|equilateral|square)\b", text))}
-    claims = {name for name, is_there in found.items() if is_there}
+    """Return a reply's final claim, in the form of `true_answer`, or else `HEDGED` or `UNPARSED`."""
+    text = final_answer(text)[-LONGEST_ANSWER:]
     if kind == "regularity":
-        return claims
-    claims = {f"{name} polygon" for name in claims}
-    if not claims and any(word == "polygon" or word in SIDES for word in words):
-        claims = {"polygon"}
-    has_lines = re.search(r"\bparallel (?:\w+ )?lines\b" if claims else r"\b(?:parallel|lines)\b", text)
-    return claims | ({"parallel lines"} if has_lines else set())
+        return _regularity(text)
+    if kind != "figure":
+        return _final_claim(claims_in(text, kind))
+    named = _final_claim(claims_in(text, "family"))
+    if named != "polygon":
+        return "parallel lines" if named == "lines" else named
+    regularity = _regularity(text)
+    return {UNPARSED: "polygon", HEDGED: HEDGED}.get(regularity, f"{regularity} polygon")
+
+
+def _regularity(text: str) -> str:
+    """There are only two answers, so to deny one is to claim the other."""
+    claims = []
+    for claim in claims_in(text, "regularity"):
+        claims.append(claim)
+        if claim.stance == Stance.DENIED and claim.value in _OPPOSITES and not claim.is_doubt:
+            claims.append(Claim(_OPPOSITES[claim.value], Stance.TENTATIVE, claim.is_revision))
+    return _final_claim(claims)
+
+
+def _final_claim(claims: Iterable[Claim]) -> str:
+    held = _NO_CLAIM
+    for claim in claims:
+        if claim.stance == Stance.DENIED:
+            held = _NO_CLAIM if claim.value in (held.value, RETRACTION.value) else held
+        elif claim.value == held.value:
+            held = held._replace(stance=max(held.stance, claim.stance))
+        else:
+            held = _after(held, claim)
+    return held.value
+
+
+def _after(held: Claim, claim: Claim) -> Claim:
+    """Return what stands after a claim that differs from the one held so far."""
+    if claim.is_doubt and held.stance >= max(Stance.TENTATIVE, claim.stance) and claim.stance > Stance.PASSING:
+        return held._replace(value=HEDGED, stance=min(held.stance, Stance.ASSERTED))
+    if claim.stance > held.stance or claim.stance == Stance.MARKED:
+        return claim
+    is_final = claim.is_revision or (claim.is_conclusion and held.stance < Stance.MARKED)
+    if is_final and claim.stance > Stance.PASSING:
+        return claim
+    return held._replace(value=HEDGED) if claim.stance == held.stance else held

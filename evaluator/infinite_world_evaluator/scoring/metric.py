@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..inputs import ValueRange, split_batch
+from ..language.columns import as_column, bears_on_target
 from ..language.parsing import to_target
 from ..language.targets import Target
 from ..language.vocabulary import ALL_FIGURES, FIGURES
@@ -215,10 +216,13 @@ def _targets(targets: Any) -> list[Target]:
     if targets is None:
         raise TargetError("the targets are missing")
     if hasattr(targets, "select_columns") and targets.column_names:  # a Dataset, whose images need no decoding
-        targets = targets.select_columns([key for key in _TARGET_KEYS if key in targets.column_names])
+        targets = targets.select_columns([key for key in targets.column_names if bears_on_target(key)])
     if isinstance(targets, Mapping) or hasattr(targets, "to_records"):  # one target, or columns of them
         columns = {key: targets[key] for key in _TARGET_KEYS if key in targets}
         if columns and all(np.ndim(column) == 1 for column in columns.values()):
+            rows = len(next(iter(columns.values())))
+            misnamed = (key for key in targets.keys() if key not in columns and bears_on_target(key))
+            columns |= {key: as_column(targets[key], rows) for key in misnamed}
             if len({len(column) for column in columns.values()}) > 1:
                 raise TargetError(f"the columns {', '.join(columns)} have unequal lengths")
             targets = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
