@@ -27,6 +27,9 @@ from infinite_world_generator.worlds.configs import CONFIGS, WorldLike, to_world
 from infinite_world_generator.worlds.features import features_of
 from infinite_world_generator.worlds.world import World
 from infinite_world_harness.comparing import compare
+from infinite_world_harness.people.reviewing import ReviewSession
+from infinite_world_harness.people.showing import overlay
+from infinite_world_harness.people.sittings import Sitting
 from infinite_world_harness.reporting import report
 from infinite_world_harness.results import AnswerReport, Comparison, Report
 
@@ -39,12 +42,15 @@ __all__ = [
     "Reading",
     "Report",
     "Result",
+    "ReviewSession",
+    "Sitting",
     "Tolerances",
     "World",
     "build",
     "compare",
     "episodes",
     "metric_path",
+    "overlay",
     "prompts",
     "read",
     "report",

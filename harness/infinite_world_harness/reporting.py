@@ -11,7 +11,7 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_generator.worlds.configs import WorldLike, to_world
 
 from .analysis.accuracy import score_answers
-from .analysis.evaluation import Evaluation
+from .analysis.evaluation import Evaluation, Progress
 from .output.writing import write_report
 from .results import AnswerReport, Report
 from .sources.naming import check_naming
@@ -34,7 +34,7 @@ def report(
     method: str = "robust",
     tolerances: Tolerances | Mapping[str, float] | None = None,
     workers: int | None = None,
-    progress: bool = True,
+    progress: Progress = True,
 ) -> Report | AnswerReport:
     """Score a model's images against their prompts, and write the report, as `infinite-world score` does.
 
@@ -53,7 +53,7 @@ def report(
             By default it is whichever of the first two fits, and a source that fits several is refused.
         method: As for `read`, and so is `tolerances`.
         workers: The number of processes; None for one a core.
-        progress: Whether to show a progress bar.
+        progress: Whether to show a progress bar; or a function that is given the images done and their total, if known.
     """
     folder, reader = Path(out), Reader.of(method, tolerances)
     check_naming(naming)

@@ -19,8 +19,8 @@ def print_report(report: Report) -> None:
     if summary["references"]["copier"] is None:
         echo("Name the world with --world to see seen against held-out classes, and what a copier scores.")
     if summary["flagged"] or summary["doubted"]:
-        echo(f"The images to review are saved in {out / 'exceptions'}.")
-        echo(f"Fill in figure, count and color for them in {out / 'review.csv'}, and pass it as --review.")
+        echo(f"The images to review are saved in {out / 'exceptions'}; `infinite-world review {out}` shows them.")
+        echo(f"Their verdicts go in {out / 'review.csv'}. Then pass that as --review.")
     echo(f"Report: {out / 'report.html'}")
 
 

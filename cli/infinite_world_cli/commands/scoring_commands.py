@@ -108,14 +108,3 @@ def compare(
     from .printing import print_comparison
 
     print_comparison(compare(reports, plot=plot, overwrite=overwrite))
-
-
-def app(port: Annotated[int | None, Option(min=1, max=65535, show_default="the first free from 7860")] = None) -> None:
-    """Serve the web app on 127.0.0.1: score uploads, or take the drawing test."""
-    import importlib.util
-
-    if importlib.util.find_spec("gradio") is None:
-        raise InfiniteWorldError('the app needs Gradio: in the project\'s folder, pip install ".[app]"')
-    from ..app import launch
-
-    launch(port=port)

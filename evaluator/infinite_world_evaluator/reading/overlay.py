@@ -14,7 +14,12 @@ _LINE_HEIGHT = 22
 
 def draw_overlay(rgb: Bytes, reading: Reading) -> Image.Image:
     """Draw the fitted figure in green, and the edges that were set aside in magenta, above the reading in words."""
-    scale = SIDE / max(rgb.shape[:2])
+    return _captioned(mark_reading(rgb, reading), reading)
+
+
+def mark_reading(rgb: Bytes, reading: Reading, side: int = SIDE) -> Image.Image:
+    """Draw the same marks without the words, on a picture that is `side` pixels along its longer side."""
+    scale = side / max(rgb.shape[:2])
     size = max(1, round(rgb.shape[1] * scale)), max(1, round(rgb.shape[0] * scale))
     picture = np.array(Image.fromarray(rgb).resize(size, Image.Resampling.BICUBIC))
     points = np.array(reading.vertices).reshape(-1, 2) * scale
@@ -24,13 +29,14 @@ def draw_overlay(rgb: Bytes, reading: Reading) -> Image.Image:
     if reading.ignored:
         edges = cv2.Canny(cv2.GaussianBlur(picture, (0, 0), 1.0), 8, 24)
         own_edges = round((reading.measurements.get("stroke", 0.0) + 3) * scale) + 4
-        cv2.polylines(edges, paths, False, 0, min(own_edges, SIDE // 12))
-        picture[cv2.dilate(edges, np.ones((2, 2), np.uint8)) > 0] = ASIDE_COLOR
+        cv2.polylines(edges, paths, False, 0, min(own_edges, side // 12))
+        for color, width in (((0, 0, 0), 4), (ASIDE_COLOR, 2)):
+            picture[cv2.dilate(edges, np.ones((width, width), np.uint8)) > 0] = color
     for color, width in (((0, 0, 0), 4), (FIGURE_COLOR, 2)):  # the dark casing shows on any background
         cv2.polylines(picture, paths, False, color, width, cv2.LINE_AA)
         for x, y in points.round().astype(int).tolist():
-            cv2.circle(picture, (x, y), 3 + width // 2, color, -1, cv2.LINE_AA)
-    return _captioned(Image.fromarray(picture), reading)
+            cv2.circle(picture, (x, y), side // 256 + width, color, -1, cv2.LINE_AA)
+    return Image.fromarray(picture)
 
 
 def _captioned(picture: Image.Image, reading: Reading) -> Image.Image:

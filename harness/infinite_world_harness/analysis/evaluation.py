@@ -1,7 +1,7 @@
 """Match samples to prompts by id, and read them on all cores."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +19,9 @@ from ..sources.prompt_files import Prompt, id_of, prompt_of
 from ..sources.samples import Content, Sample, Source
 
 BATCH_IMAGES, BATCH_BYTES = 256, 2**23
+LONE_BATCH_IMAGES = 16  # with one worker nothing is sent between processes, so progress can move in small steps
+
+Progress = bool | Callable[[int, int | None], object]
 
 
 class Scored(NamedTuple):
@@ -46,17 +49,18 @@ class Evaluation:
 
 
 def score_source(
-    evaluation: Evaluation, source: Source, workers: int | None, progress: bool, keep_all: bool = False
+    evaluation: Evaluation, source: Source, workers: int | None, progress: Progress, keep_all: bool = False
 ) -> Iterator[Scored]:
     """Grade and yield every image, then every prompt that has none, and record the grades in `evaluation`.
 
     If the evaluation has no prompts, they are taken from the source's own rows. With `keep_all`, every outcome brings
-    its image's content, and not only those that are wrong or doubtful.
+    its image's content, and not only those that are wrong or doubtful, and a few right ones for the gallery.
     """
     shared: dict[tuple[object, ...], Grade] = {}
     read_batch = functools.partial(_read_batch, evaluation.reader, keep_all)
-    outcomes = run_jobs(read_batch, _batches(evaluation, source), workers)
-    with tqdm(desc="Scoring", total=source.total, unit=" images", disable=not progress, delay=0.5) as bar:
+    batches = _batches(evaluation, source, LONE_BATCH_IMAGES if workers == 1 else BATCH_IMAGES)
+    outcomes, done, has_bar = run_jobs(read_batch, batches, workers), 0, progress and not callable(progress)
+    with tqdm(desc="Scoring", total=source.total, unit=" images", disable=not has_bar, delay=0.5) as bar:
         for batch in outcomes:
             for scored in batch:
                 seen = scored.grade.reading
@@ -69,6 +73,9 @@ def score_source(
                     evaluation.unreadable[scored.file] = scored.grade.reason
                 yield scored
             bar.update(len(batch))
+            done += len(batch)
+            if callable(progress):
+                progress(done, source.total)
         bar.total = bar.n
     if not evaluation.grades:
         raise InfiniteWorldError(
@@ -86,7 +93,7 @@ def score_source(
 _Item = tuple[str, str, Content, Prompt]
 
 
-def _batches(evaluation: Evaluation, source: Source) -> Iterator[list[_Item]]:
+def _batches(evaluation: Evaluation, source: Source, most: int) -> Iterator[list[_Item]]:
     size = 0
     batch: list[_Item] = []
     for sample, name in _matched(evaluation, source):
@@ -96,7 +103,7 @@ def _batches(evaluation: Evaluation, source: Source) -> Iterator[list[_Item]]:
         content = sample.load()
         batch.append((name, sample.name, content, evaluation.prompts[name]))
         size += len(content) if isinstance(content, bytes) else _size_of(content)
-        if len(batch) >= BATCH_IMAGES or size >= BATCH_BYTES:
+        if len(batch) >= most or size >= BATCH_BYTES:
             yield batch
             batch, size = [], 0
     if batch:
@@ -137,14 +144,17 @@ def _own_id(sample: Sample, prompts: dict[str, Prompt]) -> str | None:
 
 
 def _read_batch(reader: Reader, keep_all: bool, batch: list[_Item]) -> list[Scored]:
-    scored = []
+    scored, right_shapes = [], set()
     for name, file, content, prompt in batch:
         try:
             if isinstance(content, ImageError):
                 raise content
             graded = grade(reader(content), prompt.target, reader.method)
             status = "exception" if graded.reading.exception else "read"
-            is_kept = keep_all or graded.reason or graded.reading.doubt
+            shape = (prompt.target.figure, prompt.target.count)
+            is_kept = keep_all or graded.reason or graded.reading.doubt or shape not in right_shapes
+            if not graded.reason:
+                right_shapes.add(shape)
             scored.append(Scored(name, file, content if is_kept else None, graded, status))
         except ImageError as error:
             cause = str(error).removeprefix(f"{content}: ") if isinstance(content, Path) else str(error)

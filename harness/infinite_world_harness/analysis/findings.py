@@ -34,15 +34,36 @@ def breakdown(evaluation: Evaluation, seen: Seen) -> dict[str, list[dict[str, An
     return {group: [_part(key, parts[key]) for key in sorted(parts, key=_place)] for group, parts in tallies.items()}
 
 
+def by_class(evaluation: Evaluation, seen: Seen) -> list[dict[str, Any]]:
+    """Give the score of each figure and count. Where only some of its colours are held out, those come separately."""
+    tallies: dict[tuple[str, int | None, str | None], Tally] = defaultdict(Tally)
+    colors: dict[tuple[str, int | None, str | None], set[str | None]] = defaultdict(set)
+    for samples in evaluation.grades.values():
+        target = samples[0].target
+        key = (target.figure, target.count, split_of(target, seen))
+        tallies[key].add(samples)
+        colors[key].add(target.color)
+    return [
+        dict(zip(("figure", "count", "split"), key, strict=True))
+        | {"colors": sorted(colors[key], key=str)}
+        | _scores(tallies[key])
+        for key in sorted(tallies, key=lambda it: (_place(it[0]), it[1] or 0, it[2] == HELD_OUT))
+    ]
+
+
 def _place(key: str | int) -> list[int]:
     order = (SEEN, HELD_OUT, *TARGET_FIGURES, *ALL_COLORS)
     return [key] if isinstance(key, int) else [order.index(name) for name in key.split(", ")]
 
 
 def _part(key: Any, tally: Tally) -> dict[str, Any]:
+    return {"name": key, **_scores(tally)}
+
+
+def _scores(tally: Tally) -> dict[str, Any]:
     scores = {"zsi": tally.zsi.value, "zsi_ci": tally.zsi.interval}
     shares = {"exact": tally.exact.value, "exact_ci": tally.exact.interval, "doubtful": tally.doubtful.value}
-    return {"name": key, "n": tally.images, **scores, **shares}
+    return {"n": tally.images, **scores, **shares}
 
 
 def confusion(grades: Iterable[Grade]) -> dict[str, dict[str, Any]]:

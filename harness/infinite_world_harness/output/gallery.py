@@ -1,46 +1,77 @@
-"""A varied few of the failures are kept for the report's page, as thumbnails with the geometry that was found."""
+"""Examples of each class and each outcome are kept for the report's page, as thumbnails with what was found in them."""
 
 import base64
 import io
 import itertools
-import re
-from collections import defaultdict
-from typing import Any
+from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from PIL import Image
 
 from infinite_world_evaluator.inputs import load_image
+from infinite_world_evaluator.language.targets import Target
+from infinite_world_evaluator.scoring.grading import Grade, grade
 
 from ..analysis.evaluation import Scored
 
-MOST, MOST_OF_A_KIND, MOST_ALIKE = 48, 12, 2
-THUMBNAIL = 256  # pixels
+MOST_FIRSTS = 400  # images that are the first of their figure, count and outcome
+MOST_REPEATS, MOST_ALIKE = 100, 4  # further images in all, and images of one figure, count and outcome
+THUMBNAIL = 208  # pixels
+RIGHT = "exactly right"
+
+
+class Example(NamedTuple):
+    """An example is a thumbnail as base64 JPEG, the size of its image, and how that image fared."""
+
+    jpeg: str
+    size: tuple[int, int]
+    file: str
+    caption: str
+    grade: Grade
+    outcomes: tuple[str, ...]
 
 
 class Gallery:
-    """A gallery collects a bounded number of failures of each kind while the images are scored."""
+    """A gallery collects a bounded number of examples while the images are scored."""
 
     def __init__(self) -> None:
-        self._kinds: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
+        self._examples: dict[tuple[str, ...], list[Example]] = defaultdict(list)  # by outcomes
+        self._alike = Counter[tuple[str, int | None, tuple[str, ...]]]()
 
     def offer(self, scored: Scored, caption: str) -> None:
-        """Keep a thumbnail of a wrong image, unless the gallery has enough like it."""
-        if scored.content is None or scored.status == "unreadable" or not scored.grade.reason:
+        """Keep a thumbnail of an image, unless the gallery has enough like it."""
+        if scored.content is None or scored.status == "unreadable":
             return
-        graded = scored.grade
-        fault = graded.reading.exception or re.sub(r"\d+|[a-z]+, asked for [a-z]+$", "", graded.reason)
-        kept = self._kinds[graded.target.figure, fault]
-        alike = sum((each["reason"], each["count"]) == (graded.reason, graded.target.count) for each in kept)
-        if len(kept) < MOST_OF_A_KIND and alike < MOST_ALIKE:
+        outcomes = outcomes_of(scored.grade)
+        key, firsts = (scored.grade.target.figure, scored.grade.target.count, outcomes), len(self._alike)
+        has_room = self._alike.total() - firsts < MOST_REPEATS if key in self._alike else firsts < MOST_FIRSTS
+        if has_room and self._alike[key] < MOST_ALIKE:
+            self._alike[key] += 1
             image = Image.fromarray(load_image(scored.content))
             size = image.size
             image.thumbnail((THUMBNAIL, THUMBNAIL))
-            image.save(buffer := io.BytesIO(), "PNG")
-            picture = {"png": base64.b64encode(buffer.getvalue()).decode(), "width": size[0], "height": size[1]}
-            words = {"file": scored.file, "caption": caption, "reason": graded.reason, "score": graded.score}
-            kept.append({**picture, **words, "reading": graded.reading, "count": graded.target.count})
+            image.save(buffer := io.BytesIO(), "JPEG", quality=88, subsampling=0, optimize=True)
+            jpeg = base64.b64encode(buffer.getvalue()).decode()
+            self._examples[outcomes].append(Example(jpeg, size, scored.file, caption, scored.grade, outcomes))
 
-    def chosen(self) -> list[dict[str, Any]]:
-        """Return the pictures to show: one of each kind of fault, then another of each, and so on."""
-        turns = itertools.zip_longest(*self._kinds.values())
-        return [each for turn in turns for each in turn if each][:MOST]
+    def chosen(self) -> list[Example]:
+        """Return the examples in the order of showing: one of each outcome, then another of each, and so on."""
+        turns = itertools.zip_longest(*(self._examples[outcomes] for outcomes in sorted(self._examples)))
+        return [each for turn in turns for each in turn if each]
+
+
+def outcomes_of(graded: Grade) -> tuple[str, ...]:
+    """Name each way in which an image failed, or say that it is right. A doubt is named too."""
+    target, reading = graded.target, graded.reading
+    if reading.exception:
+        outcomes = [f"no figure: {reading.exception}"]
+    elif graded.score in (0, 100):
+        outcomes = [RIGHT if graded.score else "wrong family"]
+    else:
+        faults = {
+            "wrong count": target.count not in (None, reading.count),
+            "wrong shape": grade(reading, Target(target.figure)).score < 100,
+            "wrong colour": target.color not in (None, reading.color),
+        }
+        outcomes = [name for name, is_found in faults.items() if is_found]
+    return (*outcomes, "doubtful") if reading.doubt else tuple(outcomes)

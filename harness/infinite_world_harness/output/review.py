@@ -37,16 +37,17 @@ class Review:
         self._applied: set[str] = set()
         self._regraded: dict[tuple[str, int], Grade] = {}  # by prompt's id and the sample's place among its images
 
-    def take(self, scored: Scored, place: int, draft: Path) -> Grade | None:
-        """Copy an image into the folder `draft` if it needs review or has a verdict, and return the verdict's grade.
+    def take(self, scored: Scored, place: int, draft: Path) -> tuple[str | None, Grade | None]:
+        """Copy an image into the folder `draft` if it needs review or has a verdict.
 
+        It returns the copy's name and the verdict's grade, each of which is None if there is none.
         Exceptions and doubtful images need review. A verdict holds whatever the evaluator now makes of the image,
         since a later version may read it.
         """
         seen = scored.grade.reading
         needs_review = seen.exception or seen.doubt
         if scored.content is None or not (needs_review or copies.stem_of(scored.id) in self._stems):
-            return None
+            return None, None
         name = copies.name_of_copy(scored)
         verdict = self.verdicts.get(sheets.key_of(name))
         if needs_review:
@@ -56,10 +57,10 @@ class Review:
             if not (self._out / name).exists():
                 copies.save_copy(scored, name, draft)
         if verdict is None:
-            return None
+            return name if needs_review else None, None
         self._applied.add(sheets.key_of(name))
-        self._regraded[scored.id, place] = _regraded(scored.grade, verdict.seen)
-        return self._regraded[scored.id, place]
+        self._regraded[scored.id, place] = regraded(scored.grade, verdict.seen)
+        return name, self._regraded[scored.id, place]
 
     def regrade(self, grades: Mapping[str, Sequence[Grade]]) -> Iterator[list[Grade]]:
         """Yield each prompt's grades, with the verdicts in place of the evaluator's readings."""
@@ -117,7 +118,7 @@ class Review:
             )
 
 
-def _regraded(first: Grade, seen: Reading | None) -> Grade:
+def regraded(first: Grade, seen: Reading | None) -> Grade:
     """Grade what a person saw. Where that is no figure, the image scores 0 and counts as an exception."""
     if seen is not None:
         return grade(seen, first.target)

@@ -17,6 +17,7 @@ from ..sources.stored_reports import COPIES
 from ..sources.tables import CsvWriter, open_text, read_table
 
 VERDICT = ("figure", "count", "color")
+SEEN_FIGURES = (*ALL_FIGURES, "lines")
 COLUMNS = ("image", "id", "exception", *VERDICT, "doubt")
 
 
@@ -49,7 +50,7 @@ def read_verdicts(sheet: Path) -> dict[str, Verdict]:
             raise InfiniteWorldError(f"{sheet}, line {number}: a review sheet has the columns {', '.join(COLUMNS)}")
         if not all(is_unsaid(row.get(key)) for key in VERDICT):
             try:
-                verdict = Verdict(_seen(row), row)
+                verdict = Verdict(seen_in(row), row)
             except TargetError as error:
                 raise InfiniteWorldError(f"{sheet}, line {number}: {error}") from None
             if verdicts.setdefault(key_of(str(row["image"])), verdict).seen != verdict.seen:
@@ -66,11 +67,12 @@ def write_sheet(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
             table.write(row)
 
 
-def _seen(row: Mapping[str, Any]) -> Reading | None:
+def seen_in(row: Mapping[str, Any]) -> Reading | None:
+    """Return what a row's verdict says was seen, which is None for no figure."""
     figure = "_".join(str(row.get("figure") or "").lower().split())
     if figure == "none":
         return None
-    if figure not in (*ALL_FIGURES, "lines"):
+    if figure not in SEEN_FIGURES:
         raise TargetError(f"figure must be {', '.join(ALL_FIGURES)}, lines (not parallel) or none, not {figure!r}")
     is_mixed = str(row.get("color")).lower() == MIXED  # it can be seen, but no target can ask for it
     seen = target_of_fields(

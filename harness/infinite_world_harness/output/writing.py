@@ -8,15 +8,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.scoring.metric import Tally
 from infinite_world_evaluator.support.staging import staging
 from infinite_world_generator.worlds.world import World
 
 from ..analysis import findings
-from ..analysis.evaluation import Evaluation, Scored, score_source
+from ..analysis.evaluation import Evaluation, Progress, Scored, score_source
 from ..analysis.headline import headline
 from ..analysis.splits import seen_classes, world_behind
 from ..sources.prompt_files import Prompt, digest_of
@@ -34,7 +32,7 @@ from ..sources.stored_reports import (
 )
 from ..sources.tables import CsvWriter, open_text
 from .gallery import Gallery
-from .overviews import cautions, headline_sentences
+from .page import render_page
 from .review import Review
 
 _FILES = (SUMMARY, PAGE, SCORES, SHEET, KEPT, COPIES)
@@ -48,7 +46,7 @@ def write_report(
     world: World | None,
     sheet: Path | None = None,
     workers: int | None = None,
-    progress: bool = True,
+    progress: Progress = True,
 ) -> dict[str, Any]:
     """Score a source, write the report in `out`, and return its summary.
 
@@ -62,27 +60,27 @@ def write_report(
             for scored in score_source(evaluation, source, workers, progress, keep_all=bool(review.verdicts)):
                 prompt = evaluation.prompts[scored.id]
                 gallery.offer(scored, prompt.caption)
-                table.write(_row(scored, prompt, review.take(scored, len(evaluation.grades[scored.id]) - 1, stage.new)))
+                place = len(evaluation.grades[scored.id]) - 1
+                table.write(_row(scored, prompt, *review.take(scored, place, stage.new)))
         summary = _summary(evaluation, world) | {"kept_verdicts": review.kept_counts()}
         if sheet is not None or review.images_judged:
             reviewed = _metric(review.regrade(evaluation.grades), evaluation)
             summary["reviewed"] = reviewed | {"verdicts": review.images_judged}
         (stage.new / SUMMARY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
-        words = {"cautions": cautions(summary), "headline_sentences": headline_sentences(summary)}
-        page = _page().render(summary, gallery=gallery.chosen(), **words)
-        (stage.new / PAGE).write_bytes(page.encode(errors="replace"))
+        (stage.new / PAGE).write_bytes(render_page(summary, gallery.chosen()).encode(errors="replace"))
         check_replaceable(out, _FILES)  # again, since scoring can take hours
         stage.commit(removed=review.write(stage.new))
     return summary
 
 
-def _row(scored: Scored, prompt: Prompt, reviewed: Grade | None) -> dict[str, Any]:
+def _row(scored: Scored, prompt: Prompt, copy: str | None, reviewed: Grade | None) -> dict[str, Any]:
     graded, seen = scored.grade, scored.grade.reading
     outcome = (scored.id, scored.file, scored.status, round(graded.score, 6), graded.reason, prompt.caption)
     asked = (prompt.target.figure, prompt.target.count, prompt.target.color)
     read = (seen.figure, seen.count, seen.color, seen.exception)
     second = None if reviewed is None else round(reviewed.score, 6)
-    return dict(zip(SCORE_COLUMNS, (*outcome, *asked, *read, second, "; ".join(seen.ignored), seen.doubt), strict=True))
+    notes = ("; ".join(seen.ignored), seen.doubt, copy)
+    return dict(zip(SCORE_COLUMNS, (*outcome, *asked, *read, second, *notes), strict=True))
 
 
 def _metric(prompts: Iterable[Sequence[Grade]], evaluation: Evaluation) -> dict[str, Any]:
@@ -111,6 +109,7 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
         "headline": headline(by.get("split", ()), by_split),
         "consistency": findings.consistency(evaluation),
         "by": by,
+        "classes": findings.by_class(evaluation, seen),
         "confusion": findings.confusion(every),
         "flagged": sum(each.reading.exception is not None for each in every),
         "doubted": sum(each.reading.doubt is not None for each in every),
@@ -125,9 +124,3 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
 @functools.cache
 def _installed() -> dict[str, str]:
     return {each.name.lower().replace("_", "-"): each.version for each in importlib.metadata.distributions()}
-
-
-@functools.cache
-def _page() -> jinja2.Template:
-    source = Path(__file__).with_name(PAGE).read_text(encoding="utf-8")
-    return jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)  # type: ignore[no-any-return]

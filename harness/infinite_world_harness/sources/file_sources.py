@@ -1,4 +1,4 @@
-"""A model's images are taken from a folder or a zip, with the metadata files that may describe them."""
+"""A model's images are taken from a folder or from zips, with the metadata files that may describe them."""
 
 import os
 import re
@@ -18,6 +18,9 @@ SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", "
 REPLY_SUFFIXES = {".txt", ".md", ".html", ".htm", ".xml"}  # of a language model's reply, which may hold an SVG
 METADATA = ("metadata.csv", "metadata.jsonl")
 MOST_IMAGE_BYTES = 2**29
+_HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/)")  # macOS and Jupyter keep their own copies under such names
+
+_Member = tuple[zipfile.ZipFile, zipfile.ZipInfo]
 
 
 def names_under(root: Path, skip: Path) -> list[str]:
@@ -42,19 +45,45 @@ def names_under(root: Path, skip: Path) -> list[str]:
 
 def of_zip(path: Path) -> Source:
     """Open the images in a zip. Its members are read into memory, so their names cannot lead to other files."""
+    return _of_members(_members_of(path))
+
+
+def of_zips(root: Path, names: list[str]) -> Source:
+    """Open several zips under `root` as one source, in which each zip stands for a folder.
+
+    Two zips from one participant in the drawing test are refused, since those drawings would count twice.
+    """
+    members: dict[str, _Member] = {}
+    first_zip: dict[str, str] = {}  # by participant
+    for name in names:
+        own = _members_of(root / name)
+        for sample in _of_members(own).samples:
+            who = (sample.row or {}).get("participant")
+            if who and first_zip.setdefault(str(who), name) != name:
+                raise InfiniteWorldError(f"{first_zip[str(who)]} and {name} are both of participant {who}; keep one")
+        members |= {f"{name}/{inner}": member for inner, member in own.items()}
+    return _of_members(members)
+
+
+def _members_of(path: Path) -> dict[str, _Member]:
     try:
         archive = zipfile.ZipFile(path)
     except zipfile.BadZipFile:
         raise InfiniteWorldError(f"{path} is not a folder, a zip or a Parquet file") from None
-    members = {each.filename.replace("\\", "/"): each for each in archive.infolist() if not each.is_dir()}
-    if len(members) < sum(not each.is_dir() for each in archive.infolist()):
+    files = [each for each in archive.infolist() if not each.is_dir()]
+    members = {each.filename.replace("\\", "/"): (archive, each) for each in files}
+    if len(members) < len(files):
         raise InfiniteWorldError(f"{path} holds two files of one name")
+    return members
 
+
+def _of_members(members: dict[str, _Member]) -> Source:
     def load(name: str, limit: int) -> Content:
-        if members[name].file_size > limit:
+        archive, member = members[name]
+        if member.file_size > limit:
             return ImageError(f"it unpacks to more than the limit of {limit:,} bytes")
         try:
-            return archive.read(members[name])
+            return archive.read(member)
         except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
             return ImageError(f"it cannot be unpacked: {error}")
 
@@ -99,12 +128,16 @@ def is_image(name: str) -> bool:
     return os.path.splitext(name)[1].lower() in SUFFIXES and _may_be_sample(name)
 
 
+def is_zip(name: str) -> bool:
+    """Say whether a name is that of a zip that is not hidden."""
+    return name.lower().endswith(".zip") and not _HIDDEN.search(name)
+
+
 def is_reply(name: str) -> bool:
     """Say whether a name is that of a text file, in which a language model's reply may be saved."""
     return os.path.splitext(name)[1].lower() in REPLY_SUFFIXES
 
 
 def _may_be_sample(name: str) -> bool:
-    """Hidden files are no samples: macOS and Jupyter keep their own copies under such names."""
     suffix = os.path.splitext(name)[1].lower()
-    return (suffix in SUFFIXES or suffix in REPLY_SUFFIXES) and not re.search(r"(^|/)(\.(?!\.?/)|__MACOSX/)", name)
+    return (suffix in SUFFIXES or suffix in REPLY_SUFFIXES) and not _HIDDEN.search(name)

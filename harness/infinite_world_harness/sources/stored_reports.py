@@ -23,7 +23,7 @@ _FIRST_SCORE_COLUMNS = (
     *("id", "file", "status", "score", "reason", "caption", "figure", "count", "color"),
     *("read_figure", "read_count", "read_color", "exception", "reviewed_score"),
 )
-SCORE_COLUMNS = (*_FIRST_SCORE_COLUMNS, "ignored", "doubt")
+SCORE_COLUMNS = (*_FIRST_SCORE_COLUMNS, "ignored", "doubt", "copy")
 GRADED_COLUMNS = ("id", "kind", "truth", "answer", "parsed", "right")
 _TITLE = re.compile("<title>ZSI [0-9.]+ · Infinite World</title>".encode())
 _HEAD_BYTES = 1024  # of the page; its title lies within them

@@ -6,7 +6,7 @@ import io
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Any, TextIO
 
@@ -79,10 +79,37 @@ def with_more_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> bytes:
     writer = csv.writer(added, delimiter=_delimiter(io.StringIO(text, newline="")))
     writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
     text += ("" if text.endswith(("\n", "\r")) else "\r\n") + added.getvalue()
+    return _encoded_like(text, decoded)
+
+
+def with_cells(path: Path, column: str, is_wanted: Callable[[str], bool], cells: Mapping[str, Any]) -> bytes:
+    """Return a CSV file's bytes with `cells` set in each row whose `column` is wanted.
+
+    The file keeps its encoding, its delimiter and every other cell. A column that it lacks is added at the end.
+    """
+    decoded = _decoded(path.read_bytes(), str(path))
+    lines, edited = io.StringIO(str(decoded), newline=""), io.StringIO()
+    delimiter = _delimiter(lines)
+    rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    header = next(row for row in rows if column in map(_key, row))
+    header += [name for name in cells if name not in map(_key, header)]
+    names = list(map(_key, header))
+    for row in rows[rows.index(header) + 1 :]:
+        if is_wanted(dict(zip(names, row, strict=False)).get(column, "").strip()):
+            row += [""] * (len(names) - len(row))
+            for name, cell in cells.items():
+                row[names.index(name)] = _inert(cell)
+    csv.writer(edited, delimiter=delimiter).writerows(rows)
+    return _encoded_like(edited.getvalue(), decoded)
+
+
+def _encoded_like(text: str, decoded: charset_normalizer.CharsetMatch) -> bytes:
     return text.encode("utf-8-sig" if decoded.bom and decoded.encoding == "utf_8" else decoded.encoding, "replace")
 
 
 def _decoded(content: bytes, name: str) -> charset_normalizer.CharsetMatch:
+    if content.startswith(b"%PDF-"):  # it may decode, since it begins as text
+        raise InfiniteWorldError(f"{name} is a PDF, not a table; save it as CSV or JSON Lines, in UTF-8")
     decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if decoded is None or content.startswith(b"PK\x03\x04"):
         raise InfiniteWorldError(f"{name} is not text; save it as CSV or JSON Lines, in UTF-8")

@@ -1,0 +1,52 @@
+"""These routes serve the review screen. They give out no caption, and nothing that the evaluator read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Response
+
+from infinite_world import ReviewSession
+
+from .payloads import png_of
+
+
+@dataclass
+class Judgement:
+    """A judgement is a verdict on the image with this key. One without a figure withdraws the verdict."""
+
+    image: str
+    figure: str | None = None
+    count: int | None = None
+    color: str | None = None
+
+
+def review_router(session_of: Callable[..., ReviewSession]) -> APIRouter:
+    """Make the routes for the session that the dependency `session_of` finds."""
+    router = APIRouter(prefix="/review")
+
+    @router.get("")
+    def state(session: Annotated[ReviewSession, Depends(session_of)]) -> dict[str, Any]:
+        choices = {"figures": session.FIGURES, "colors": session.COLORS}
+        return {"images": session.images(), "report": session.folder.resolve().name, **choices, **_standing(session)}
+
+    @router.get("/picture")
+    def picture(session: Annotated[ReviewSession, Depends(session_of)], image: str) -> Response:
+        return Response(png_of(session.picture(image)), media_type="image/png")
+
+    @router.put("")
+    def judge(session: Annotated[ReviewSession, Depends(session_of)], judgements: list[Judgement]) -> dict[str, Any]:
+        for each in judgements:
+            session.judge(each.image, each.figure, each.count, each.color)
+        return _standing(session)
+
+    return router
+
+
+def _standing(session: ReviewSession) -> dict[str, Any]:
+    first, reviewed = session.scores()
+    verdicts = {
+        key: {"figure": seen.figure, "count": seen.count, "color": seen.color} if seen else {"figure": "none"}
+        for key, seen in session.verdicts().items()
+    }
+    return {"verdicts": verdicts, "first": first.zsi, "reviewed": reviewed and reviewed.zsi}

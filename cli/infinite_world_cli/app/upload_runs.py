@@ -1,0 +1,124 @@
+"""A run scores one set of uploads in the background, and keeps the report for a while under a random key."""
+
+import logging
+import secrets
+import shutil
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import infinite_world
+from infinite_world import AnswerReport, InfiniteWorldError, Report, World
+from infinite_world_harness.sources.reply_tables import is_question
+from infinite_world_harness.sources.tables import placed_rows
+
+from .uploads import Upload, for_the_screen, store_outputs, store_prompts
+
+KEEP_HOURS = 24  # after a run was last looked at
+_scoring = threading.Lock()  # runs take turns, so that the other screens stay quick
+
+
+class Run:
+    """A run stores its uploads when it is made. `score` then gives it a `result` or an `error`, and deletes them.
+
+    `world` is a config, or an uploaded world file.
+    """
+
+    def __init__(
+        self,
+        outputs: Sequence[Upload],
+        prompts: Upload | None = None,
+        world: World | Upload | None = None,
+        naming: str | None = None,
+    ) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="infinite-world-run-")
+        self.folder = Path(self._scratch.name)
+        self.progress: tuple[int, int | None] | None = None  # the images done and their total, once it has begun
+        self.result: Report | AnswerReport | None = None
+        self.error: str | None = None
+        self.last_used, self._is_discarded = time.monotonic(), False
+        self._uploads = self.folder / "uploads"
+        self._arguments: dict[str, Any] = {
+            "images": store_outputs(outputs, self._uploads / "outputs"),
+            "prompts": prompts and store_prompts(prompts, self._uploads / "prompts"),
+            "world": world.save(self._uploads / "world") if isinstance(world, Upload) else world,
+            "naming": naming,
+        }
+
+    def score(self) -> None:
+        """Wait for this run's turn, and score its uploads."""
+        try:
+            with _scoring:
+                self._advance(0, None)
+                out, prompts = self.folder / "report", self._arguments["prompts"]
+                if prompts and any(is_question(row) for _, row in placed_rows(prompts)):
+                    self._arguments |= {"world": None, "naming": None}  # answers take neither
+                self.result = infinite_world.report(**self._arguments, out=out, workers=1, progress=self._advance)
+        except InfiniteWorldError as error:
+            self.error = self.reworded(str(error))
+        except Exception:
+            logging.getLogger(__name__).exception("A run failed")
+            self.error = "the server failed; its log has the details"
+        finally:
+            shutil.rmtree(self._uploads, ignore_errors=True)
+
+    def reworded(self, text: str) -> str:
+        """Put a message or a page of the API's in the screen's own words."""
+        return for_the_screen(text, self._uploads)
+
+    def page(self) -> str:
+        """Return the report's page, or for answers their table."""
+        assert self.result
+        if isinstance(self.result, AnswerReport):
+            return self.result._repr_html_()
+        return self.reworded((self.result.folder / "report.html").read_text(encoding="utf-8"))
+
+    def archive(self) -> Path:
+        """Zip the report's folder as it is now, with the verdicts so far."""
+        assert self.result
+        return Path(shutil.make_archive(str(self.folder / secrets.token_hex(4)), "zip", self.result.folder))
+
+    def discard(self) -> None:
+        """Stop the run at its next step. Its folder is deleted as soon as nothing refers to the run."""
+        self._is_discarded = True
+
+    def _advance(self, done: int, total: int | None) -> None:
+        if self._is_discarded:
+            raise InfiniteWorldError("the run was stopped")
+        self.progress = done, total
+
+
+class Runs:
+    """This holds the runs of one server. A key is the only way to a run, so no visitor sees another's."""
+
+    def __init__(self) -> None:
+        self._runs: dict[str, Run] = {}
+        threading.Thread(target=self._sweep, daemon=True).start()
+
+    def start(self, run: Run) -> str:
+        """Score a run in the background, and return its key."""
+        self._runs[key := secrets.token_urlsafe(16)] = run
+        threading.Thread(target=run.score, daemon=True).start()
+        return key
+
+    def find(self, key: str) -> Run:
+        """Return the run with this key."""
+        if (run := self._runs.get(key)) is None:
+            raise InfiniteWorldError("the server no longer has this result; score the files again")
+        run.last_used = time.monotonic()
+        return run
+
+    def discard(self, key: str) -> None:
+        """Stop a run, and delete its files."""
+        if run := self._runs.pop(key, None):
+            run.discard()
+
+    def _sweep(self) -> None:
+        while True:
+            time.sleep(60)
+            oldest = time.monotonic() - KEEP_HOURS * 3600
+            for key in [key for key, run in list(self._runs.items()) if run.last_used < oldest]:
+                self.discard(key)

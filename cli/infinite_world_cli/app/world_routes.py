@@ -1,0 +1,70 @@
+"""These routes serve the screen that browses the worlds. Only the names of configs are taken, and never a path."""
+
+import itertools
+import json
+from collections import defaultdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query
+from fastapi.responses import StreamingResponse
+
+import infinite_world
+from infinite_world import InfiniteWorldError, World
+from infinite_world_generator.worlds.configs import CONFIGS
+
+from .payloads import data_url
+
+PAGE_ROWS, MOST_PER_CLASS = 12, 1000
+
+router = APIRouter(prefix="/worlds")
+
+
+def config_named(name: str) -> World:
+    """Return the config of that name."""
+    if name not in CONFIGS:
+        raise InfiniteWorldError(f"the worlds are {', '.join(CONFIGS)}")
+    return CONFIGS[name]
+
+
+Config = Annotated[World, Depends(config_named)]
+
+
+@router.get("")
+def list_worlds() -> list[dict[str, Any]]:
+    """List the configs, each with its image size and the rows of its splits."""
+    return [
+        {"name": name, "size": world.size, "splits": {split: world.rows(split) for split in world.splits}}
+        for name, world in CONFIGS.items()
+    ]
+
+
+@router.get("/{name}/classes")
+def list_classes(world: Config) -> dict[str, Any]:
+    """Give, for each figure and count, the colours in which it is seen and those in which it is held out."""
+    figures: dict[str, Any] = defaultdict(lambda: defaultdict(lambda: {"seen": [], "held_out": []}))
+    for split, key in (("train", "seen"), ("zero_shot", "held_out")):
+        for figure, count, color in world.classes(split) if split in world.splits else ():
+            figures[figure][count][key].append(color)
+    return figures
+
+
+@router.get("/{name}/rows")
+def list_rows(world: Config, split: str, seed: int, start: Annotated[int, Query(ge=0)] = 0) -> list[dict[str, Any]]:
+    """Draw a page of a split's rows."""
+    rows = (infinite_world.sample(world, split, index, seed) for index in range(start, start + PAGE_ROWS))
+    texts = ("id", "captions", "question", "answer")
+    return [{"image": data_url(row["image"])} | {key: row[key] for key in texts if key in row} for row in rows]
+
+
+@router.get("/{name}/prompts")
+def download_prompts(
+    world: Config,
+    split: Annotated[list[str], Query()],
+    seed: int,
+    per_class: Annotated[int | None, Query(ge=1, le=MOST_PER_CLASS)] = None,
+) -> StreamingResponse:
+    """Send the file that `infinite-world prompts` writes for these settings."""
+    splits = [infinite_world.prompts(world, name, seed, per_class=per_class) for name in dict.fromkeys(split)]
+    lines = (json.dumps(row) + "\n" for row in itertools.chain(*splits))
+    blocks = iter(lambda: "".join(itertools.islice(lines, 1000)), "")
+    return StreamingResponse(blocks, media_type="application/jsonl")

@@ -1,0 +1,138 @@
+"""The app's routes, without a browser."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+from helpers import lines, polygon, svg_of, wait_for
+
+import infinite_world
+from infinite_world_cli.app import picture_routes, server, uploads, world_routes
+from infinite_world_cli.app.drawing_routes import drawing_router
+from infinite_world_cli.app.run_routes import run_router
+
+PROMPTS = ("p.csv", b"id,caption\na,five lines\nb,five lines\n")
+QUESTIONS = list(infinite_world.prompts("3-9-qa", per_class=1))
+
+
+@pytest.fixture
+def client():
+    routers = [picture_routes.router, world_routes.router, run_router(), drawing_router(Path("drawings"), False)]
+    return TestClient(server.make_api(routers))
+
+
+def png(image):
+    image.save(buffer := io.BytesIO(), "PNG")
+    return buffer.getvalue()
+
+
+def zipped(name, **members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for stem, content in members.items():
+            archive.writestr(f"{stem}.png", content)
+    return name, buffer.getvalue()
+
+
+def jsonl(name, rows):
+    return name, "".join(json.dumps(row) + "\n" for row in rows).encode()
+
+
+def scored(client, outputs, prompts=None, world_file=None, **settings):
+    """Upload files, and return the run's last state or the refusal, with its key."""
+    parts = [*(("outputs", each) for each in outputs), ("prompts", prompts), ("world_file", world_file)]
+    started = client.post("/runs", files=[part for part in parts if part[1]], data=settings).json()
+    if "key" not in started:
+        return {"error": started["detail"]}
+    state = {}
+    wait_for(lambda: state.update(client.get(f"/runs/{started['key']}").json()) or state.get("page") or state["error"])
+    return state | started
+
+
+def summary_of(client, run):
+    return json.loads(
+        zipfile.ZipFile(io.BytesIO(client.get(f"/runs/{run['key']}/report.zip").content)).read("summary.json")
+    )
+
+
+def test_pasted_text_is_never_a_path(client):
+    polygon(4).save("a.png")
+    assert client.post("/picture", content=b"a.png").status_code == 400
+    assert client.get("/worlds/world.toml/classes").json()["detail"].startswith("the worlds are 3-9")
+
+
+def test_the_prompts_are_those_of_the_command(client, cli):
+    cli("prompts", "--split", "validation", "--split", "zero_shot", "--seed", 3, "--per-class", 1)
+    sent = client.get("/worlds/3-9/prompts?split=validation&split=zero_shot&seed=3&per_class=1")
+    assert sent.content == Path("prompts.jsonl").read_bytes()
+
+
+def test_every_world_is_browsed(client):
+    for world in client.get("/worlds").json():
+        figures = client.get(f"/worlds/{world['name']}/classes").json()
+        held_out = sum(len(it["held_out"]) for counts in figures.values() for it in counts.values())
+        assert held_out == len(list(infinite_world.prompts(world["name"], per_class=1)))
+
+
+@pytest.mark.parametrize(
+    ("outputs", "prompts", "cause"),
+    [
+        ([], PROMPTS, "add the model's images"),
+        ([("a.png", png(lines(4)))], None, "add a prompts file"),
+        ([("a.png", b"")], ("paper.pdf", b"%PDF-1.4\n"), "paper.pdf is not a table of prompts"),
+        ([("a.png", b"")], ("paper.csv", b"%PDF-1.4\n1 0 obj\n"), "paper.csv is a PDF"),
+        ([("a.zip", b"junk")], PROMPTS, "a.zip is not a zip, or is damaged"),
+        ([zipped("a.zip", a=bytes(2**21))], PROMPTS, "limit of 1 MB"),
+        ([zipped("a.zip", a=b""), ("b.png", b"")], PROMPTS, "not both"),
+        ([("a.png", b""), ("a.png", b"")], PROMPTS, "two of the files are named a.png"),
+        ([("s_a.png", b""), ("s_b.png", b"")], PROMPTS, "They fit better with File names set to “file-end”"),
+        ([jsonl("x.jsonl", [QUESTIONS[0] | {"response": "5"}])], None, "x.jsonl holds answers, which need their"),
+        ([jsonl("x.jsonl", [{"id": 1, "response": "5"}])], ("q.csv", b"id,question\n1,Why?\n"), "the Worlds screen"),
+    ],
+)
+def test_a_refusal_names_its_cause_in_the_screens_words(client, monkeypatch, outputs, prompts, cause):
+    monkeypatch.setattr(uploads, "MOST_UNPACKED_MB", 1)
+    error = scored(client, outputs, prompts)["error"]
+    assert cause in error
+    assert not any(stranger in error for stranger in ("--", "infinite-world", "uploads"))
+
+
+def test_loose_files_zips_and_replies_give_one_score(client):
+    four, five = png(lines(4)), png(lines(5))
+    replies = [{"id": name, "reply": f"Here: {svg_of('parallel_lines', n, 'red')}"} for name, n in (("a", 4), ("b", 5))]
+    for outputs in (
+        [("run/a.png", four), ("../b.png", five)],
+        [zipped("both.zip", a=four, b=five)],
+        [zipped("one.zip", a=four), zipped("two.zip", b=five)],
+        [jsonl("replies.jsonl", replies)],
+    ):
+        run = scored(client, outputs, PROMPTS)
+        assert summary_of(client, run)["zsi"] == 82.5
+    client.delete(f"/runs/{run['key']}")
+    assert "no longer has" in client.get(f"/runs/{run['key']}/report.zip").json()["detail"]
+
+
+def test_the_world_is_chosen_or_uploaded(client):
+    images, own = [("a.png", png(lines(5)))], ("pond.toml", b'counts = "3-6"\n')
+    assert summary_of(client, scored(client, images, PROMPTS, world="3-30"))["world"] == "3-30"
+    assert summary_of(client, scored(client, images, PROMPTS, own))["world"] == "pond"
+    assert scored(client, images, PROMPTS, ("pond.toml", b"size = 1"))["error"].startswith("pond.toml: size 1")
+
+
+def test_answers_are_scored_whatever_world_is_chosen(client):
+    answers = jsonl("answers.jsonl", [{"id": row["id"], "answer": "<b>"} for row in [*QUESTIONS, {"id": "<i>"}]])
+    run = scored(client, [answers], jsonl("questions.jsonl", QUESTIONS), world="3-9-qa")
+    assert run["kind"] == "answers" and "&lt;i&gt;" in run["page"] and "<i>" not in run["page"]
+
+
+def test_the_server_can_withhold_feedback_from_everyone(client):
+    ann, ben = ({"X-Secret": letter * 16} for letter in "ab")
+    times = {"shown_at": "2026-01-02T10:00:00Z", "confirmed_at": "2026-01-02T10:00:05Z"}
+    drawing = {"strokes": [["corners", [[0.1, 0.1], [0.9, 0.2], [0.2, 0.5]]]], **times}
+    assert client.put("/drawing/tasks/irregular-3?feedback=true", json=drawing, headers=ann).json()["counts"]
+    assert client.post("/drawing/results", headers=ann).json() is None
+    assert client.post("/drawing/open", headers=ben).json()["done"] == []
+    client.post("/drawing/end", headers=ann)
+    assert client.post("/drawing/results", headers=ann).json()["zsi"] == 100
