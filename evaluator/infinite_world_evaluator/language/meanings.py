@@ -68,6 +68,7 @@ def _collect(claims: _Claims, clause: list[Parsed]) -> None:
     tags = {word.tag for word, _ in said}
     is_of_angles = "ANGLE" in tags and not tags & {"SIDE", "LENGTH"}
     claims.stray_numbers += [it.word.text for it in clause if it.word.tag == "NUMBER" and it.within & _SET_ASIDE]
+    claims.stray_numbers += [it.word.text for it in said if it.word.tag == "MEASURE" and "figure" in it.within]
     _check_attachment(clause)
     earlier = {word.tag for nouns in claims.introduced for word in nouns}
     is_bare = {each.word.tag for each in clause} <= {"NUMBER", "KIND", "DRAW", "THERE", "BE", *earlier}

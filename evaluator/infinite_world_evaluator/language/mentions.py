@@ -29,7 +29,7 @@ _FUNCTION_WORD = (
 )
 _VAGUE = re.compile(
     r"(?:\b(?:(?:no|not) )?(?:(?:more|less|fewer|greater) than|at (?:least|most)|up to|over|under|almost|nearly)"
-    rf"|[<>\u2264\u2265](?: =)?) (?:an? )?(?:\d+|{_SHAPE})\b|\b\d+ (?:\w+ )?or (?:more|fewer|less|so)\b"
+    rf"|[<>\u2264\u2265](?: =)?) (?:an? )?(?:\d+|{_SHAPE})\b|\b\d+ (?:\w+ )?(?:or (?:more|fewer|less|so)|at (?:least|most)|and a half)\b|\btwice \d+"
     r"|\b\d+ (?:groups|sets|rows|bundles) of \d+\b|\b\d+ \+(?! \d)|\b\d+ (?:to|/) \d+\b|\bbetween \d+ and \d+\b"
 )
 _NO_COUNT = re.compile(
@@ -40,16 +40,19 @@ _NO_COUNT = re.compile(
     r"|\b(?:this|that|each|every|the|any|no|which|(?:regular|irregular|first|last|other)) 1\b(?! gon)"
     rf"|\b1 (?:another|by 1|of|(?:\w+ ){{0,2}}(?=(?:polygon|figure|shape|{_SHAPE})\b))"
 )
-_NUMBER = re.compile(r"(?<![\w.@%])(minus )?(\d+(?:\.\d+)?)\b")
+_NUMBER = re.compile(r"(?<![\w.@%])(minus |negative )?(\d+(?:\.\d+)?)\b")
 _OF_WHOLE = re.compile(rf" (?:{_OF_ALL} ){{0,4}}(?:line )?{_COUNTED}\b")
 _OF_SOME = re.compile(rf" (?:(?!{_FUNCTION_WORD} )\w+ ){{1,4}}{_COUNTED}\b")
 # What follows a count of only some of the lines: "two sides are longer", "three lines on the left".
 _PICKED_OUT = re.compile(
     r" (?:(?:are|is|look|appear|seem|have|run)\b(?! (?:visible|shown|present|drawn|seen|there|in|the (?:answer"
     r"|count))\b)"
-    r"|(?:that|which) are (?:longer|shorter)|(?:on|at|near) (?:the )?(?:left|right|top|bottom|each)\b)"
+    r"|(?:that|which) are (?:longer|shorter)|(?:on|at|near|in) (?:the )?(?:left|right|top|bottom|each|middle|upper|lower)\b"
+    r"|(?:above|below)\b)"
 )
-_ADDED_TO = re.compile(r" (?:\w+ ){0,3}(?:plus|and (?:another|1 more|an? (?:\w+ ){1,2}(?:1|line|side)\b))")
+_ADDED_TO = re.compile(
+    r" (?:\w+ ){0,3}(?:plus|and (?:then )?(?:another|\d+ more|some|an? (?:\w+ ){1,2}(?:1|line|side)\b))"
+)
 
 _COLOR = rf"(?:{'|'.join(COLOR_WORDS)})"
 _GROUND = r"(?:background|backdrop|ground|canvas|paper|page|field|surroundings|bg)"
@@ -58,18 +61,28 @@ _OF_GROUND = re.compile(
     rf"|dark|light) )*{_COLOR}\b"
     rf"|\b(?:on|against|over) (?:(?:an?|the|plain|solid|pure|dark|light) )*{_COLOR}\b"
 )
+_SQUARE_IMAGE = re.compile(
+    rf"\bsquare(?= (?:{_COLOR} )?(?:{_GROUND}|image|picture|frame|pixels|units)\b)"
+    r"|\b(?:(?:image|picture|canvas) is|(?:in|inside|on) a black|\d+ (?:x|by) \d+) square\b"
+)
 _IRREGULAR = rf"irregular|non regular|scalene|{'|'.join(UNEVEN_SHAPES)}"
 _REGULAR = r"regular|equilateral|square(?! (?:image|canvas|frame))"
 _NOT_OF_SHAPE = r"(?! (?:intervals?|spacing|gaps|distances))"
+
+
+def without_measurements(text: str) -> str:
+    """Drop lists of lengths or angles from a `normalized` text, before its commas would part them from their noun."""
+    text = re.sub(r"\b[\d.]+(?: , [\d.]+){1,40}(?: ,)? and [\d.]+\b", "", text)
+    return re.sub(rf"(\b{_MEASURED}(?: \S+){{0,2}}) \d[\d.]*(?: , \d[\d.]*){{2,40}}", r"\1", text)
 
 
 def _counts(clause: str) -> str:
     clause = re.sub(rf"\b{_MEASURED} (?:: |of )?\d+ (?:/|to) \d+", "", clause)
     clause = re.sub(rf"\b\d+ (?:\w+ )?(?:more|fewer|less)(?: \w+)? than an? (?:{_SHAPE})\b", "", clause)
     clause = re.sub(r"\b(?:[\d.]+ (?:degrees )?(?:[+x/]|to|minus) ){1,40}[\d.]+ (?:degrees )?(?==)", "", clause)
-    clause = _VAGUE.sub(f"@{HEDGED}", _NO_COUNT.sub("", clause))
+    clause = _VAGUE.sub(f"@{HEDGED}", _NO_COUNT.sub("", _SQUARE_IMAGE.sub("", clause)))
     clause = _NUMBER.sub(_count, " ".join(clause.split()))
-    return re.sub(rf"\b(?:{_SHAPE})\b(?! (?:image|canvas|frame))", lambda name: f"shape @{SIDES[name[0]]}", clause)
+    return re.sub(rf"\b({_SHAPE})(?:al)?\b", lambda name: f"shape @{SIDES[name[1]]}", clause)
 
 
 def _count(number: re.Match[str]) -> str:
@@ -88,7 +101,8 @@ def _count(number: re.Match[str]) -> str:
     if re.search(rf"\b{_MEASURED}(?!\w)", before) or re.match(rf" (?!{_FUNCTION_WORD}\b)[a-z]", after):
         return ""  # it measures or counts something else
     is_term = re.match(r" (?:\+|=|x\b|are\b|of (?!them$)|on |at )", after) or before.endswith("+ ")
-    return f"{'%' if is_term or value in ('0', '1') else '@'}{value}"
+    is_likely = not is_term and "." not in value and value not in ("0", "1") and len(value) < 4
+    return f"{'@' if is_likely else '%'}{value}"
 
 
 def _colors(clause: str) -> str:

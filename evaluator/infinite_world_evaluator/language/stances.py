@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .mentions import HEDGED, MARKERS
+from .mentions import HEDGED, MARKERS, without_measurements
 from .words import SIDES, normalized
 
 
@@ -44,14 +44,17 @@ _BOX = re.compile(
     r"|<\|begin_of_box\|>([^<]{0,200})<\|end_of_box\|>|^#### ?(\d{1,9}) ?$",
     re.IGNORECASE | re.MULTILINE,
 )
-_LIST_NUMBER = re.compile(r"(?<![\w.(])(\d{1,3})[.):]\*{0,2}(?= +\D)")
+_LIST_NUMBER = re.compile(r"(?<![\w.(])\(?(\d{1,3})[.):]\*{0,2}(?= +\D)")
 _MARKUP = re.compile(
     r"\\(?:text\w{0,2}|math\w{2}|quad)\b|</?\|?[a-z_]{1,20}\|?>|\(\d{1,4}(?:, ?\d{1,4}){1,2}\)|^ {0,8}[->] "
-    r"|\(\w{1,3} ?[-\u2212] ?2\)"  # of the formula for the angles' sum
+    r"|[-=]+>|~~[^~]{1,200}~~|\b[A-Z]{2,9}-\d\w?"  # an arrow, struck text, and a name such as GPT-4
+    r"|\(\w{1,3} ?[-\u2212] ?2\)|\(1[-\u2013]\d{1,3}\)"  # "(n - 2)" of the angles' sum, and "(1-5)" of labels
     r"|^\| ?\d{1,3} ?\|.*",  # a table's numbered row
     re.M,
 )
 _MARK = r"\banswer(?: to (?:\w+ ){1,3}?)? ?(?:is\b|would be\b|should be\b|:|=)"
+_NEXT = r"(?:(?: [,.]){1,3}(?: and)?| and| to)"
+_COUNTING = re.compile(rf"\b1{_NEXT}? 2{_NEXT}? 3\b(?:{_NEXT} \d+\b(?! (?:lines|sides)))*")
 _MENTION = re.compile(r"([@%])(\S+)")
 
 
@@ -66,12 +69,13 @@ _EMPHASIS = _any_of(
     "not (?:hard|difficult) to",
 )
 _CONJUNCTION = _any_of(
-    "(?<!anything )but, because, since, so(?! far), therefore, thus, hence, although, though, while, whereas",
+    "(?<!anything )(?<!everything )but, because, since, so(?! far), therefore, thus, hence, although, though, while, whereas",
     "however, which, and (?:it|i|there|they|the|each|its|has|is|not)",
 )
 _CLAUSE_END = re.compile(rf" ,|(?<= :)(?<!answer :)(?=(?: [a-z]+){{3}})| (?={_CONJUNCTION.pattern})")
 _REVISION = _any_of(
     r"wait, actually, hmm+, oops, sorry, correction, recount\w*, miscounted, missed, mistake, in fact, i mean, really",
+    "overlooked, forgot, ^(?:edit|update)(?= :)",
     "make that, scratch that, closer, more (?:closely|carefully), second (?:look|thought), ^no(?= :$|$)",
     r"(?:look|count)(?:ing)? again, hold on, hang on, on reflection, (?:re ?|double )(?:check|examin|consider)\w*",
 )
@@ -82,7 +86,7 @@ _SEEMING = _any_of("looks?, appears?, seems?, resembles?, guess")
 # What was believed before, or by others, is not claimed.
 _REPORTED = _any_of(
     r"at first, first glance, initial\w*, originally, earlier, previous\w*, (?<!second )thought, said, so far, used to",
-    "^others, first (?:count|guess|answer|impression|instinct)",
+    "^others, (?:going|about|tempted) to (?:say|answer), first (?:count|guess|answer|impression|instinct)",
     r"(?:some|people|others|you|1)(?: \w+){0,2} (?:say|says|expect|think|guess|claim|suggest)\w*",
 )
 # "A hexagon has six sides" is true whatever the image shows.
@@ -101,8 +105,8 @@ _UNREAL = _any_of(
 # "That would be five" is a polite claim, and "a hexagon would have six" is none.
 _POLITE = _any_of("(?:i|we|answer|that|it|this|there|count|total) would(?! have| need)")
 _NEGATION = _any_of(
-    r"not(?! (?:only|just)\b), never, nothing(?! but), neither, nor, far from, anything but, hardly, unable",
-    "rule[sd]? out, doubt (?:it|that|there)",
+    r"not(?! (?:only|just)\b), never, nothing(?! but), neither, nor, far from, (?:any|every)thing but, hardly, unable",
+    "except(?= (?:shape )?[@%]), rule[sd]? out, doubt (?:it|that|there)",
     "(?:false|wrong|incorrect|untrue|unlikely|impossible) (?:that|to)",
     "no(?= (?:longer|way|(?:shape )?[@%]))",
 )
@@ -131,6 +135,7 @@ def claims_in(reply: str, topic: str) -> Iterator[Claim]:
         for clause in _clauses(sentence, topic):
             is_revision |= bool(_REVISION.search(clause))
             is_conclusion |= bool(_CONCLUSION.search(clause) or _RESULT.search(clause)) or "=" in clause
+            is_revision |= clause.startswith("so ") and sentence.startswith(("but ", "however "))
             if _RETRACTION.search(clause):
                 yield RETRACTION
             if mark := re.search(_MARK, clause):
@@ -156,7 +161,7 @@ def _plain(reply: str, topic: str) -> str:
             before, _, after = _JSON_PAIR.sub("\0", reply).rpartition("\0")
             reply = f"{before}\n{_as_answer(values[-1] if 'answer' in keys else ' and '.join(values))}\n{after}"
             break
-    reply = _BOX.sub(lambda box: _as_answer(box[box.lastindex or 0]), reply)
+    reply = _BOX.sub(_unboxed, reply)
     text = normalized(_without_numbering(_MARKUP.sub(" ", reply)))
     text = re.sub(r"(?:^|(?<=\. ))((?:final )?answer) \.", r"\1 :", text)  # a heading
     text = re.sub(r"(:|\banswer is)(?: [.,:])+", r"\1", text)
@@ -166,14 +171,17 @@ def _plain(reply: str, topic: str) -> str:
     text = re.sub(r"\b\d+(?: [a-z]+ ,){1,3}(?=(?: [a-z]+){1,3} (?:lines|sides)\b)", _without_commas, text)
     text = re.sub(r"\bor answer :", "or", text)
     text = re.sub(r" of (?:which|whom)\b", " of those", text)
-    text = re.sub(
-        r"\b1( [,.]| and)? 2(?: [,.]| and)? 3\b(?: [,.](?: and)? \d+\b(?! (?:lines|sides)))*", _counting, text
-    )
-    return re.sub(r"\b[\d.]+(?: , [\d.]+){1,40}(?: ,)? and [\d.]+\b", "", text)  # a list of measurements
+    return without_measurements(_COUNTING.sub(_counting, text))
 
 
 def _without_commas(adjectives: re.Match[str]) -> str:
     return adjectives[0] if _CONJUNCTION.search(adjectives[0]) else adjectives[0].replace(" ,", "")
+
+
+def _unboxed(box: re.Match[str]) -> str:
+    """A box often stands without a full stop before the next sentence."""
+    ends_sentence = re.match(r"[$\s]{0,9}[A-Z]", box.string[box.end() : box.end() + 10])
+    return _as_answer(box[box.lastindex or 0]) + (". " if ends_sentence else "")
 
 
 def _as_answer(content: str) -> str:
@@ -237,7 +245,7 @@ def _claims_of(clause: str, is_marked: bool, is_question: bool) -> Iterator[Clai
             stance = Stance.PASSING
         elif is_marked:
             stance = Stance.MARKED
-        elif not direct:
+        elif not direct or (len(direct) > 1 and " and " in affirmed and not is_doubt):  # "2 thick lines and 3 thin"
             stance = Stance.PASSING
         else:
             stance = Stance.TENTATIVE if is_doubt or _SEEMING.search(affirmed) else Stance.ASSERTED

@@ -19,7 +19,7 @@ _ANY_POLYGON = "|".join(["polygon", "gon", *SIDES])
 _PATTERNS = {
     "MEASURE": rf"{_NUMBER}(?: (?:{_UNITS}))? (?:x|by) {_NUMBER}(?: (?:{_UNITS}))?"
     rf"|(?:half|(?:a|\d) (?:third|quarter)s?)(?= (?:of )?the {_PICTURE})"
-    rf"|\d+ : \d+|1 / \d+ s|f (?:/ )?{_NUMBER}"
+    rf"|\d+ : \d+|1 / \d+ s|1 / \d\d+|[f\u0192v] (?:/ )?{_NUMBER}"
     rf"|{_NUMBER}(?: to {_NUMBER})? (?:{_UNITS})|\d+ (?:st|nd|rd|th) (?:grade|century)|(?:19|20)?\d0 s",
     "GROUND": rf"(?:edge|border|side|corner|boundarie|boundary)s? of the {_PICTURE}|{_PICTURE} (?:edge|border)s?",
     "STYLE": rf"(?:{'|'.join(ALL_COLORS)}) light(?:s|ing)?",
@@ -31,12 +31,13 @@ _PATTERNS = {
     "UNEVEN": r"right(?: angle)?(?= triangle)",
     "LOOK": rf"(?:square|rectangular)(?= (?:\d+ x \d+ )?{_PICTURE})"
     r"|interior(?= angles)",
-    "DRAW": r"(?:sketch|render|paint|design|print|picture|center|centre|color|code)(?= (?:an?|the|it|them|exactly) )",
+    "DRAW": r"(?:sketch|outline|render|paint|design|print|picture|center|centre|color|code)(?= (?:an?|the|it|them|exactly) )",
 }
 _PATTERN = re.compile("|".join(rf"(?P<{tag}>{pattern})(?= )" for tag, pattern in _PATTERNS.items()))
 _NOT_PROSE = re.compile(
     r"negative prompt\b.*|--no\b[^-\n]*"  # what an image model is told to avoid
     r"|--[a-z]{1,12}(?: \d+(?:[.:]\d+)?| raw)?"  # Midjourney's settings
+    r"|\[/?INST\]|<\|\w{1,20}\|>"  # a chat template's marks
     r"|https?://\S+|</?[a-z]\w{0,20}(?: ?/?>)?|(?<=\w)\.(?=svg|png|jpe?g|pdf|py\b)"
     r"|\b(?:viewbox|xmlns|width|height)(?: ?=| of|:)? ?[\"'`][^\"'`]{1,60}[\"'`]"  # an attribute of the layout
     r"|\bviewbox(?: ?=| of|:)? ?\d+ \d+ \d+ \d+"
@@ -52,6 +53,8 @@ _REWORDINGS = [
     (re.compile(rf"({_PICTURE}(?: should| must)? (?:is|be)) (?:square|rectangular)\b"), r"\1 wide"),
     (re.compile(r"\bnot an? (regular|irregular) (?:1|polygon|shape)\b"), r"not \1"),
     (re.compile(rf"\bfrom 1 (?:side|edge|end)(?: of the {_PICTURE})? to the other\b"), "edge to edge"),
+    (re.compile(r"\b(prompt|caption|description) (?=an? |\d)"), r"\1 : "),
+    (re.compile(r"(?<=regular) in (?:shape|form)\b"), ""),
     (re.compile(r"\b(?:only|solely|entirely|exclusively) (?=of\b)"), ""),
     (re.compile(r"\b(?:figure|fig \.) \d+ [:.]"), "caption :"),
     (re.compile(r"(?<=:)(?: [.,])+"), ""),  # what follows a colon belongs to it, even on the next line
@@ -112,7 +115,7 @@ def _lexicon() -> dict[str, Word]:
         words.append(Word("SIDED", f"{name} shaped", str(sides)))
     listed = list(listed_words())
     plurals = [Word(tag, f"{text}s") for tag, text, _ in listed if tag in ("STYLE", "MEDIUM", "TASK", "PICTURE")]
-    adverbs = [Word(tag, f"{text}ly") for tag, text, _ in listed if tag == "LOOK"]
+    adverbs = [Word(tag, re.sub("(?:(?<=[bpt])le)?$", "ly", text, count=1)) for tag, text, _ in listed if tag == "LOOK"]
     return {word.text: word for word in [*plurals, *adverbs, *words, *listed]}
 
 
