@@ -29,7 +29,8 @@ _FUNCTION_WORD = (
 )
 _VAGUE = re.compile(
     r"(?:\b(?:(?:no|not) )?(?:(?:more|less|fewer|greater) than|at (?:least|most)|up to|over|under|almost|nearly)"
-    rf"|[<>\u2264\u2265](?: =)?) (?:an? )?(?:\d+|{_SHAPE})\b|\b\d+ (?:\w+ )?(?:or (?:more|fewer|less|so)|at (?:least|most)|and a half)\b|\btwice \d+"
+    rf"|[<>\u2264\u2265](?: =)?) (?:an? )?(?:\d+|{_SHAPE})\b"
+    r"|\b\d+ (?:\w+ )?(?:or (?:more|fewer|less|so)|at (?:least|most)|and a half)\b|\btwice \d+"
     r"|\b\d+ (?:groups|sets|rows|bundles) of \d+\b|\b\d+ \+(?! \d)|\b\d+ (?:to|/) \d+\b|\bbetween \d+ and \d+\b"
 )
 _NO_COUNT = re.compile(
@@ -47,7 +48,8 @@ _OF_SOME = re.compile(rf" (?:(?!{_FUNCTION_WORD} )\w+ ){{1,4}}{_COUNTED}\b")
 _PICKED_OUT = re.compile(
     r" (?:(?:are|is|look|appear|seem|have|run)\b(?! (?:visible|shown|present|drawn|seen|there|in|the (?:answer"
     r"|count))\b)"
-    r"|(?:that|which) are (?:longer|shorter)|(?:on|at|near|in) (?:the )?(?:left|right|top|bottom|each|middle|upper|lower)\b"
+    r"|(?:that|which) are (?:longer|shorter)"
+    r"|(?:on|at|near|in) (?:the )?(?:left|right|top|bottom|each|middle|upper|lower)\b"
     r"|(?:above|below)\b)"
 )
 _ADDED_TO = re.compile(

@@ -69,8 +69,8 @@ _EMPHASIS = _any_of(
     "not (?:hard|difficult) to",
 )
 _CONJUNCTION = _any_of(
-    "(?<!anything )(?<!everything )but, because, since, so(?! far), therefore, thus, hence, although, though, while, whereas",
-    "however, which, and (?:it|i|there|they|the|each|its|has|is|not)",
+    "(?<!anything )(?<!everything )but, because, since, so(?! far), therefore, thus, hence, although, though",
+    "while, whereas, however, which, and (?:it|i|there|they|the|each|its|has|is|not)",
 )
 _CLAUSE_END = re.compile(rf" ,|(?<= :)(?<!answer :)(?=(?: [a-z]+){{3}})| (?={_CONJUNCTION.pattern})")
 _REVISION = _any_of(

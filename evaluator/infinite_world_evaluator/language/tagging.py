@@ -30,8 +30,9 @@ _PATTERNS = {
     "FOREIGN": rf"(?:{_ANY_POLYGON})e?s",
     "UNEVEN": r"right(?: angle)?(?= triangle)",
     "LOOK": rf"(?:square|rectangular)(?= (?:\d+ x \d+ )?{_PICTURE})"
-    r"|interior(?= angles)",
-    "DRAW": r"(?:sketch|outline|render|paint|design|print|picture|center|centre|color|code)(?= (?:an?|the|it|them|exactly) )",
+    r"|interior(?= angles)|looks? like(?= $)",
+    "DRAW": r"(?:sketch|outline|render|paint|design|print|picture|center|centre|color|code)"
+    r"(?= (?:an?|the|it|them|exactly) )",
 }
 _PATTERN = re.compile("|".join(rf"(?P<{tag}>{pattern})(?= )" for tag, pattern in _PATTERNS.items()))
 _NOT_PROSE = re.compile(
@@ -54,6 +55,7 @@ _REWORDINGS = [
     (re.compile(r"\bnot an? (regular|irregular) (?:1|polygon|shape)\b"), r"not \1"),
     (re.compile(rf"\bfrom 1 (?:side|edge|end)(?: of the {_PICTURE})? to the other\b"), "edge to edge"),
     (re.compile(r"\b(prompt|caption|description) (?=an? |\d)"), r"\1 : "),
+    (re.compile(r"^(\d+) x (?=[a-z])"), r"\1 "),  # "5x red lines"
     (re.compile(r"(?<=regular) in (?:shape|form)\b"), ""),
     (re.compile(r"\b(?:only|solely|entirely|exclusively) (?=of\b)"), ""),
     (re.compile(r"\b(?:figure|fig \.) \d+ [:.]"), "caption :"),
