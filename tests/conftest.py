@@ -1,4 +1,5 @@
 import os
+import runpy
 import shutil
 import tempfile
 
@@ -37,6 +38,38 @@ def browser():
     quiet = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=chromium, args=quiet.split())
+
+
+@pytest.fixture(scope="session")
+def fence():
+    from hub import FENCE
+
+    runpy.run_path(str(FENCE / "sitecustomize.py"))
+    return FENCE
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path_factory, fence):
+    """The stand-in Hub. This process, and any that is started with `hub.env`, can reach no other address."""
+    from helpers import environment
+    from hub import TOKEN, serving
+    from huggingface_hub import constants
+
+    with serving() as server:
+        server.refused = tmp_path_factory.mktemp("fence") / "refused.txt"
+        server.refused.touch()
+        settings = {"HF_ENDPOINT": server.url, "HF_TOKEN": TOKEN, "FENCE_LOG": str(server.refused)}
+        for name, value in (settings | dict.fromkeys(("NO_PROXY", "no_proxy"), "127.0.0.1")).items():
+            monkeypatch.setenv(name, value)
+        # The client in this process has read its settings already.
+        downloads = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", downloads)
+        monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        server.env = environment(HF_HUB_OFFLINE="0")
+        server.env["PYTHONPATH"] += f"{os.pathsep}{fence}"
+        yield server
+    assert server.refused.read_text() == ""
 
 
 @pytest.fixture

@@ -7,8 +7,10 @@ import json
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+FENCE = Path(__file__).with_name("fence")
 TOKEN = "hf_loopback"
 MOST_COMMIT_FILES = 100
 

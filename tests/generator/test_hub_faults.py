@@ -2,13 +2,13 @@
 
 import json
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
-import huggingface_hub
 import pytest
-from helpers import environment, run
-from hub import TOKEN, serving
+from helpers import run
+from hub import serving
 
 import infinite_world
 from infinite_world_generator.hub import publishing
@@ -26,28 +26,6 @@ except FileNotFoundError as error:
 """
 
 
-@pytest.fixture
-def hub(monkeypatch):
-    """The stand-in, with this process's client pointed at it and kept from any other address."""
-    look_up = socket.getaddrinfo
-
-    def only_the_stand_in(host, port, *arguments, **options):
-        assert f"http://{host}:{port}" == server.url
-        return look_up(host, port, *arguments, **options)
-
-    with serving() as server:
-        monkeypatch.setattr(socket, "getaddrinfo", only_the_stand_in)
-        downloads = server.url + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", downloads)
-        monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", server.url)
-        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr("time.sleep", lambda _: None)  # the client's pauses between its retries
-        monkeypatch.setenv("HF_TOKEN", TOKEN)
-        for name in ("NO_PROXY", "no_proxy"):
-            monkeypatch.setenv(name, "127.0.0.1")
-        yield server
-
-
 @pytest.fixture(scope="module")
 def folders(tmp_path_factory):
     """A small build of 3-4, and two builds of 3-9 with more shards than one commit may hold."""
@@ -58,6 +36,11 @@ def folders(tmp_path_factory):
         for seed in (0, 1):
             infinite_world.build("3-9", root / f"large{seed}", seed=seed, per_class=1, workers=1)
     return root
+
+
+@pytest.fixture(autouse=True)
+def without_pauses_between_retries(monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)
 
 
 @pytest.fixture
@@ -79,6 +62,18 @@ def listed_shards(files):
     configs = json.loads(files["manifest.json"])["configs"]
     assert all(config["shards"][0]["path"][-18:].encode() in files["README.md"] for config in configs.values())
     return {shard["path"] for config in configs.values() for shard in config["shards"]}
+
+
+def test_the_clients_can_reach_only_the_stand_in(hub):
+    with serving() as other:
+        with pytest.raises(PermissionError):
+            socket.create_connection(other.server_address)
+        code = f"import socket; socket.socket().connect({other.server_address})"
+        assert (
+            b"not the stand-in" in subprocess.run([sys.executable, "-c", code], env=hub.env, capture_output=True).stderr
+        )
+    assert hub.refused.read_text().split() == [other.url] * 2
+    hub.refused.write_text("")
 
 
 @pytest.mark.parametrize("unreadable", ["manifest.json", "README.md", "/tree/"])
@@ -119,13 +114,12 @@ def test_every_commit_leaves_a_whole_dataset_and_an_upload_resumes(hub, publish)
 
 
 def test_a_first_upload_that_is_cut_short_serves_no_part_of_the_rows(hub, publish):
-    env = environment(HF_ENDPOINT=hub.url, HF_HUB_OFFLINE="0")
     hub.interfere = lambda method, _: method == "PUT" and len(hub.commits) == 2 and 503
     assert "503" in publish("large0", fails=True)
-    assert "publish-is-unfinished" in run(sys.executable, "-c", LOAD, env=env)
+    assert "publish-is-unfinished" in run(sys.executable, "-c", LOAD, env=hub.env)
     hub.interfere = lambda *_: None
     publish("large0")
-    assert run(sys.executable, "-c", LOAD, env=env).strip() == infinite_world.sample()["id"]
+    assert run(sys.executable, "-c", LOAD, env=hub.env).strip() == infinite_world.sample()["id"]
 
 
 def test_the_owners_edits_stay(hub, publish):

@@ -4,9 +4,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-import pytest
-from helpers import COMMAND, environment, run
-from hub import TOKEN, serving
+from helpers import COMMAND, run
+from hub import FENCE
 
 import infinite_world
 
@@ -20,13 +19,6 @@ zsi = evaluate.load("user/zsi").compute(predictions=[row["image"] for row in str
 cli("score user/repo --config 3-9 --split zero_shot --workers 1".split(), standalone_mode=False)
 print(json.dumps([zsi["zsi"], zsi["n"], data[0]["vertices"], datasets.get_dataset_config_names("user/repo")]))
 """
-
-
-@pytest.fixture
-def hub():
-    with serving() as server:
-        server.env = environment(HF_ENDPOINT=server.url, HF_HUB_OFFLINE="0", HF_TOKEN=TOKEN, NO_PROXY="127.0.0.1")
-        yield server
 
 
 def refusal(hub, *arguments, **changes):
@@ -53,7 +45,7 @@ def test_publish_replace_and_load(hub):
         Path("space", name).parent.mkdir(parents=True, exist_ok=True)
         Path("space", name).write_bytes(content)
     code = "import app, infinite_world as w; print(w.__file__, w.metric_path())"
-    assert run(sys.executable, "-c", code, cwd="space", env=hub.env | {"PYTHONPATH": ""}).count("/space/") == 2
+    assert run(sys.executable, "-c", code, cwd="space", env=hub.env | {"PYTHONPATH": str(FENCE)}).count("/space/") == 2
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "space")
     names = zipfile.ZipFile(next(Path("space/dist").iterdir())).namelist()
     assert {"infinite_world.py", "infinite_world_generator/files/zsi/zsi.py"} <= set(names)
