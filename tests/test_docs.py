@@ -16,6 +16,7 @@ from infinite_world_harness.analysis.splits import seen_classes
 PAGES = [
     "README.md",
     "docs/app.md",
+    "docs/language.md",
     *(f"docs/{name}.md" for name in ("datasets", "evaluator", "inputs", "scoring", "training", "reward", "tasks")),
 ]
 
