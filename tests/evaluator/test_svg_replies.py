@@ -71,7 +71,7 @@ def test_encodings(encoding, final):
         (f"<think>Maybe {FINAL} but let me check the", "reasoning"),
         (f"<think>{FINAL}</think> I cannot draw that.", "reasoning"),
         (FINAL[:-3], "complete"),
-        ("I cannot\ndraw that.", "complete"),
+        ("I cannot\ndraw that.", "nor a well-formed SVG"),
     ],
     ids=range(4),
 )

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 from ..support.errors import ImageError
 from ..support.replies import final_answer
@@ -36,12 +37,22 @@ def find_drawing(reply: str) -> Drawing:
     if not spans:
         if not SVG_TAG.search(answer) and SVG_TAG.search(reply):
             raise ImageError("its only SVG is in the model's reasoning, which is no answer")
-        raise ImageError("not an image that Pillow knows, nor text with a complete, well-formed SVG")
+        raise ImageError(f"not an image that Pillow knows, nor a well-formed SVG ({_fault_of(answer)})")
     # An empty `<svg></svg>` in the prose is a mention, unless there is nothing else.
     start, end = next((span for span in reversed(spans) if _ELEMENT.search(answer, span[0] + 1, span[1])), spans[-1])
     page_start = max((mark.start() for mark in _PAGE_STARTS.finditer(answer, 0, start)), default=0)
     before, after = answer[page_start:start], _PAGE_ENDS.split(answer[end:], maxsplit=1)[0]
     return Drawing(_unescaped(answer[start:end]), before, after, "".join(_ENTITIES.findall(before)[-1:]))
+
+
+def _fault_of(text: str) -> str:
+    """Say why a text holds no SVG. One with no markup gets the XML parser's words, as in reports already stored."""
+    if "<" not in text:
+        try:
+            ElementTree.fromstring(text.encode(errors="replace"))
+        except ElementTree.ParseError as error:
+            return str(error)
+    return "it has no complete `svg` element"
 
 
 def _complete_elements(text: str) -> Iterator[tuple[int, int]]:
