@@ -13,6 +13,7 @@ import datasets
 from infinite_world_evaluator.reading.methods import read
 from infinite_world_evaluator.reading.record import Reading
 from infinite_world_evaluator.reading.tolerances import Tolerances
+from infinite_world_evaluator.scoring.answer_grading import AnswerGrade, grade_answer
 from infinite_world_evaluator.scoring.metric import Result, reward, score
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_generator.drawing.rows import DATASET_VERSION, make_row
@@ -32,8 +33,11 @@ from infinite_world_harness.people.showing import overlay
 from infinite_world_harness.people.sittings import Sitting
 from infinite_world_harness.reporting import report
 from infinite_world_harness.results import AnswerReport, Comparison, Report
+from infinite_world_harness.rewards import ddpo_reward, trl_reward, verl_reward
+from infinite_world_harness.running import run
 
 __all__ = [
+    "AnswerGrade",
     "AnswerReport",
     "Comparison",
     "Episode",
@@ -48,16 +52,21 @@ __all__ = [
     "World",
     "build",
     "compare",
+    "ddpo_reward",
     "episodes",
+    "grade_answer",
     "metric_path",
     "overlay",
     "prompts",
     "read",
     "report",
     "reward",
+    "run",
     "sample",
     "score",
     "stream",
+    "trl_reward",
+    "verl_reward",
 ]
 
 

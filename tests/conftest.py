@@ -5,7 +5,8 @@ import tempfile
 
 _home = tempfile.TemporaryDirectory(prefix="infinite-world-tests-")
 # Before the libraries are imported: no other host, no telemetry, and none of the developer's caches or tokens.
-os.environ.pop("HF_TOKEN", None)
+for name in ("HF_TOKEN", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+    os.environ.pop(name, None)
 os.environ.update(
     HF_HOME=_home.name,
     HF_HUB_OFFLINE="1",
@@ -27,6 +28,15 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def torch():
     return pytest.importorskip("torch", reason="torch comes with the `dev` extra")
+
+
+@pytest.fixture
+def endpoint():
+    from endpoint import Endpoint
+
+    with Endpoint() as server:
+        yield server
+        server.shutdown()
 
 
 @pytest.fixture(scope="module")

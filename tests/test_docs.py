@@ -17,6 +17,7 @@ PAGES = [
     "README.md",
     "docs/app.md",
     "docs/language.md",
+    "docs/running.md",
     *(f"docs/{name}.md" for name in ("datasets", "evaluator", "inputs", "scoring", "training", "reward", "tasks")),
 ]
 

@@ -1,4 +1,4 @@
-"""This module holds `compare`, which takes several reports and gives their differences or their curves."""
+"""This module holds `compare`, which takes several reports and gives their differences, table or curves."""
 
 import os
 from collections.abc import Iterable
@@ -7,30 +7,43 @@ from pathlib import Path
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from .analysis.differences import pair_reports
-from .results import Comparison, Report
+from .analysis.report_scores import open_reports
+from .analysis.standings import rank
+from .output.paper_tables import check_table_name, write_table
+from .results import AnswerReport, Comparison, Report
 
 
 def compare(
-    reports: Iterable[Report | str | os.PathLike[str]],
+    reports: Iterable[Report | AnswerReport | str | os.PathLike[str]],
     *,
+    table: str | os.PathLike[str] | None = None,
     plot: str | os.PathLike[str] | None = None,
     overwrite: bool = False,
 ) -> Comparison:
-    """Compare each report with the first, prompt by prompt, as `infinite-world compare` does.
+    """Compare each report with the first, prompt by prompt, or tabulate them, as `infinite-world compare` does.
 
     Args:
-        reports: Two or more results of `report`, or their folders.
-        plot: A .png, .svg or .pdf file. If it is given, the reports are taken for the checkpoints of a training run,
-            with paths such as `seed0/epoch3`, and their ZSI is plotted by epoch in place of the pairing.
-        overwrite: Whether `plot` may replace a file that is not an earlier plot of ours.
+        reports: Two or more results of `report` or `run`, or their folders. One is enough for a table.
+        table: A .tex, .md or .csv file. If it is given, it gets a row for each model in place of the pairing, and the
+            models' scores by count are plotted to `plot`, or else beside it as a .png file.
+        plot: A .png, .svg or .pdf file. If it is given without `table`, the reports are taken for the checkpoints of a
+            training run, with paths such as `seed0/epoch3`, and their ZSI is plotted by epoch in place of the pairing.
+        overwrite: Whether `table` and `plot` may replace a file that is not an earlier one of ours.
     """
-    given = [reports] if isinstance(reports, Report | str | os.PathLike) else reports
+    given = [reports] if isinstance(reports, Report | AnswerReport | str | os.PathLike) else reports
     folders = [Path(getattr(each, "folder", each)) for each in given]  # type: ignore[arg-type]
-    if len(folders) < 2:
-        raise InfiniteWorldError("compare needs two or more reports")
-    if plot is None:
-        return Comparison(tuple(pair_reports(folders[0], other) for other in folders[1:]))
-    from .output.curves import gather_curves, plot_curves  # Matplotlib takes a second to import
+    if len(folders) < (2 if table is None else 1):
+        raise InfiniteWorldError("compare needs two or more reports, or one and --table")
+    if table is None and plot is None:
+        first, *others = open_reports(folders)
+        return Comparison(tuple(pair_reports(first, other) for other in others))
+    from .output import curves  # Matplotlib takes a second to import
 
-    plot_curves(*gather_curves(folders), Path(plot), overwrite)
-    return Comparison(plot=Path(plot))
+    if table is None:
+        curves.plot_curves(*curves.gather_curves(folders), Path(plot or ""), overwrite)
+        return Comparison(plot=Path(plot or ""))
+    check_table_name(table := Path(table))
+    standings, picture = rank(open_reports(folders)), Path(plot or table.with_suffix(".png"))
+    write_table(standings, table, overwrite)
+    curves.plot_counts(standings, picture, overwrite)
+    return Comparison(plot=picture, table=table, standings=standings)

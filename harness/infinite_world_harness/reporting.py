@@ -8,9 +8,9 @@ from typing import Any
 from infinite_world_evaluator.reading.methods import Reader
 from infinite_world_evaluator.reading.tolerances import Tolerances
 from infinite_world_evaluator.support.errors import InfiniteWorldError
-from infinite_world_generator.worlds.configs import WorldLike, to_world
+from infinite_world_generator.worlds.configs import WorldLike, to_world, world_of
 
-from .analysis.accuracy import score_answers
+from .analysis.accuracy import read_questions, score_answers, write_accuracy
 from .analysis.evaluation import Evaluation, Progress
 from .output.writing import write_report
 from .results import AnswerReport, Report
@@ -18,6 +18,7 @@ from .sources.naming import check_naming
 from .sources.opening import open_source
 from .sources.prompt_files import read_prompts
 from .sources.reply_tables import TABLE_SUFFIXES, is_question
+from .sources.run_folders import PROMPTS, SavedRun, is_run
 from .sources.tables import TableLike, placed_rows
 
 
@@ -41,7 +42,7 @@ def report(
     Args:
         images: A folder, a zip, a Parquet file, a Hub dataset's name, one split of a dataset, or a mapping from ids
             to images. A JSON Lines or CSV file holds a language model's replies by id: SVG, or else, if the prompts
-            are questions, their answers, which give an `AnswerReport`.
+            are questions, their answers, which give an `AnswerReport`. A folder that `run` filled is graded again.
         prompts: A JSON Lines or CSV file, or rows such as `prompts` yields. Images that bring captions need none.
         out: The report's folder. An earlier report there is replaced, but no other file is, and no verdict is lost.
         world: The world that the model was trained on. It is found from the prompts if they fit a config.
@@ -57,6 +58,10 @@ def report(
     """
     folder, reader = Path(out), Reader.of(method, tolerances)
     check_naming(naming)
+    if isinstance(images, str | os.PathLike) and is_run(Path(images)):
+        if world or config or split or naming or not (prompts is None or _is_file(prompts, Path(images, PROMPTS))):
+            raise InfiniteWorldError(f"{images} is a run's folder, which has its own prompts, world and names")
+        return _report_run(SavedRun.of(Path(images)), folder, reader, review, workers, progress)
     is_table = isinstance(images, str | os.PathLike) and Path(images).suffix.lower() in TABLE_SUFFIXES
     if is_table and isinstance(prompts, Iterator):
         prompts = list(prompts)
@@ -71,3 +76,25 @@ def report(
     evaluation = Evaluation(reader, {} if prompts is None else read_prompts(prompts), naming)
     sheet = None if review is None else Path(review)
     return Report.of(write_report(evaluation, source, folder, trained_on, sheet, workers, progress), folder)
+
+
+def _is_file(table: TableLike, path: Path) -> bool:
+    return isinstance(table, str | os.PathLike) and path.samefile(table)
+
+
+def _report_run(
+    saved: SavedRun,
+    folder: Path,
+    reader: Reader,
+    review: str | os.PathLike[str] | None,
+    workers: int | None,
+    progress: Progress,
+) -> Report | AnswerReport:
+    prompts, account = saved.answered_prompts(), saved.account()
+    if account["task"] == "questions":
+        if review or reader != Reader():
+            raise InfiniteWorldError(f"{saved.folder} holds answers, which take no review, method or tolerance")
+        return AnswerReport.of(write_accuracy(saved.texts(), read_questions(prompts), folder, account), folder)
+    evaluation, world = Evaluation(reader, read_prompts(prompts), run=account), world_of(account["world"])
+    sheet = None if review is None else Path(review)
+    return Report.of(write_report(evaluation, saved.drawings(), folder, world, sheet, workers, progress), folder)

@@ -8,7 +8,8 @@ from typing import Any, Self
 from infinite_world_evaluator.scoring.intervals import Interval
 
 from .analysis.differences import Pairing
-from .output import overviews
+from .analysis.standings import Standings
+from .output import overviews, paper_tables
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,11 @@ class Report:
         """The headline holds `seen`, `held_out`, their `gap`, and `over_copier`, the held-out lead over a copier."""
         return dict(self.summary["headline"])
 
+    @property
+    def complete(self) -> bool:
+        """This is false if the report is of a run in which some requests have no reply yet."""
+        return not self.summary.get("run") or bool(self.summary["run"]["complete"])
+
     def _repr_html_(self) -> str:
         return overviews.to_html(overviews.of_images(self.summary))
 
@@ -99,23 +105,34 @@ class AnswerReport:
         """Make the result from the contents of `accuracy.json`."""
         return cls(**_fields_from(cls, {**summary, "folder": folder, "summary": summary}))
 
+    @property
+    def complete(self) -> bool:
+        """This is false if the report is of a run in which some requests have no reply yet."""
+        return not self.summary.get("run") or bool(self.summary["run"]["complete"])
+
     def _repr_html_(self) -> str:
         return overviews.to_html(overviews.of_answers(self.summary))
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """A comparison holds the differences that `compare` found, or names the plot that it wrote.
+    """A comparison holds the differences or the standings that `compare` found, and names the files that it wrote.
 
     Attributes:
         pairings: For each report after the first, its `differences` from the first.
         plot: The plot that was written, if one was asked for.
+        table: The table that was written, likewise.
+        standings: The figures in that table, with its `warnings`.
     """
 
     pairings: tuple[Pairing, ...] = ()
     plot: Path | None = None
+    table: Path | None = None
+    standings: Standings | None = None
 
     def _repr_html_(self) -> str | None:
+        if self.standings:
+            return overviews.to_html(paper_tables.overview_of(self.standings))
         return "".join(overviews.to_html(overviews.of_pairing(each)) for each in self.pairings) or None
 
 

@@ -8,7 +8,7 @@ from rich.table import Table
 from typer import echo
 
 from infinite_world_evaluator.language.answers import HEDGED, UNPARSED
-from infinite_world_harness.output import overviews
+from infinite_world_harness.output import overviews, paper_tables
 from infinite_world_harness.results import AnswerReport, Comparison, Report
 
 
@@ -33,12 +33,14 @@ def print_answer_report(report: AnswerReport) -> None:
 
 
 def print_comparison(comparison: Comparison) -> None:
-    """Print each report's differences from the first, or where the plot is."""
+    """Print each report's differences from the first, or the table of models, and name the files written."""
     for pairing in comparison.pairings:
         _print_overview(overviews.of_pairing(pairing))
         echo()
-    if comparison.plot:
-        echo(f"Wrote {comparison.plot}.")
+    if comparison.standings:
+        _print_overview(paper_tables.overview_of(comparison.standings))
+    for path in filter(None, (comparison.table, comparison.plot)):
+        echo(f"Wrote {path}.")
 
 
 def _count_confusion(matrix: Mapping[str, Mapping[str, int]]) -> overviews.Overview:

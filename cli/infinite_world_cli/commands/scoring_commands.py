@@ -98,13 +98,19 @@ def score(
 
 
 def compare(
-    reports: Annotated[list[Path], Argument(metavar="REPORT...", help="Two or more folders that `score` wrote.")],
-    plot: Annotated[Path | None, Option(help="Plot ZSI by epoch, from paths like seed0/epoch3, to this file.")] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Let the plot replace a file that is not our plot.")] = False,
+    reports: Annotated[list[Path], Argument(metavar="REPORT...", help="Folders that `score` or `run` wrote.")],
+    table: Annotated[
+        Path | None, Option(help="Write a row for each model to this .tex, .md or .csv file, and a plot beside it.")
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        Option(help="Plot ZSI by epoch, from paths like seed0/epoch3, to this file; with --table, by count."),
+    ] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a file that is not our table or plot.")] = False,
 ) -> None:
-    """Compare reports with the first one prompt by prompt, or plot a run's checkpoints."""
+    """Compare reports with the first one prompt by prompt, write a table of models, or plot a run's checkpoints."""
     from infinite_world_harness.comparing import compare
 
     from .printing import print_comparison
 
-    print_comparison(compare(reports, plot=plot, overwrite=overwrite))
+    print_comparison(compare(reports, table=table, plot=plot, overwrite=overwrite))

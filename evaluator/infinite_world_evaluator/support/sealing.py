@@ -1,4 +1,4 @@
-"""Pictures are saved with a seal, so that a later run can tell its own picture from a file of the user's.
+"""Pictures and tables are saved with a seal, so that a later run can tell its own from a file of the user's.
 
 The seal is a last line that names the kind of picture and holds a digest of the bytes before it. Viewers ignore what
 follows the end of a picture, and any edit breaks the seal, so a picture that someone has drawn on is theirs.
@@ -11,8 +11,8 @@ from pathlib import Path
 from .errors import InfiniteWorldError
 from .saving import save
 
-_COMMENTS = {".svg": "<!-- {} -->"} | dict.fromkeys(
-    (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".pdf", ".eps", ".ps", ".pgf"), "% {}"
+_COMMENTS = dict.fromkeys((".svg", ".md"), "<!-- {} -->") | dict.fromkeys(
+    (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".pdf", ".eps", ".ps", ".pgf", ".tex"), "% {}"
 )
 MOST_PICTURE_BYTES = 2**28  # a larger file is not ours, and is not read
 

@@ -1,26 +1,31 @@
-"""Score a file of free-text answers, and write `accuracy.json` and `graded_answers.csv`."""
+"""Free-text answers are graded, and `accuracy.json` and `graded_answers.csv` are written."""
 
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from infinite_world_evaluator.language.answers import KINDS, UNPARSED, parse_answer, true_answer
+from infinite_world_evaluator.language.answers import KINDS, UNPARSED, parse_answer
 from infinite_world_evaluator.language.parsing import to_target
 from infinite_world_evaluator.language.targets import is_unsaid
 from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
+from infinite_world_evaluator.scoring.answer_grading import kind_and_truth
 from infinite_world_evaluator.scoring.intervals import Mean
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
 from infinite_world_evaluator.support.staging import staging
 
 from ..sources.naming import match_names
 from ..sources.prompt_files import id_of
+from ..sources.reply_tables import reply_column, text_of
 from ..sources.stored_reports import ACCURACY, ACCURACY_FORMAT, GRADED, GRADED_COLUMNS, check_replaceable
 from ..sources.tables import CsvWriter, TableLike, name_of, open_text, placed_rows
+from .headline import HELD_OUT, SEEN
+from .splits import split_in_id
 
-ANSWER_COLUMNS = ("prediction", "response", "answer")  # the first that the file has
+# The first that a file has serves for all its rows. In an export of the dataset, `answer` is the truth.
+ANSWER_COLUMNS = ("prediction", "response", "reply", "completion", "output", "answer")
 MISSING = "missing"
 
 
@@ -32,41 +37,65 @@ class Asked(NamedTuple):
     truth: str
 
 
-def score_answers(answers: Path, prompts: TableLike, out: Path) -> dict[str, Any]:
-    """Grade a file of answers, write the report in `out`, and return its summary.
+class _Answered(NamedTuple):
+    id: str
+    asked: Asked
+    claims: Sequence[str]  # one for each sample
 
-    A missing or unparsed answer counts as wrong, and is also counted apart.
-    """
-    asked = _read_questions(prompts)
+
+def score_answers(answers: Path, prompts: TableLike, out: Path) -> dict[str, Any]:
+    """Grade a file of answers, write the report in `out`, and return its summary."""
+    asked = read_questions(prompts)
     given = _by_question(dict(_read_answers(answers)), asked, answers)
-    parsed = {name: parse_answer(given[name], it.kind) if name in given else MISSING for name, it in asked.items()}
-    kinds: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    counts: dict[int, list[tuple[str, str]]] = defaultdict(list)
-    for name, it in asked.items():
-        kinds[it.kind].append((it.truth, parsed[name]))
-        if it.kind == "count" and it.true_count:
-            counts[it.true_count].append((it.truth, parsed[name]))
+    return write_accuracy({name: [answer] for name, answer in given.items()}, asked, out)
+
+
+def write_accuracy(
+    given: Mapping[str, Sequence[str]], asked: Mapping[str, Asked], out: Path, run: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """Grade each question's answers, write the report in `out`, and return its summary, which includes `run`.
+
+    A missing or unparsed answer counts as wrong, and is also counted apart. Every question weighs the same.
+    """
+    answered = [
+        _Answered(name, it, [parse_answer(text, it.kind) for text in given.get(name, ())] or [MISSING])
+        for name, it in asked.items()
+    ]
+    kinds, splits = _grouped(answered, lambda it: it.asked.kind), _grouped(answered, lambda it: split_in_id(it.id))
+    counts = _grouped(kinds.get("count", ()), lambda it: it.asked.true_count)
     summary = {
         "format": ACCURACY_FORMAT,
         "version": METRIC_VERSION,
-        **_accuracy([pair for pairs in kinds.values() for pair in pairs]),
+        **_accuracy(answered),
+        **_guess(answered),
         "prompts_digest": hashlib.sha256(json.dumps(sorted(asked.items())).encode()).hexdigest()[:16],
+        "by_split": {it: _accuracy(splits[it]) | _guess(splits[it]) for it in (SEEN, HELD_OUT) if it in splits},
         "by_kind": {kind: _accuracy(kinds[kind]) | _guess(kinds[kind]) for kind in KINDS if kind in kinds},
         "by_count": {str(count): _accuracy(counts[count]) for count in sorted(counts)},
         "confusion": {kind: _confusion(kinds[kind]) for kind in KINDS if kind in kinds},
         "missing": [name for name in asked if name not in given],
         "extra": [name for name in given if name not in asked],
+        "run": run,
     }
     with staging(out, "accuracy") as stage:
         check_replaceable(out, (ACCURACY, GRADED))
         with open_text(stage.new / GRADED) as file:
             table = CsvWriter(file, GRADED_COLUMNS)
-            for name, it in asked.items():
-                cells = (name, it.kind, it.truth, given.get(name), parsed[name], int(parsed[name] == it.truth))
-                table.write(dict(zip(GRADED_COLUMNS, cells, strict=True)))
+            for name, it, claims in answered:
+                for text, claim in zip(given.get(name, [""]), claims, strict=True):
+                    cells = (name, it.kind, it.truth, text, claim, int(claim == it.truth))
+                    table.write(dict(zip(GRADED_COLUMNS, cells, strict=True)))
         (stage.new / ACCURACY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
         stage.commit()
     return summary
+
+
+def chance_of(questions: Sequence[tuple[str, str]]) -> float:
+    """Return the accuracy of always giving each kind's commonest answer, from the questions' kinds and truths."""
+    commonest: dict[str, int] = defaultdict(int)
+    for (kind, _), times in Counter(questions).items():
+        commonest[kind] = max(commonest[kind], times)
+    return sum(commonest.values()) / len(questions)
 
 
 def _by_question(answers: dict[str, str], asked: Mapping[str, Asked], path: Path) -> dict[str, str]:
@@ -93,14 +122,13 @@ def _rows_by_id(table: TableLike) -> Iterator[tuple[str, str, Mapping[str, Any]]
         yield name, place, row
 
 
-def _read_questions(table: TableLike) -> dict[str, Asked]:
+def read_questions(table: TableLike) -> dict[str, Asked]:
+    """Read a file or rows of questions into a mapping by id."""
     asked = {}
     for name, place, row in _rows_by_id(table):
-        if is_unsaid(row.get("kind")):
-            raise InfiniteWorldError(f"{place}: it has no kind of question; run `infinite-world prompts 3-9-qa`")
         try:
-            kind, target = str(row["kind"]).lower().replace("colour", "color"), to_target(row)
-            asked[name] = Asked(kind, target.count, true_answer(kind, target))
+            kind, truth = kind_and_truth(row)
+            asked[name] = Asked(kind, to_target(row).count, truth)
         except TargetError as error:
             raise InfiniteWorldError(f"{place}: {error}") from None
     if not asked:
@@ -109,30 +137,43 @@ def _read_questions(table: TableLike) -> dict[str, Asked]:
 
 
 def _read_answers(path: Path) -> Iterator[tuple[str, str]]:
-    """One column serves the whole file: in an export of the dataset, `answer` is the truth."""
     rows = [(name, {key: row[key] for key in ANSWER_COLUMNS if key in row}) for name, _, row in _rows_by_id(path)]
-    column = next((key for key in ANSWER_COLUMNS if any(key in row for _, row in rows)), None)
-    if column is None:
-        raise InfiniteWorldError(f"{path} needs the columns id and one of {', '.join(ANSWER_COLUMNS)}")
-    return ((name, str(row[column])) for name, row in rows if not is_unsaid(row.get(column)))
+    column = reply_column((row for _, row in rows), ANSWER_COLUMNS, path)
+    return ((name, _text_in(row[column])) for name, row in rows if not is_unsaid(row.get(column)))
 
 
-def _accuracy(pairs: list[tuple[str, str]]) -> dict[str, Any]:
+def _text_in(cell: Any) -> str:
+    """Return the text of chat messages. Any other structure, such as `{"count": 5}`, is an answer in JSON."""
+    try:
+        return text_of(cell)
+    except InfiniteWorldError:
+        return json.dumps(cell, ensure_ascii=False)
+
+
+def _grouped(answered: Sequence[_Answered], key_of: Callable[[_Answered], Any]) -> dict[Any, list[_Answered]]:
+    groups = defaultdict(list)
+    for each in answered:
+        if key := key_of(each):
+            groups[key].append(each)
+    return groups
+
+
+def _accuracy(answered: Sequence[_Answered]) -> dict[str, Any]:
     right = Mean(high=1)
-    for truth, said in pairs:
-        right.add(truth == said)
-    unparsed = sum(said == UNPARSED for _, said in pairs)
+    for each in answered:
+        right.add(each.claims.count(each.asked.truth) / len(each.claims))
+    unparsed = sum(each.claims.count(UNPARSED) for each in answered)
     return {"accuracy": right.value, "accuracy_ci": right.interval, "n": right.n, "unparsed": unparsed}
 
 
-def _guess(pairs: list[tuple[str, str]]) -> dict[str, float]:
-    """The accuracy of always giving the commonest answer."""
-    return {"chance": max(Counter(truth for truth, _ in pairs).values()) / len(pairs)}
+def _guess(answered: Sequence[_Answered]) -> dict[str, float]:
+    return {"chance": chance_of([(each.asked.kind, each.asked.truth) for each in answered])}
 
 
-def _confusion(pairs: Iterable[tuple[str, str]]) -> dict[str, dict[str, int]]:
-    """For each true answer, how often each answer was given."""
+def _confusion(answered: Sequence[_Answered]) -> dict[str, dict[str, int]]:
+    """Count, for each true answer, how often each answer was given."""
+    pairs = Counter((each.asked.truth, claim) for each in answered for claim in each.claims)
     matrix: dict[str, dict[str, int]] = defaultdict(dict)
-    for (truth, said), times in sorted(Counter(pairs).items(), key=lambda cell: [(len(it), it) for it in cell[0]]):
+    for (truth, said), times in sorted(pairs.items(), key=lambda cell: [(len(it), it) for it in cell[0]]):
         matrix[truth][said] = times
     return matrix

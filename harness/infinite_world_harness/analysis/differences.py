@@ -7,8 +7,7 @@ from typing import NamedTuple
 from infinite_world_evaluator.scoring.intervals import Interval, Mean
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from ..sources.stored_reports import SCORES, read_summary, report_folder
-from ..sources.tables import read_table
+from .report_scores import ReportScores
 
 
 class Difference(NamedTuple):
@@ -33,35 +32,28 @@ class Pairing(NamedTuple):
     second: Path
     differences: tuple[Difference, ...]
     unpaired: int
+    reworded: int = 0  # the shared prompts whose captions differ
 
 
-def check_comparable(reports: list[Path]) -> None:
-    """Raise an error unless all the reports were scored by the same version of the metric."""
-    versions = {read_summary(report)["version"]: report for report in reports}
-    if len(versions) > 1:
-        found = " and ".join(f"{version} ({report})" for version, report in versions.items())
-        raise InfiniteWorldError(f"scores of different metric versions cannot be compared: {found}")
-
-
-def pair_reports(first: Path, second: Path) -> Pairing:
-    """Compare two reports on the prompts that both have: in ZSI, in the exact rate, and in ZSI by figure."""
-    check_comparable([first, second])
-    ours, theirs = _scores(first), _scores(second)
+def pair_reports(first: ReportScores, second: ReportScores) -> Pairing:
+    """Compare two reports on the prompts that both have: in all, and by figure or by kind of question."""
+    measure = "accuracy" if first.is_of_answers else "ZSI"
     groups: dict[str, list[tuple[float, float]]] = defaultdict(list)
-    for name in (name for name in ours if name in theirs):
-        (target, a), (other, b) = ours[name], theirs[name]
-        if target != other:
+    for name in (name for name in first.prompts if name in second.prompts):
+        a, b = first.prompts[name], second.prompts[name]
+        if a.asked != b.asked:
             raise InfiniteWorldError(
-                f"{name} asks for {' '.join(target)} in {first}, but {' '.join(other)} in {second}"
+                f"{name} asks for {' '.join(a.asked)} in {first.folder}, but {' '.join(b.asked)} in {second.folder}"
             )
-        means = sum(a) / len(a), sum(b) / len(b)
-        groups["ZSI"].append(means)
-        groups["exact, %"].append((100 * a.count(100) / len(a), 100 * b.count(100) / len(b)))
-        groups[f"ZSI, {target[0].replace('_', ' ')}"].append(means)
+        groups[measure].append((a.score, b.score))
+        if not first.is_of_answers:
+            groups["exact, %"].append((a.exact, b.exact))
+        groups[f"{measure}, {a.group.replace('_', ' ')}"].append((a.score, b.score))
     if not groups:
-        raise InfiniteWorldError(f"{first} and {second} have no prompt's id in common")
+        raise InfiniteWorldError(f"{first.folder} and {second.folder} have no prompt's id in common")
     differences = tuple(_difference(name, pairs) for name, pairs in groups.items())
-    return Pairing(first, second, differences, len(ours.keys() ^ theirs.keys()))
+    unpaired = len(first.prompts.keys() ^ second.prompts.keys())
+    return Pairing(first.folder, second.folder, differences, unpaired, first.differing_prompts(second))
 
 
 def _difference(name: str, pairs: list[tuple[float, float]]) -> Difference:
@@ -70,17 +62,3 @@ def _difference(name: str, pairs: list[tuple[float, float]]) -> Difference:
         gaps.add(b - a)
     first, second = (sum(side) / len(pairs) for side in zip(*pairs, strict=True))
     return Difference(name, len(pairs), first, second, gaps.interval)
-
-
-def _scores(report: Path) -> dict[str, tuple[tuple[str, ...], list[float]]]:
-    path = report_folder(report) / SCORES
-    prompts: dict[str, tuple[tuple[str, ...], list[float]]] = {}
-    for number, row in read_table(path):
-        try:
-            target = (row["figure"], row["count"], row["color"])
-            prompts.setdefault(row["id"], (target, []))[1].append(float(row["score"].replace(",", ".")))
-        except (KeyError, ValueError) as error:
-            raise InfiniteWorldError(
-                f"{path}, line {number} is not as `infinite-world score` wrote it: {error}"
-            ) from None
-    return prompts

@@ -1,10 +1,10 @@
 """Match samples to prompts by id, and read them on all cores."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tqdm.auto import tqdm
 
@@ -46,6 +46,7 @@ class Evaluation:
     missing: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
     extra: list[str] = field(default_factory=list)
+    run: Mapping[str, Any] | None = None  # how the images were made, if `run` made them
 
 
 def score_source(

@@ -65,3 +65,9 @@ def _is_row_of(world: World, name: str, target: Target) -> bool:
 def _meanings(split: str) -> tuple[str, ...]:
     """Return what the start of an id allows its class to be."""
     return (SEEN, HELD_OUT) if split not in SPLITS else (HELD_OUT,) if split == "zero_shot" else (SEEN,)
+
+
+def split_in_id(name: str) -> str | None:
+    """Say whether a row is `seen` or `held out` by the split that its id starts with, or give None for another id."""
+    split = name.partition("-")[0]
+    return HELD_OUT if split == "zero_shot" else SEEN if split in SPLITS else None

@@ -1,5 +1,6 @@
 """A result is put in a few lines, as one table and its notes, worded once for the terminal and the notebook."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -73,8 +74,8 @@ def headline_sentences(summary: Mapping[str, Any]) -> list[str]:
 
 
 def cautions(summary: Mapping[str, Any]) -> list[str]:
-    """Word the choices that a run made for the user: how it read the files' names, and which verdicts it kept."""
-    notes, kept = [], summary.get("kept_verdicts", {})
+    """Word what qualifies a score: a model's missing replies, how names were read, and which verdicts were kept."""
+    notes, kept = run_notes(summary), summary.get("kept_verdicts", {})
     if summary.get("rival_naming"):
         notes.append(
             f"Each image's id was taken from its {summary['naming']}'s name, which fits the prompts better than its "
@@ -89,9 +90,35 @@ def cautions(summary: Mapping[str, Any]) -> list[str]:
     return notes
 
 
+def run_notes(summary: Mapping[str, Any]) -> list[str]:
+    """Word what became of a run's requests. A report that `run` did not make gets no note."""
+    run, notes = summary.get("run"), []
+    if not run:
+        return []
+    if not run["complete"]:
+        causes = Counter(run["failed"].values()).most_common(1)
+        notes.append(
+            f"Incomplete: {run['requests'] - run['replies']:,} of {run['requests']:,} requests have no reply, and are "
+            f"left out of the score. Run the same command again to send them."
+            + "".join(f" The commonest cause ({times:,}): {cause}" for cause, times in causes)
+        )
+    if run["refused"]:
+        notes.append(f"Refused by the model ({run['refused']:,}): they count in the score.")
+    if run["cut_off"]:
+        notes.append(f"Cut off at the token limit ({run['cut_off']:,}): they are graded as they stand.")
+    if run["samples_alike"]:
+        notes.append("Each prompt's samples are all the same, so the model may not be sampling.")
+    if not all(name.startswith(run["model"]) for name in run["served_models"]) or len(run["served_models"]) > 1:
+        notes += _listed(
+            f"Asked for {run['model']}, the server named these models", run["served_models"], "replies.jsonl"
+        )
+    return notes
+
+
 def of_answers(summary: Mapping[str, Any]) -> Overview:
-    """Give the accuracy by kind of question and by count, and name the answers that are missing or extra."""
-    parts = {"all": summary, **summary["by_kind"], **{f"count of {n}": it for n, it in summary["by_count"].items()}}
+    """Give the accuracy by split, kind of question and count, and name the answers that are missing or extra."""
+    counts = {f"count of {n}": it for n, it in summary["by_count"].items()}
+    parts = {"all": summary, **summary["by_split"], **summary["by_kind"], **counts}
     rows = [
         (
             name,
@@ -103,7 +130,7 @@ def of_answers(summary: Mapping[str, Any]) -> Overview:
         )
         for name, it in parts.items()
     ]
-    notes = _listed("Missing, counted as wrong", summary["missing"], "accuracy.json")
+    notes = run_notes(summary) + _listed("Missing, counted as wrong", summary["missing"], "accuracy.json")
     notes += _listed("Extra answers, not scored", summary["extra"], "accuracy.json")
     return Overview(("", "Questions", "Right, %", "95% interval", "Chance, %", "Unparsed"), rows, notes)
 
@@ -124,11 +151,13 @@ def of_pairing(pairing: Pairing) -> Overview:
     notes = [f"A is {pairing.first} and B is {pairing.second}."]
     if pairing.unpaired:
         notes.append(f"{pairing.unpaired:,} prompts are in only one of the two, and are left out.")
+    if pairing.reworded:
+        notes.append(f"Warning: the captions, questions or images of {pairing.reworded:,} prompts differ in the two.")
     whole = pairing.differences[0]
     if whole.is_clear:
         notes.append(f"B scores {'higher' if whole.second > whole.first else 'lower'} than A on these prompts.")
     else:
-        notes.append("This sample cannot separate the two runs: the interval for ZSI includes 0.")
+        notes.append(f"This sample cannot separate the two runs: the interval for {whole.name} includes 0.")
     return Overview(("", "Prompts", "A", "B", "B - A", "95% interval"), rows, notes)
 
 

@@ -101,12 +101,13 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
         **_metric(evaluation.grades.values(), evaluation),
         "method": evaluation.reader.method,
         "tolerances": asdict(evaluation.reader.tolerances),
-        "versions": {name: _installed().get(name) for name in _LIBRARIES},
+        "versions": installed_versions(*_LIBRARIES),
         "prompts": len(evaluation.prompts),
         "prompts_digest": digest_of(evaluation.prompts.items()),
         "world": world and world.name,
         "references": findings.references(targets, seen) | {"by_split": by_split},
         "headline": headline(by.get("split", ()), by_split),
+        "classes": findings.classes_by_split(targets, seen),
         "consistency": findings.consistency(evaluation),
         "by": by,
         "classes": findings.by_class(evaluation, seen),
@@ -118,7 +119,13 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
         "missing": evaluation.missing,
         "unreadable": evaluation.unreadable,
         "extra": evaluation.extra,
+        "run": evaluation.run,
     }
+
+
+def installed_versions(*names: str) -> dict[str, str | None]:
+    """Return the version of each of these distributions, or None for one that is not installed."""
+    return {name: _installed().get(name) for name in names}
 
 
 @functools.cache

@@ -19,6 +19,7 @@ from .tables import placed_rows
 
 TABLE_SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv")
 REPLY_COLUMNS = ("svg", "prediction", "response", "reply", "completion", "output", "answer")  # the first that it has
+_PARTS = ("text", "output_text", "thinking", "reasoning", "refusal", "image", "image_url")
 
 
 def is_question(row: Mapping[str, Any]) -> bool:
@@ -30,13 +31,18 @@ def text_of(message: Any) -> str:
     """Return the text of a reply, which is a string, a chat message, or a conversation that ends with the reply."""
     if message is None or isinstance(message, str | int | float):
         return "" if message is None else str(message)
-    if isinstance(message, Mapping) and message.keys() & {"role", "content", "type"}:
+    if _is_message(message):
         return text_of(message.get("content", message.get("text")))
-    if isinstance(message, Sequence) and all(isinstance(each, Mapping) for each in message):
+    if isinstance(message, Sequence) and all(map(_is_message, message)):
         if any("role" in each for each in message):
             return text_of(next((each for each in reversed(message) if each.get("role") == "assistant"), None))
         return "".join(map(text_of, message))  # the parts of one message
     raise InfiniteWorldError(f"a reply must be text or chat messages, not {message!r:.80}")
+
+
+def _is_message(value: Any) -> bool:
+    """Say whether a value is a chat message, or one part of a message's content."""
+    return isinstance(value, Mapping) and ("role" in value or "content" in value or value.get("type") in _PARTS)
 
 
 def reply_column(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], path: Path) -> str:

@@ -45,6 +45,16 @@ def read_summary(report: Path) -> dict[str, Any]:
     return summary
 
 
+def read_any_summary(report: Path) -> dict[str, Any]:
+    """Read the summary of a report of drawings or of answers. If a folder has both, `report` may name either file."""
+    answers = report_folder(report) / ACCURACY
+    if report.name in (ACCURACY, GRADED) or (answers.exists() and not answers.with_name(SUMMARY).exists()):
+        if summary := _summary_in(answers, "accuracy", ACCURACY_FORMAT):
+            return summary
+        raise InfiniteWorldError(f"{answers} is not a summary that `infinite-world score` wrote")
+    return read_summary(report)
+
+
 def check_replaceable(folder: Path, names: Iterable[str]) -> None:
     """Raise an error that names the first of these files in `folder` that we did not write."""
     for name in names:

@@ -1,0 +1,123 @@
+"""`compare --table`: its figures, its marks, its seeds and its formats."""
+
+import csv
+import functools
+import math
+import shutil
+import statistics
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, lines
+
+import infinite_world
+from infinite_world import InfiniteWorldError
+from infinite_world_evaluator.scoring.intervals import Mean
+
+# In 3-9, four lines are seen and five are held out. The ids do not say so.
+PROMPTS = [{"id": f"{count}-{n}x", "caption": f"{count} red parallel lines"} for count in (4, 5) for n in range(30)]
+HOSTILE = "=[a]_b|c & 5% $x$ <i>*\\input{z}--#"
+
+
+@functools.cache
+def picture(count):
+    return lines(count)
+
+
+def scored(out, right, prompts=PROMPTS):
+    """A model that is right on seen prompts and on `right` held-out ones. On the rest it draws four, for 65."""
+    images = {row["id"]: picture(5 if 0 <= place - 30 < right else 4) for place, row in enumerate(prompts)}
+    return infinite_world.report(images, prompts, out, workers=1, progress=False)
+
+
+def answered(out, answer="red", name="parrot", **options):
+    return infinite_world.run(lambda *_: answer, "questions", out, name=name, limit=12, progress=False, **options)
+
+
+def table_of(*reports):
+    return infinite_world.compare(reports, table="t.md").standings
+
+
+def test_the_figures_are_the_reports_and_close_leads_are_marked(cli):
+    reports = [scored(f"runs/{name}/report", right) for name, right in (("a", 30), ("b", 28), ("c", 0))]
+    printed = cli("compare", *(each.folder for each in reports), "--table", "t.csv")
+    a, b, c, constant, copier = csv.DictReader(Path("t.csv").read_text().splitlines())
+    assert [row["model"] for row in (a, b, c)] == ["a", "b", "c"]
+    for row, report in zip((a, b, c), reports, strict=True):
+        part, shown = report.by["split"]["held out"], ("held_out", "held_out_low", "held_out_high", "exact")
+        expected = [part.zsi, *part.zsi_ci, 100 * report.exact]
+        assert [float(row[key]) for key in shown] == pytest.approx(expected, abs=1e-3)
+    assert [row["held_out_lead"] for row in (a, b, c)] == ["unclear", "unclear", ""]
+    assert [float(it) for it in (constant["seen"], copier["seen"], copier["held_out"])] == [100, 100, 66.667]
+    assert "cannot separate" in printed and "Warning" not in printed and Path("t.png").read_bytes()[1:4] == b"PNG"
+    standings = table_of(reports[0], reports[2])
+    assert "| a | 60 | **100.0**† (86.5 to 100.0) | **100.0** (86.5 to 100.0) |" in Path("t.md").read_text()
+    assert {count: it.value for count, it in standings.models[1].by_count.items()} == {4: 100, 5: 65}
+
+
+def test_seeds_of_training_make_one_row_and_widen_its_interval():
+    seeds = [scored(f"gan_seed{seed}", right) for seed, right in enumerate((12, 18, 24))]
+    gan, other = table_of(*seeds, scored("other", 0)).models
+    means, over_prompts = [each.by["split"]["held out"].zsi for each in seeds], Mean()
+    for place in range(30):
+        over_prompts.add(statistics.fmean(100 if place < right else 65 for right in (12, 18, 24)))
+    margin = math.hypot(86 - over_prompts.interval[0], 4.302653 * statistics.stdev(means) / math.sqrt(3))
+    held_out = gan.measures["held out"]
+    assert (gan.name, gan.seeds, other.seeds, held_out.value) == ("gan", 3, 1, pytest.approx(86))
+    assert held_out.interval[0] == pytest.approx(86 - margin) and held_out.is_close
+
+
+def test_runs_are_grouped_by_model_and_settings(cli):
+    runs = [answered("a"), answered("b", "blue", seed=1), answered("c", template="Say: {question}")]
+    standings = table_of(*runs, answered("d", "4", name="counter", prompt_seed=1))
+    assert [(it.name, it.seeds) for it in standings.models] == [("parrot (a)", 2), ("parrot (c)", 1), ("counter", 1)]
+    mean = statistics.fmean(each.summary["by_split"]["seen"]["accuracy"] for each in runs[:2])
+    assert standings.models[0].measures["seen"].value == pytest.approx(100 * mean)
+    assert standings.references[0][1]["held out"] == pytest.approx(
+        100 * runs[0].summary["by_split"]["held out"]["chance"]
+    )
+    assert standings.warnings == [
+        "Between a and c, the templates differ.",
+        "Between a and d, the questions or images of 24 prompts differ.",
+    ]
+    assert "accuracy, color" in cli("compare", "a", "b")
+    assert "compare each kind apart" in cli("compare", "a", scored("e", 0).folder, "--table", "t.md", fails=True)
+
+
+def test_other_captions_or_prompts_bring_a_warning(cli):
+    scored("a", 3), scored("b", 3, [{**row, "caption": f"Draw {row['caption']}"} for row in PROMPTS[:50]])
+    assert "the captions of 50 prompts differ and 10 prompts are in only one" in cli(
+        "compare", "a", "b", "--table", "t.md"
+    )
+    assert "captions of 50 prompts differ" in Path("t.md").read_text()
+    assert "of 50 prompts differ" in cli("compare", "a", "b")
+
+
+def test_names_stay_text():
+    made = answered("a", name=f"{HOSTILE}\nz")
+    for suffix in ("tex", "md", "csv"):
+        infinite_world.compare(made, table=f"t.{suffix}", plot="t.svg")
+    latex = r"={[}a]\_b\textbar{}c \& 5\% \$x\$ \textless{}i\textgreater{}{*}\textbackslash{}input\{z\}-{}-\# z & 24 &"
+    assert latex in Path("t.tex").read_text()
+    assert r"| =\[a\]\_b\|c \& 5% \$x\$ \<i\>\*\\input{z}--\# z | 24 |" in Path("t.md").read_text()
+    assert f'"\'{HOSTILE}\nz"' in Path("t.csv").read_text()
+
+
+@pytest.mark.parametrize("name", ["t.tex", "t.md", "t.csv"])
+def test_only_our_own_table_is_replaced(name, cli):
+    answered("a"), answered("b", name="other")
+    cli("compare", "a", "--table", name)
+    cli("compare", "a", "b", "--table", name)
+    Path(name).write_text(edited := "mine, " + Path(name).read_text())
+    assert "--overwrite" in cli("compare", "a", "--table", name, fails=True) and Path(name).read_text() == edited
+    cli("compare", "a", "--table", name, "--overwrite")
+
+
+def test_reports_of_the_first_release():
+    for name in ("report", "graded"):
+        shutil.copytree(ROOT / "tests/release/9a547b7" / name, name)
+    assert table_of("report").models[0].prompts == table_of("graded").models[0].prompts == 36
+    with pytest.raises(InfiniteWorldError, match="is given twice"):
+        table_of("report", "report/summary.json")
+    with pytest.raises(InfiniteWorldError, match=r"\.tex, \.md or \.csv"):
+        infinite_world.compare(["report"], table="t.xlsx")

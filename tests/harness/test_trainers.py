@@ -1,0 +1,108 @@
+"""The trainers' rewards, `grade_answer`, the GRPO script and the Inspect tasks."""
+
+import importlib.metadata
+import inspect
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import COMMAND, ROOT, environment, lines, run, svg_of
+
+import infinite_world
+from infinite_world import InfiniteWorldError, ddpo_reward, grade_answer, trl_reward, verl_reward
+from infinite_world_harness.models.plans import TEMPLATES
+
+FOUR, FIVE = svg_of("parallel_lines", 4, "red"), svg_of("parallel_lines", 5, "red")
+CAPTION, FIELDS = "five red parallel lines", {"figure": "parallel_lines", "count": 5, "color": "red"}
+
+
+def test_the_signatures():
+    names = [list(inspect.signature(each).parameters) for each in (ddpo_reward, verl_reward)]
+    assert names == [["images", "prompts", "metadata"], ["data_source", "solution_str", "ground_truth", "extra_info"]]
+
+
+def test_trl_takes_strings_or_messages_and_columns_win():
+    extras = {"completion_ids": [[1], [2]], "trainer_state": object(), "log_metric": print}
+    assert trl_reward(prompts=[CAPTION] * 2, completions=[FIVE, f"```svg\n{FOUR}\n```"], **extras) == [1, 0.65]
+    chat = [{"role": "system", "content": "Draw a blue square."}, {"role": "user", "content": CAPTION}]
+    assert trl_reward([chat], [[{"role": "assistant", "content": FIVE}]]) == [1]
+    assert trl_reward([TEMPLATES["svg"].format(caption=CAPTION)], [FOUR]) == [0.65]
+    columns = {"figure": [0, None, None], "count": [4, None, None], "caption": [None, "four lines", None]}
+    assert trl_reward(["?", "?", CAPTION], [FOUR] * 3, **columns) == [1, 1, 0.65]
+    assert trl_reward(["?"] * 2, ["Five.", "4"], kind=["count"] * 2, **{k: [v] * 2 for k, v in FIELDS.items()}) == [
+        1,
+        0,
+    ]
+    with pytest.raises(InfiniteWorldError, match="unequal lengths"):
+        trl_reward([CAPTION], [FIVE, FIVE])
+    with pytest.raises(InfiniteWorldError):
+        trl_reward(["hello"], ["no drawing"])
+
+
+def test_a_completion_that_names_a_file_is_not_opened():
+    lines(5).save("five.png")
+    Path("five.svg").write_text(FIVE)
+    assert infinite_world.reward(["five.png", "five.svg"], [CAPTION] * 2) == [1, 1]
+    texts = ["five.png", "five.svg", str(Path("five.png").resolve()), "", "<svg", f"<think>{FIVE}"]
+    assert trl_reward([CAPTION] * 6, texts) == [verl_reward("any", text, CAPTION) for text in texts] == [0] * 6
+
+
+def test_verl_and_ddpo():
+    assert [verl_reward("any", FOUR, truth, {}) for truth in (CAPTION, FIELDS, json.dumps(FIELDS))] == [0.65] * 3
+    images = np.stack([np.asarray(lines(count)) for count in (5, 4)]).transpose(0, 3, 1, 2) / np.float32(255)
+    for metadata, expected in ((({}, {}), [1, 0.65]), (None, [1, 0.65]), ([{}, FIELDS | {"count": 4}], [1, 1])):
+        scores, details = ddpo_reward(images, (CAPTION, CAPTION), metadata)
+        assert (scores.tolist(), details) == (expected, {})
+
+
+def test_grading_an_answer():
+    row = infinite_world.sample("3-9-qa", "zero_shot", 0)
+    assert grade_answer(row["answer"], row).right and not grade_answer("no idea", row)
+    assert grade_answer("4 or 5", FIELDS | {"kind": "count"}) == infinite_world.AnswerGrade(
+        "count", "5", "hedged", False
+    )
+    with pytest.raises(InfiniteWorldError, match="no kind of question"):
+        grade_answer("5", FIELDS)
+
+
+@pytest.mark.extra
+def test_the_grpo_script(capsys):
+    pytest.importorskip("trl", reason="TRL comes with the `dev` extra")
+    import transformers
+
+    from baselines import grpo
+
+    classes = [
+        (row["figure"], row["count"], row["color"]) for row in infinite_world.prompts(split="train", per_class=1)
+    ]
+    assert all(verl_reward("", grpo.drawing(*it), dict(zip(FIELDS, it, strict=True))) == 1 for it in classes[:15])
+    letters = ["<|endoftext|>", *map(chr, range(33, 127)), "Ġ", "Ċ"]
+    transformers.GPT2Tokenizer({it: n for n, it in enumerate(letters)}, [], pad_token=letters[0]).save_pretrained(
+        "tiny"
+    )
+    shape = transformers.GPT2Config(
+        vocab_size=len(letters), n_embd=8, n_layer=1, n_head=1, bos_token_id=0, eos_token_id=0
+    )
+    transformers.GPT2LMHeadModel(shape).save_pretrained("tiny")
+    grpo.main(grpo.GrpoSettings(Path("out"), "tiny", tuning_steps=1, steps=1, group=2, scored=2))
+    assert "Reward, grpo: seen 0.00, held out 0.00" in capsys.readouterr().out
+
+
+@pytest.mark.extra
+def test_inspect_finds_and_scores_both_tasks(endpoint):
+    log = pytest.importorskip("inspect_ai.log", reason="Inspect comes with the `dev` extra")
+    if not importlib.metadata.entry_points(group="inspect_ai", name="infinite_world"):  # the project is not installed
+        declared = (ROOT / "setup.cfg").read_text().partition("\ninspect_ai =\n")[2].splitlines()[0].strip()
+        Path("ours-0.dist-info").mkdir()
+        Path("ours-0.dist-info/METADATA").write_text("Name: ours\nVersion: 0\n")
+        Path("ours-0.dist-info/entry_points.txt").write_text(f"[inspect_ai]\n{declared}\n")
+    tasks = ("infinite_world/svg", "infinite_world/questions", "-T", "per_class=1", "--limit", 4, "--display", "none")
+    env = environment(LOCAL_API_KEY="none", LOCAL_BASE_URL=endpoint.url, XDG_DATA_HOME=str(Path.cwd()))
+    run(COMMAND[0], "-m", "inspect_ai", "eval", *tasks, "--model", "openai-api/local/tiny", env=env)
+    logs = [log.read_eval_log(path) for path in Path("logs").glob("*.eval")]
+    found = {it.eval.task: {name: m.value for name, m in it.results.scores[0].metrics.items()} for it in logs}
+    assert found == {
+        "infinite_world/svg": {"mean": 100, "stderr": 0, "seen": 100, "held out": 100},
+        "infinite_world/questions": {"mean": 1, "stderr": 0, "seen": 1, "held out": 1},
+    }
