@@ -103,19 +103,6 @@ def references_by_split(targets: Collection[Target], seen: Seen) -> dict[str, di
     return {split: references(group, seen) for split, group in groups.items() if group}
 
 
-def classes_by_split(targets: Collection[Target], seen: Seen) -> dict[str, list[str]]:
-    """Name the seen and the held-out classes among the targets, so that a stored report needs no world file."""
-    return {
-        split: sorted(class_name(it) for it in set(targets) if split_of(it, seen) == split)
-        for split in (SEEN, HELD_OUT)
-    }
-
-
-def class_name(target: Target) -> str:
-    """Write a target as its figure, count and colour, as in `parallel_lines 5 red`."""
-    return " ".join(str(part) for part in (target.figure, target.count, target.color) if part is not None)
-
-
 def consistency(evaluation: Evaluation) -> dict[str, Any]:
     """Measure how often two images of one class agree: from different captions, and as a yardstick from the same."""
     classes: dict[Target, dict[str, Counter[tuple[Any, ...]]]] = defaultdict(lambda: defaultdict(Counter))

@@ -14,7 +14,7 @@ from infinite_world_generator.worlds.configs import CONFIGS, world_of
 from ..sources.stored_reports import GRADED, SCORES, read_any_summary, report_folder
 from ..sources.tables import read_table
 from .accuracy import chance_of
-from .findings import class_name, references
+from .findings import references
 from .splits import seen_classes, split_in_id, split_of
 
 
@@ -138,8 +138,10 @@ def _target_of(asked: Sequence[str]) -> Target:
 def _splitter(summary: Mapping[str, Any]) -> _Splitter:
     """Return the rule that gives a prompt's split. The first release stored only the name of the world."""
     if "classes" in summary:
-        splits = {name: split for split, names in summary["classes"].items() for name in names}
-        return lambda _, target: splits.get(class_name(target))
+        splits = {
+            (it["figure"], it["count"], color): it["split"] for it in summary["classes"] for color in it["colors"]
+        }
+        return lambda _, target: splits.get((target.figure, target.count, target.color))
     if summary.get("world") in CONFIGS:
         seen = seen_classes(CONFIGS[summary["world"]])
         return lambda _, target: split_of(target, seen)

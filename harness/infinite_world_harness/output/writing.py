@@ -107,7 +107,6 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
         "world": world and world.name,
         "references": findings.references(targets, seen) | {"by_split": by_split},
         "headline": headline(by.get("split", ()), by_split),
-        "classes": findings.classes_by_split(targets, seen),
         "consistency": findings.consistency(evaluation),
         "by": by,
         "classes": findings.by_class(evaluation, seen),
