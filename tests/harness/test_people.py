@@ -120,6 +120,7 @@ def test_several_peoples_zips_are_scored_together():
     ann, ben = Sitting("drawings", ANN), Sitting("drawings", BEN)
     Sitting("drawings", "c" * 16)  # began, and drew nothing
     confirm(ann, 3), confirm(ben, 6)
+    Path("drawings/notes.txt").write_text("Ben was tired.")
     made = report("drawings", workers=1)
     assert (made.n, made.zsi, made.summary["extra"]) == (2, 75, [])
     zipfile.ZipFile(ann.path).extractall()

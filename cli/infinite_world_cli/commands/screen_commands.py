@@ -1,6 +1,7 @@
 """These commands serve screens to a browser."""
 
 import importlib.util
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,7 @@ def app(
     from ..app import launch
 
     echo(f"Drawings are kept in {drawings.resolve()} until you delete them.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl-C, which deletes visitors' reports
     launch(host, port, drawings, feedback)
 
 

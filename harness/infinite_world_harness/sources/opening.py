@@ -33,7 +33,8 @@ def _of_name(name: str, skip: Path, config: str | None, split: str | None) -> So
         if any(file.endswith(".parquet") for file in files) and not any(map(file_sources.is_image, files)):
             return dataset_sources.of_dataset(name, config, split)
         zips = list(filter(file_sources.is_zip, files))
-        if zips and not any(file_sources.is_image(file) or file_sources.is_reply(file) for file in files):
+        notes = sum(map(file_sources.is_reply, files))
+        if len(zips) > notes and not any(map(file_sources.is_image, files)):
             return file_sources.of_zips(path, zips)
         return file_sources.of_files(files, lambda file, _: path / file)
     if path.suffix.lower() in reply_tables.TABLE_SUFFIXES:
