@@ -13,6 +13,7 @@ from .payloads import data_url, in_words
 from .uploads import MOST_UPLOAD_MB, check_length
 
 MOST_CAPTION = 2000  # characters
+PICTURE_SIDE = 576  # pixels
 
 router = APIRouter()
 
@@ -30,14 +31,15 @@ def score_picture(reading: Reading, caption: Annotated[str, Body(max_length=MOST
     try:
         (graded,) = infinite_world.score([reading], [caption]).grades
     except InfiniteWorldError as error:
-        raise InfiniteWorldError(str(error).removeprefix("target 0: ")) from None
+        cause = str(error).removeprefix("target 0: ").partition(", or give the fields")[0]  # this screen has none
+        raise InfiniteWorldError(cause) from None
     return {"score": graded.score, "reason": graded.reason, "target": asdict(graded.target)}
 
 
 def _described(content: bytes) -> dict[str, Any]:
     reading = infinite_world.read(content)
     pictures = {
-        "plain": data_url(infinite_world.overlay(content, Reading())),
-        "overlay": data_url(infinite_world.overlay(content, reading)),
+        "plain": data_url(infinite_world.overlay(content, Reading(), PICTURE_SIDE)),
+        "overlay": data_url(infinite_world.overlay(content, reading, PICTURE_SIDE)),
     }
     return in_words(reading) | pictures | {"reading": asdict(reading) | {"measurements": {}}}

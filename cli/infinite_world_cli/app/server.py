@@ -84,14 +84,18 @@ def _serve(blocks: gr.Blocks, page: str, routers: Sequence[APIRouter], host: str
     def home(request: Request) -> HTMLResponse:
         return HTMLResponse((STATIC / page).read_bytes(), headers={"Content-Security-Policy": _POLICY})
 
-    blocks.launch(
-        server_name=host,
-        server_port=port,
-        share=False,
-        ssr_mode=False,
-        max_file_size=f"{MOST_UPLOAD_MB}mb",
-        app_kwargs={"routes": [Route("/", home), Mount("/app", make_api(routers))]},
-    )
+    try:
+        blocks.launch(
+            server_name=host,
+            server_port=port,
+            share=False,
+            ssr_mode=False,
+            max_file_size=f"{MOST_UPLOAD_MB}mb",
+            app_kwargs={"routes": [Route("/", home), Mount("/app", make_api(routers))]},
+        )
+    except OSError as error:  # Gradio's own message advises arguments that our users do not have
+        place = f"{host}, port {port}" if port else host
+        raise InfiniteWorldError(f"cannot listen on {place}: it is in use, or is not this machine's") from error
 
 
 def _warm_up() -> None:

@@ -32,10 +32,11 @@ def mark_reading(rgb: Bytes, reading: Reading, side: int = SIDE) -> Image.Image:
         cv2.polylines(edges, paths, False, 0, min(own_edges, side // 12))
         for color, width in (((0, 0, 0), 4), (ASIDE_COLOR, 2)):
             picture[cv2.dilate(edges, np.ones((width, width), np.uint8)) > 0] = color
-    for color, width in (((0, 0, 0), 4), (FIGURE_COLOR, 2)):  # the dark casing shows on any background
+    thin = 1 + side // 512
+    for color, width in (((0, 0, 0), 3 * thin), (FIGURE_COLOR, thin)):  # the dark casing shows on any background
         cv2.polylines(picture, paths, False, color, width, cv2.LINE_AA)
         for x, y in points.round().astype(int).tolist():
-            cv2.circle(picture, (x, y), side // 256 + width, color, -1, cv2.LINE_AA)
+            cv2.circle(picture, (x, y), 2 * thin + (width + 1) // 2 + 1, color, -1, cv2.LINE_AA)
     return Image.fromarray(picture)
 
 

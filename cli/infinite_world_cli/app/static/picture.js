@@ -80,7 +80,7 @@ async function read(file, {isText = false, wait = 0, reveal = false} = {}) {
   } finally {
     clearTimeout(slow);
   }
-  if (reveal) $("#picture").decode().catch(() => {}).then(() => $("#picture-result").scrollIntoView({block: "nearest", behavior: "smooth"}));
+  if (reveal) $("#picture").decode().catch(() => {}).then(() => $("#picture-result").scrollIntoView({block: "nearest"}));
 }
 
 function showPicture() {

@@ -142,7 +142,7 @@ async function showResult({page, kind}, signal) {
   $("#result").hidden = false;
   say($("#result-title"), run.title);
   showView("report");
-  const reveal = () => $("#result").scrollIntoView({behavior: "smooth"});
+  const reveal = () => $("#result").scrollIntoView();
   if (kind === "answers") {
     $("#report").innerHTML = page; // the server has escaped the users' text in it
     return reveal();
