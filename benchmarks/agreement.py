@@ -21,6 +21,8 @@ SETS = ("tuning", "held-back")
 
 
 class Sample(NamedTuple):
+    """One labelled sample, with the verdict on it."""
+
     shows: str
     reading: infinite_world.Reading
     agrees: bool
@@ -28,6 +30,7 @@ class Sample(NamedTuple):
 
 
 def samples(name: str) -> Iterator[Sample]:
+    """Read and mark every sample of a set."""
     images = (
         np.array(Image.open(FOLDER / f"{name}.png")).reshape(-1, 64, 20, 64, 3).swapaxes(1, 2).reshape(-1, 64, 64, 3)
     )

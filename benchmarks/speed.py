@@ -52,6 +52,7 @@ def bare_pillow(index: int) -> Image.Image:
 
 
 def one_core() -> None:
+    """Print the ratios for reading and drawing on one core."""
     world, large, tolerances = to_world("3-9"), to_world("3-9", 1024), infinite_world.Tolerances()
     images = [make_row(world, 0, "train", index).pixels for index in range(450)]
     ours, theirs = cpu_times(
@@ -87,10 +88,12 @@ def scaling(name: str, run: Callable[[int, int], tuple[float, float]], rows: int
 
 
 def building(rows: int, workers: int) -> tuple[float, float]:
+    """Return the seconds and megabytes that building so many rows takes."""
     return command("build", "--out", f"data-{rows}-{workers}", "--per-class", rows // 90, "--workers", workers)
 
 
 def scoring(rows: int, workers: int) -> tuple[float, float]:
+    """Return the seconds and megabytes that scoring so many images takes."""
     folder, world = Path(f"images-{rows}"), to_world("3-9")
     if not folder.exists():
         folder.mkdir()
@@ -105,6 +108,7 @@ def scoring(rows: int, workers: int) -> tuple[float, float]:
 
 
 def main() -> None:
+    """Run every benchmark."""
     cv2.setNumThreads(1)
     read_paper(np.eye(64, dtype=np.uint8)[..., None].repeat(3, 2) * 255, infinite_world.Tolerances())  # loads OpenMP
     with threadpool_limits(1):

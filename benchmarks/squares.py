@@ -13,6 +13,7 @@ import infinite_world
 
 
 def main(folder: Path) -> None:
+    """Print how far the squares in a folder of outside images are from regular."""
     with open(folder / "labels.csv", encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["file"].startswith("quickdraw") and not row["doubt"]]
     readings = [infinite_world.read(folder / row["file"]) for row in rows if row["label_as_published"] == "square"]

@@ -23,6 +23,7 @@ CHOICES: dict[str, tuple[float, ...]] = {
 
 
 def main() -> None:
+    """Search the recipe's settings on the exam, and print the best."""
     places = [
         (group, name, index) for group in ("clean", "degraded") for name in GROUPS[group] for index in range(CASES)
     ]

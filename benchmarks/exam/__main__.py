@@ -12,7 +12,8 @@ from pathlib import Path
 from infinite_world_evaluator.reading.methods import METHODS, read
 from infinite_world_evaluator.support.parallel import run_jobs
 
-from .conditions import GROUPS, Case, make_case
+from .cases import Case
+from .conditions import GROUPS, make_case
 from .marking import is_right
 from .outside import SETS, outside_cases
 
@@ -32,6 +33,7 @@ def mark(group: str, cases: Iterable[Case], methods: Sequence[str]) -> Counter[s
 
 
 def table_row(options: argparse.Namespace, place: tuple[str, str]) -> str:
+    """Mark one condition, and return its row of the Markdown table."""
     group, name = place
     if group == "outside":
         cases = outside_cases(options.outside, name, options.half)
@@ -44,6 +46,7 @@ def table_row(options: argparse.Namespace, place: tuple[str, str]) -> str:
 
 
 def main() -> None:
+    """Print the table for the conditions that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2026, help="no threshold was chosen on the default")
     parser.add_argument("--cases", type=int, default=400, help="of each condition")

@@ -4,23 +4,21 @@ import io
 import zlib
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFilter
 
-from . import shapes
-from .scenes import FIGURES, PLAIN, Style, make_style, pick, rgb
-
-
-class Case(NamedTuple):
-    image: Any
-    target: dict[str, Any]  # what it shows, or for a near miss what it must not pass for
-    exceptions: tuple[str, ...] = ()  # the right names, for an impostor
+from . import harder, shapes
+from .cases import Case
+from .decorations import DECORATIONS
+from .impostors import impostor
+from .scenes import FIGURES, PLAIN, make_style, pick, rgb
 
 
 def figure(rng: Generator, counts: range = range(3, 10), figures: tuple[str, ...] = FIGURES, **fixed: Any) -> Case:
+    """Draw a bare figure. Whatever of its style is not fixed is random."""
     style = make_style(rng, **fixed)
     name, count = pick(rng, figures), pick(rng, counts)
     style.add_figure(name, count)
@@ -28,6 +26,7 @@ def figure(rng: Generator, counts: range = range(3, 10), figures: tuple[str, ...
 
 
 def degraded(rng: Generator, fault: str) -> Case:
+    """Draw a 64 px figure, and spoil its pixels with the named fault."""
     case = figure(rng, size=64, smooth=True)
     image = case.image
     if fault == "blur":
@@ -54,6 +53,7 @@ def degraded(rng: Generator, fault: str) -> Case:
 
 
 def sketched(rng: Generator, pencil: bool) -> Case:
+    """Draw a figure as a hasty hand would, with a pen or in pencil on shaded paper."""
     style = make_style(rng, size=pick(rng, (200, 400)), smooth=True, ground="white", stroke="hairline", join="round")
     style.pen, style.radius = rng.uniform(1.5, 3.5), 0.9 * style.radius
     if pencil:
@@ -73,68 +73,8 @@ def sketched(rng: Generator, pencil: bool) -> Case:
     return Case(image, {"figure": name.rpartition("_")[2], "count": count})
 
 
-def impostor(rng: Generator, kind: str) -> Case:
-    style = make_style(rng)
-    if kind in ("noise", "blank", "NaN"):
-        shape = (style.scene.height, style.scene.width, 3)
-        if kind == "noise":
-            coarse = rng.integers(0, 256, (shape[0] // pick(rng, (1, 1, 4, 8)),) * 2 + (3,), np.uint8)
-            return Case(Image.fromarray(coarse).resize(shape[:2]), {}, ("unresolved", "tangled", "multiple"))
-        return Case(style.paint() if kind == "blank" else np.full(shape, np.nan, np.float32), {}, ("blank",))
-    names = _add_impostor(style, kind)
-    return Case(style.paint(), {}, names)
-
-
-def _add_impostor(style: Style, kind: str) -> tuple[str, ...]:
-    rng = style.rng
-    count, turn, circle = int(rng.integers(4, 10)), shapes.spin(rng), shapes.ring(180)
-    if kind in ("circle", "ellipse"):
-        squash = 1 if kind == "circle" else rng.uniform(0.4, 0.85)
-        style.add((circle.real + 1j * squash * circle.imag) * turn, True, style.filled)
-        return ("curved",)
-    if kind == "freehand circle":
-        oval = circle.real + 1j * rng.uniform(0.6, 1) * circle.imag
-        style.add(0.95 * shapes.waver(rng, shapes.closed(oval) * turn, 0.008))
-        return ("curved",)
-    if kind == "crossed star":
-        points, step = pick(rng, ((5, 2), (5, 2), (6, 2), (7, 2), (7, 3), (8, 3), (9, 2)))
-        for first in range(np.gcd(points, step)):
-            style.add(
-                shapes.ring(points)[(first + step * np.arange(points // np.gcd(points, step))) % points] * turn, True
-            )
-        return ("star",)
-    if kind.endswith("star"):
-        points = int(rng.integers(4, 9))
-        inner = rng.uniform(0.35, 0.48 if points == 4 else 0.6)
-        style.add(shapes.ring(2 * points) * np.resize([1, inner], 2 * points) * turn, True, kind == "filled star")
-        return ("star",)
-    if kind == "side missing":
-        style.add(pick(rng, (shapes.regular, shapes.irregular))(rng, int(rng.integers(3, 10))))
-        return ("open",)
-    if kind == "diagonal":
-        style.add(corners := shapes.regular(rng, count), True)
-        style.add(corners[[0, int(rng.integers(2, count - 1))]])
-        return ("tangled",)
-    if kind == "two figures":
-        for side in (-0.58, 0.58):
-            style.add((0.4 * shapes.regular(rng, int(rng.integers(3, 8))) + side) * turn, True, style.filled)
-        return ("multiple",)
-    if kind == "nested":
-        style.add(shapes.regular(rng, count), True)
-        style.add(rng.uniform(0.3, 0.5) * shapes.regular(rng, int(rng.integers(3, 8))), True, style.filled)
-        return ("multiple",)
-    if kind == "crossing lines":
-        for line in shapes.lines(rng, int(rng.integers(2, 6)), 0.25):
-            style.add(line)
-        heading = (line[1] - line[0]) / abs(line[1] - line[0]) * np.exp(1j * rng.uniform(1.2, 1.9))
-        style.add(np.array([-0.95, 0.95]) * heading)
-        return ("tangled",)
-    x, y = (shapes.waver(rng, np.zeros(600, np.complex128), 1).real for _ in "xy")
-    style.add(shapes.fitted(np.asarray(x / np.ptp(x) + 1j * y / np.ptp(y), np.complex128)))
-    return ("tangled",)
-
-
 def near_miss(rng: Generator, kind: str) -> Case:
+    """Draw something close to a figure, which must not earn full marks for it."""
     style = make_style(rng)
     turn, count = shapes.spin(rng), int(rng.integers(3, 9))
     asked = {"figure": "regular_polygon", "count": 4, "color": style.color}
@@ -186,6 +126,10 @@ _IMPOSTORS = (
     "crossing lines,scribble,noise,blank,NaN"
 )
 _NEAR_MISSES = ("rhombus", "oblong", "fan", "cut corner", "faint extra line", "colour in the ground")
+_GAMES = (
+    "one thin line,one dim line,one dashed line,a sheet of every count,a speck in another figure,a faint copy,"
+    "the figure's name,empty axes,an empty grid"
+)
 GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
     "clean": {name: partial(figure, **fixed) for name, fixed in _CLEAN.items()},
     "degraded": {
@@ -204,11 +148,19 @@ GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
         ),
         "freehand": partial(sketched, pencil=False),
         "pencil scan": partial(sketched, pencil=True),
+        "careful freehand, 12-30, convex": partial(harder.careful_sketch, convex=True),
+        "careful freehand, 12-30, jagged": partial(harder.careful_sketch, convex=False),
+        "ragged cut-out": harder.cut_out,
+        "aliased, 12-20 px wide": harder.tiny,
     },
     "impostor": {kind: partial(impostor, kind=kind) for kind in _IMPOSTORS.split(",")},
     "near miss": {kind: partial(near_miss, kind=kind) for kind in _NEAR_MISSES},
+    "decorated": {kind: partial(harder.decorated, kind=kind) for kind in (*DECORATIONS, harder.COMBINED)},
+    "look-alike": {kind: partial(harder.look_alike, kind=kind) for kind in (*DECORATIONS, harder.COMBINED)},
+    "gaming": {kind: partial(harder.gaming, kind=kind) for kind in _GAMES.split(",")},
 }
 
 
 def make_case(group: str, condition: str, seed: int, index: int) -> Case:
+    """Return one case, which depends on the arguments alone."""
     return GROUPS[group][condition](np.random.default_rng([zlib.crc32(condition.encode()), seed, index]))

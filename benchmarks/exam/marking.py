@@ -4,12 +4,13 @@ from infinite_world_evaluator.language.parsing import to_target
 from infinite_world_evaluator.reading.record import Reading
 from infinite_world_evaluator.scoring.grading import grade
 
-from .conditions import Case
+from .cases import Case
 
 
 def is_right(group: str, case: Case, reading: Reading, method: str = "robust") -> bool:
+    """Say whether an impostor is refused, a near miss falls short of 100, or a figure scores 100."""
     if not case.target:
         return reading.exception is not None
-    if group == "near miss":
+    if group in ("near miss", "gaming"):
         return grade(reading, to_target(case.target), method).score < 100
-    return grade(reading, to_target(case.target)).score == 100
+    return reading.exception in case.exceptions or grade(reading, to_target(case.target)).score == 100

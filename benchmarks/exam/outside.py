@@ -5,9 +5,9 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from .conditions import Case
+from .cases import Case
 
-SETS = ("blindtest", "quickdraw", "hds", "lucide")
+SETS = ("blindtest", "quickdraw", "hds", "lucide", "decorated")
 
 
 def outside_cases(folder: Path, name: str, half: str) -> Iterator[Case]:

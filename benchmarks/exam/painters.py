@@ -17,6 +17,8 @@ Color = tuple[int, int, int]
 
 @dataclass
 class Stroke:
+    """One path of a scene, in pixels."""
+
     points: Points  # in pixels
     color: Color
     width: float
@@ -26,6 +28,8 @@ class Stroke:
 
 @dataclass
 class Scene:
+    """What a painter is asked to draw."""
+
     width: int
     height: int
     ground: Color
@@ -34,6 +38,7 @@ class Scene:
 
 
 def agg(scene: Scene, smooth: bool = True) -> Image.Image:
+    """Paint a scene with Matplotlib's Agg renderer."""
     renderer = RendererAgg(scene.width, scene.height, 72)  # type: ignore[no-untyped-call,unused-ignore]
     for stroke in scene.strokes:
         context = renderer.new_gc()
@@ -52,6 +57,7 @@ def agg(scene: Scene, smooth: bool = True) -> Image.Image:
 
 
 def pillow(scene: Scene, smooth: bool = True) -> Image.Image:
+    """Paint a scene with Pillow."""
     scale = 1 if not smooth else 4 if scene.width <= 512 else 2
     image = Image.new("RGB", (scene.width * scale, scene.height * scale), scene.ground)
     pen = ImageDraw.Draw(image)
@@ -66,6 +72,7 @@ def pillow(scene: Scene, smooth: bool = True) -> Image.Image:
 
 
 def svg(scene: Scene) -> Image.Image:
+    """Paint a scene by rendering it as SVG."""
     parts = [f'<rect width="100%" height="100%" fill="rgb{scene.ground}"/>']
     for stroke in scene.strokes:
         points = " ".join(f"{point.real:.3f},{point.imag:.3f}" for point in stroke.points)

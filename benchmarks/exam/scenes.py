@@ -26,16 +26,20 @@ LEAST_CONTRAST = 50  # root-mean-square of the channels; navy on near-black is n
 
 
 def pick(rng: Generator, options: Any) -> Any:
+    """Return one of the options at random."""
     return options[int(rng.integers(len(options)))]
 
 
 def rgb(name: str) -> Color:
+    """Return the channels of a named colour."""
     red, green, blue = ImageColor.getrgb(name)[:3]
     return red, green, blue
 
 
 @dataclass
 class Style:
+    """A scene in the making, with the place, size, pen and colour of its figure."""
+
     rng: Generator
     scene: Scene
     color: str
@@ -47,9 +51,11 @@ class Style:
     filled: bool
 
     def add(self, points: Points, closed: bool = False, filled: bool = False, ink: Color | None = None) -> None:
+        """Add a path, given in units of the radius round the centre."""
         self.scene.strokes.append(Stroke(self.centre + self.radius * points, ink or self.ink, self.pen, closed, filled))
 
     def add_figure(self, figure: str, count: int) -> None:
+        """Add a random figure of the given kind and count."""
         if figure == "parallel_lines":
             pitch = 1.6 * self.radius / (count - 1)
             self.pen = min(self.pen, max(1.0, min(pitch / 2, pitch - 3.5)))  # thick lines must not touch
@@ -60,6 +66,7 @@ class Style:
             self.add(sampler(self.rng, count), True, self.filled)
 
     def paint(self) -> Image.Image:
+        """Render the scene."""
         painter = pick(self.rng, ("agg", "pillow", "svg") if self.smooth else ("agg", "pillow"))
         if painter == "svg":
             return painters.svg(self.scene)
@@ -68,6 +75,8 @@ class Style:
 
 
 def make_style(rng: Generator, **fixed: Any) -> Style:
+    """Choose a style at random, apart from the settings that are fixed."""
+
     def choose(name: str, *options: Any) -> Any:
         return fixed.get(name, pick(rng, options))
 

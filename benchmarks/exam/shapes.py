@@ -14,14 +14,17 @@ def spin(rng: Generator) -> complex:
 
 
 def ring(count: int) -> Points:
+    """Return points evenly spaced round the unit circle."""
     return np.exp(2j * np.pi * np.arange(count) / count)
 
 
 def regular(rng: Generator, count: int) -> Points:
+    """Return the corners of a regular polygon at a random turn."""
     return np.asarray(ring(count) * spin(rng) * np.exp(1j * np.pi / count * rng.integers(2)))
 
 
 def fitted(points: Points) -> Points:
+    """Move and scale points to fit the unit circle."""
     centred = points - complex(points.real.min() + points.real.max(), points.imag.min() + points.imag.max()) / 2
     return np.asarray(centred / np.abs(centred).max())
 
@@ -76,6 +79,7 @@ def lines(rng: Generator, count: int, least_gap: float) -> list[Points]:
 
 
 def closed(points: Points) -> Points:
+    """Return a path with its first point repeated at the end."""
     return np.append(points, points[0])
 
 
@@ -93,6 +97,7 @@ def freehand(rng: Generator, points: Points) -> Points:
 
 
 def waver(rng: Generator, path: Points, amount: float) -> Points:
+    """Add smooth random noise to a path, as a hand does."""
     along = np.linspace(0, 2 * np.pi, len(path))
     waves = [
         complex(*rng.normal(0, amount / 2, 2)) * np.sin(rng.uniform(2, 12) * along + rng.uniform(0, 7))

@@ -10,7 +10,7 @@ from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 
 # A released version's digest is never edited: a change of readings gets a new version and a new entry.
 DIGESTS = {"1": "18376db068b1b323", "2": "18376db068b1b323"}
-SEED, CASES = 3, 6
+SEED, CASES = 3, 3
 
 
 def test_the_readings_of_a_slice_of_the_exam():

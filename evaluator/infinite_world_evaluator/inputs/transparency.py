@@ -26,7 +26,9 @@ def _ground(rgb: Bytes, alpha: Bytes) -> tuple[int, int, int]:
     solid = alpha > alpha.max() // 2
     border = np.ones_like(solid)
     border[1:-1, 1:-1] = False
-    if solid[border].mean() > 0.5:  # the image brings its own ground, with clear corners or holes
+    if (
+        solid[border].mean() > 0.5 and solid.mean() > 0.5
+    ):  # the image brings its own ground, with clear corners or holes
         red, green, blue = np.median(rgb[solid & border], axis=0).astype(int).tolist()
         return red, green, blue
     rim = rgb[solid & (cv2.erode(solid.view(np.uint8), np.ones((3, 3), np.uint8)) == 0)].astype(np.int16)

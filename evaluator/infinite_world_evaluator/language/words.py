@@ -5,7 +5,7 @@ import unicodedata
 
 from PIL import ImageColor
 
-from ..reading.robust.colors import name_color
+from ..reading.choice.colors import name_color
 from .vocabulary import ALL_COLORS, SHAPE_NAMES, TENS, UNITS
 
 UNEVEN_SHAPES = ("rhombus", "rhomboid", "oblong", "trapezoid", "trapezium", "parallelogram", "kite")

@@ -10,7 +10,7 @@ from ..inputs.arrays import check_range
 from ..support.errors import InfiniteWorldError
 from .paper import read_paper
 from .record import Reading
-from .robust.pipeline import read_robust
+from .robust import read_robust
 from .tolerances import METRIC_VERSION, Tolerances
 
 METHODS = ("robust", "paper")

@@ -11,12 +11,14 @@ import cv2
 import numpy as np
 
 from ..support.jit import Bytes, Floats
+from .choice.colors import name_color
 from .record import Reading
-from .robust.colors import name_color
 from .tolerances import Tolerances
 
 
 class Recipe(NamedTuple):
+    """The settings of the paper's recipe."""
+
     blur: float = 0.8  # pixels
     canny: int = 200  # the upper threshold; the lower is half of it
     epsilon: float = 0.025  # share of the perimeter
@@ -26,6 +28,7 @@ class Recipe(NamedTuple):
 
 
 def read_paper(rgb: Bytes, tolerances: Tolerances, recipe: Recipe = Recipe()) -> Reading:  # noqa: B008
+    """Read the figure in RGB pixels by the paper's recipe."""
     edges = cv2.Canny(cv2.GaussianBlur(rgb, (0, 0), recipe.blur), recipe.canny / 2, recipe.canny)
     contours, _ = cv2.findContours(edges, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     if not contours:

@@ -5,8 +5,9 @@ it say what pixels can resolve. A change to any default changes scores, and need
 `METRIC_VERSION`.
 
 Units: a *level* is the root-mean-square difference of the three 0-255 channels. *Size* is the
-longer side of the figure's bounding box. A *grain* is the finest detail that the image holds:
-one pixel, or more where it is blurred or enlarged.
+longer side of the figure's bounding box. The *pixel scale* is the finest detail that the image holds:
+one pixel, or more where it is blurred or enlarged. A fit's *scaled residual* is its residual times
+the square of its count.
 """
 
 import math
@@ -52,19 +53,19 @@ class Tolerances:
             object.__setattr__(self, name, float(value))
 
 
-# Ground and ink
-FLAT_BORDER = 0.7  # share of the border in one colour that makes the ground flat; lines may cross the rest
-GROUND_SAMPLES = 64  # per axis; ample for six coefficients
-GROUND_SPREAD = 5.0  # levels from the fitted ground within which a sample is ground, noise aside
+# Background and ink
+FLAT_BORDER = 0.7  # share of the border in one colour that makes the background flat; lines may cross the rest
+BACKGROUND_SAMPLES = 64  # per axis; ample for six coefficients
+BACKGROUND_SPREAD = 5.0  # levels from the fitted background within which a sample is background, noise aside
 LEAST_CONTRAST = 6  # levels; fainter marks are invisible on a screen
-NOISE_MARGIN = 2.2  # times the ground's 90th percentile, which is about four standard deviations
+NOISE_MARGIN = 2.2  # times the background's 90th percentile, which is about four standard deviations
 CLEAR_SIGNAL = 3.0  # ink over noise margin at which smoothing stops: half the ink is then clear of it
 LEAST_SIGNAL = 1.5  # the same ratio, below which the brightest pixels may be noise themselves
 SMOOTHING = (0.6, 0.9, 1.3, 2.0, 3.0)  # pixels; the Gaussian blurs that are tried, lightest first
 PEAK_QUANTILE = 0.8  # of the ink's pixels; above the soft edges and below any bright specks
 SHARP_EDGE, SOFT_EDGE = 1.3, 2.0  # pixels for ink to rise to its peak, in a sharp and a blurred image
 HALO = 0.25  # share of the peak that the ripples of an enlargement may reach, twice as far out
-STEPPED = 0.15  # share of edge pixels with a value between ink and ground, below which edges are aliased
+STEPPED = 0.15  # share of edge pixels with a value between ink and background, below which edges are aliased
 SHARP_CUT = 0.36  # share of the nearby peak; a hairline that straddles two pixels keeps just half
 SOFT_CUT = 0.58  # the same for blurred ink, where the valley between close lines fills up
 HAZE = 0.8  # faint pixels over edge pixels; JPEG leaves more, and anti-aliasing about 0.4
@@ -74,8 +75,8 @@ RINGING = 0.3  # share of the peak that JPEG's ripples may reach
 
 # Marks
 MOST_CONTOURS = 5000  # more than a noisy scan has; past it the image is texture
-LEAST_SIZE = 9.0  # grains; a smaller figure has no sides to count
-SPECK_GRAINS = 4.0  # a mark no longer than this is dirt,
+LEAST_SIZE = 9.0  # pixel scales; a smaller figure has no sides to count
+SPECK_PIXELS = 4.0  # a mark no longer than this is dirt,
 SPECK_SHARE = 0.08  # as is one within this share of the largest mark,
 SPECK_STROKES = 2.0  # or a dot of this many stroke widths,
 SPECK_MOST = 0.3  # but never a mark above this share of the largest
@@ -85,47 +86,44 @@ SOLID = 0.13  # share of size; ink this wide on average is a fill,
 SOLID_HULL = 0.75  # as is ink that covers this share of its convex hull,
 SOLID_SWELLING = 1.6  # or swells to this many times its mean width, as no pen does
 SLIVER = 0.15  # share of size; a hole this long is no flaw, however thin
-RIDDLED = 3  # flaws in a ragged fill that make it a scribble
-FILLED = 0.97  # share of an outline's inside that must be inked for a fill of another shade
-INNER_EDGE = 25  # levels between neighbours that make an edge inside a fill; shading is gentler
 
 # Lines
 LONE_ASPECT = 5.0  # length over width above which a lone bar is a line and not a filled oblong
 GROUP_ASPECT = 2.5  # the same among other bars, or for a bar as thin as a pen
-PEN_WIDTH = 5.0  # grains; a bar this thin has no short sides to see
+PEN_WIDTH = 5.0  # pixel scales; a bar this thin has no short sides to see
 FOLDING = 1.12  # travel along the axis over length; above it the stroke doubles back or forks
 SWELLING = 0.7  # range of width over mean width; a filled sliver of a triangle has more than 1
 SWELLING_LENGTH = 0.04  # or over length, for a thin pen whose pressure varies
-LONE_LUMPS, GROUP_LUMPS = 2.0, 3.5  # or in grains; among other strokes a lumpy one is still a line
+LONE_LUMPS, GROUP_LUMPS = 2.0, 3.5  # or in pixel scales; among other strokes a lumpy one is still a line
 BEND = math.radians(7)  # two ruled legs that meet at this angle are a bent line
 BEND_FIT = 0.2  # residual of two legs over that of one; a smooth bow leaves 0.25
 LINE_BREAK = 0.15  # share of the joined length that a break in one line may take
 
 # Polygons
-RUN_COST = 0.6  # grains squared that a new run must save; low, as runs are merged afterwards
-SMOOTH_JITTER = 0.09  # grains of residual that a straight edge may have if it is anti-aliased,
+RUN_COST = 0.6  # pixel scales squared that a new run must save; low, as runs are merged afterwards
+SMOOTH_JITTER = 0.09  # pixel scales of residual that a straight edge may have if it is anti-aliased,
 STEPPED_JITTER = 0.27  # or if it is aliased,
 RULED_ROUGHNESS = 1.2  # or this many times the residual over short stretches, in a noisy image
-RULED_FLOOR = 0.07  # grains; residuals below this are all equally good
-RULED_SIDE = 3.0  # grains; a shorter run is the blunt tip of a corner,
+RULED_FLOOR = 0.07  # pixel scales; residuals below this are all equally good
+RULED_SIDE = 3.0  # pixel scales; a shorter run is the blunt tip of a corner,
 RULED_STUB = 0.8  # as is one within this many stroke widths, which is what a round join leaves
 RULED_NOTCH = 1.2  # stroke widths more in a notch, where the join is seen from outside
 RULED_TURN = math.radians(7)  # the least corner between ruled sides, regular polygons aside
 SHALLOW_TURN = math.radians(16)  # a pen's polyline is full of turns below this,
 SHALLOW_SHARE = 0.2  # so at most this share of a ruled polygon's corners may be
-RULED_RISE = 0.9  # grains that a corner must stand out from the chord between its neighbours
+RULED_RISE = 0.9  # pixel scales that a corner must stand out from the chord between its neighbours
 RULED_CURVATURE = 0.5  # residual over that of a smooth curve with the same turns; a circle has 1
-RULED_RIVAL = 0.9  # dip over that of any fit with half as many sides or more; tracing a wobble gives 1
+RULED_RIVAL = 0.9  # scaled residual over that of any fit with half as many sides or more; tracing a wobble gives 1
 RULED_SHARPNESS = 0.35  # share of the turn between two sides that must happen at their corner
 DECISIVE = 0.3  # curvature below which the harmonic test has nothing to add
 STRAY = 0.015  # share of size that ink may lie off a ruled outline, besides a stroke width
-BLUNT = 1.2  # grains by which a corner may be cut, beyond its join, before a side is looked for there
+BLUNT = 1.2  # pixel scales by which a corner may be cut, beyond its join, before a side is looked for there
 HARMONIC_RANGE = (0.55, 1.45)  # ripple over a regular polygon's; blur and round corners lower it
 HARMONIC_LEAD = 1.5  # the ripple's power over that of all its neighbouring frequencies together
-HARMONIC_LEAST = 0.14  # grains of ripple; a circle's own pixels make a little less
+HARMONIC_LEAST = 0.14  # pixel scales of ripple; a circle's own pixels make a little less
 HARMONIC_GRID = 0.3  # the same for 8 and 12 sides, whose symmetry the pixel grid shares
 ROUND = 0.3  # range of the radius over its mean up to which the harmonic test applies
-LEAST_RADIUS = 7.0  # grains; a smaller round figure could be an octagon or a circle
+LEAST_RADIUS = 7.0  # pixel scales; a smaller round figure could be an octagon or a circle
 FREEHAND_POINTS = 192  # six for each side of a 30-gon
 FREEHAND_UNSTRETCH = 0.7  # how fully a long figure is made round first; 1 magnifies wobble too much
 FREEHAND_WOBBLE = 0.013  # share of a side's length by which a steady hand wavers anyway
@@ -134,14 +132,18 @@ FREEHAND_CURVATURE = 0.62  # as RULED_CURVATURE
 FREEHAND_RIVAL = 1.5  # as RULED_RIVAL, over the best fit of all
 FREEHAND_TRIM = 0.1  # share of each end of a side that belongs to the corner
 FREEHAND_SHARPNESS = 0.4  # as RULED_SHARPNESS
-DEEP_DIP = 0.98  # dip over the next best; a count that wins so plainly needs only corners of twice `corner`,
+PLAIN_LEAD = (
+    0.98  # scaled residual over the next best; a count that wins so plainly needs only corners of twice `corner`,
+)
 DULL_SHARPNESS = 0.2  # which may be as dull as this, as a GAN's are
-KEEN_SHARPNESS = 0.7  # a short side counts if all corners are this sharp and twice `corner`,
-KEEN_GAIN = 0.65  # and it brings the residual down to this share
+SHORT_SIDE_SHARPNESS = 0.7  # a short side counts if all corners are this sharp and twice `corner`,
+SHORT_SIDE_GAIN = 0.65  # and it brings the residual down to this share
 FREEHAND_RESIDUAL = 0.01  # share of the perimeter; a worse fit is not what was drawn
 FREEHAND_BOW = 0.5  # share of the turning that may happen along sides; a circle has 1
 FREEHAND_LENIENCE = 1.5  # times `side` and `angle`; a third of hastily sketched squares are then regular
-VERTEX_SLACK = 0.35  # grains by which a corner's place is uncertain, at a right angle
+CAREFUL_SIDES = 10  # from this count on, corners may be too shallow for a hasty sketch
+CAREFUL_ELBOW = 2.0  # residual saved by the last true corner over that saved by any of the next three
+VERTEX_SLACK = 0.35  # pixel scales by which a corner's place is uncertain, at a right angle
 
 # Sketches
 WORK_SIZE = (160, 400)  # pixels across which strokes are thinned: fine enough, and of bounded cost
@@ -172,8 +174,8 @@ STAR_CENTRE = 0.015  # share of size squared; the central hole of a {7/3} star h
 STAR_SPREAD = 2.5  # widest notch over narrowest
 
 # Colour
-SAME_INK = math.cos(math.radians(38))  # pixels whose colours leave the ground this alike are one ink
-PLATEAU = 0.5  # share of a stroke at full strength below which it is diluted by the ground
+SAME_INK = math.cos(math.radians(38))  # pixel scales whose colours leave the background this alike are one ink
+PLATEAU = 0.5  # share of a stroke at full strength below which it is diluted by the background
 MOST_DILUTION = 5.0  # a hairline covers at least a fifth of a pixel
 GRAY_CHROMA = 0.09  # range of the channels over 255, below which no hue is seen,
 GRAY_SATURATION = 0.18  # or the same over the brightest channel
@@ -184,3 +186,57 @@ HUES = ((15, "red"), (45, "orange"), (70, "yellow"), (165, "green"), (192, "cyan
 BROWN_VALUE = 0.68  # darker orange is brown, and darker yellow is olive, which people call green
 MAGENTA_VALUE = 0.78  # darker magenta is purple, as CSS `purple` is
 PINK_SATURATION = 0.45  # paler red or magenta is pink
+PALE = 0.55  # a fill this much of the way from the paper to its outline's colour is a pale tint of it
+SAME_HUE = 0.6  # radians between two colours that are tints of each other
+MIXED_HUE = 0.3  # radians between two sides' hues, which must also have different names; red to orange is 0.7
+
+# Edges and layers
+WORK_SIDE = 640  # pixels; a larger decorated picture is shrunk by a whole factor, which bounds the cost
+COARSE = 80  # pixel scales; in a smaller figure a mark is a few pixels, and cannot be told from debris
+EDGE_BLUR = 0.8  # pixels of Gaussian blur, which hides JPEG's blocks and keeps close lines apart
+EDGE_SLACK = 2.0  # pixels by which that blur moves the edges of a thin stroke
+ALIGNED = 0.3  # sine of the angle within which an edge runs along a direction
+FEWEST_EDGES = 9  # edge pixels; fewer are noise
+SOFT_SHARE = 0.5  # sharpness over that of the boldest edges; a glow or a blurred shadow has less
+TEXTURE_TILES = 14  # per axis; texture is the strength that edges reach in nearly every tile
+TEXTURE_MARGIN = 1.6  # times that strength, above which an edge is no part of the texture
+CORE = 0.65  # share of the boldest ink; glows and dimmed copies stay below it
+STROKE_SHARE = 24  # the picture's side over the widest stroke that a median filter removes
+
+# Dashes and marks
+MOST_DASHES = 600  # marks that are linked; a dotted figure has fewer
+DASH_GAP = 1.6  # longest gap over a dash's length and a few pen widths
+DASH_BEND = 0.3  # radians by which a dashed line may turn at a gap
+COMB_SHARE = 0.4  # share of the edges that must run one way for lines to be combed out; a grid has 0.5
+COMB_LENGTH = 0.1  # share of the picture; arrowheads, ticks and letters are shorter
+LEAST_STRETCH = 0.07  # share of size; a side must be straight for this long between marks
+MARK_REACH = 0.08  # share of size by which a dot, a tick or a rounded corner may leave the outline
+STUB = 0.12  # share of the longest side or line; a shorter one may be a mark
+
+# Claims
+LEAST_SHARE = 0.06  # share of the picture's edges that a figure must have, even on a grid
+BOLD = 0.3  # share of the boldest edges' strength at which an edge fully supports a path
+LEAST_SUPPORT = 0.7  # share of a path that must be so supported
+THICKEST = 0.14  # share of size that an outline's stroke may be wide
+RIM = 0.035  # share of size; a contour that runs all round within this of the stroke is a rim
+PEN_SHARE = 0.035  # share of size; other ink up to this wide is a stroke, and not a fill
+SAME_PEN = 0.3  # difference in chroma's share, and in the logarithm of strength, between strokes of one pen
+
+# Accounting
+SMALLEST_SHAPE = 0.24  # share of size; a smaller object is a mark or a letter, whatever its shape
+SMALL = 0.3  # share of size; a shorter stroke is no line, diagonal or second figure
+TEXT_HEIGHT = 0.22  # share of size; a word is no taller
+MOST_LABELS = 4.0  # strength of all marks and letters over the figure's; past it the picture is a page of text
+RULE_LENGTH = 0.4  # share of the picture's shorter side that an axis, a frame or a grid line spans
+FRAME_SPAN = 0.7  # share of the picture, in both directions, that a frame or a card spans
+LONGER = 1.15  # length over the other lines' at which an upright one may be an axis or a horizon
+SHADOW_REACH = 0.1  # share of size by which a shadow may be offset
+
+# The choice, in units of merit: a candidate that has all of the picture's edges gains 1
+SIDE_COST = 0.015  # for each side up to ten, as more sides fit anything better
+RULED_BONUS = 0.08  # for straight sides, which chance does not draw
+SUSPECT_COST = 0.3  # for lines that are not parallel or include an axis, and for a star with wavering sides
+
+# Doubt
+CLOSE_RIVAL = 0.04  # merit; a rival with another count that comes this near is a doubt
+CLEAR_MARGIN = 1.1  # scaled residual of the next best count over that of the chosen one, in a sketch

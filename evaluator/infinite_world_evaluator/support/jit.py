@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Points = NDArray[np.complexfloating[Any, Any]]  # places or directions in the plane, as x + iy
 Ints = NDArray[np.integer[Any]]
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from infinite_world_evaluator.language.vocabulary import ALL_COLORS, ALL_FIGURES
-from infinite_world_evaluator.reading.robust.pipeline import read_robust
+from infinite_world_evaluator.reading.robust import read_robust
 from infinite_world_evaluator.reading.tolerances import Tolerances
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.jit import Bytes, Floats

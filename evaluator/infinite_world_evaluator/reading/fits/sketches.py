@@ -12,9 +12,9 @@ import numpy as np
 
 from ...support.jit import Bytes, Floats
 from .. import tolerances as limits
+from ..pixels.marks import Marks
 from ..tolerances import Tolerances
 from . import skeleton as walks
-from .marks import Marks
 from .polygons import star_points
 from .verdict import Verdict, exception
 
@@ -22,12 +22,15 @@ _MARGIN = 3
 
 
 class Loop(NamedTuple):
+    """A closed curve along the middle of some strokes."""
+
     curve: Floats  # x, y, and 1 where drawn or 0 where bridged
     length: float
     gap: float = 0.0  # the longest break, in pixels
     second_face: float = 0.0  # the area of the next largest loop over this one's
     leftover: float = 0.0  # the length of the strokes off the loop over the loop's
     jitter: float = 0.0  # pixels by which tracing has roughened it
+    period: float = 0.0  # pixels from one dash to the next, if it is dashed
 
 
 class _Sheet(NamedTuple):
@@ -41,6 +44,7 @@ class _Sheet(NamedTuple):
 
 
 def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
+    """Return the outline among the marks, or the exception that says why there is none."""
     if len(marks.holes) > 1 and sum(mark.is_plump for mark in marks.outlines) > 1:
         return exception("multiple", marks=len(marks.outlines))
     sheet = _redraw(marks)

@@ -1,4 +1,4 @@
-"""How far each pixel is from the ground, with noise smoothed away and JPEG's smear discounted."""
+"""How far each pixel is from the background, with noise smoothed away and JPEG's smear discounted."""
 
 import math
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 
 from ...support.jit import Bytes, Floats, Ints, kernel
 from .. import tolerances as limits
-from .ground import Ground
+from .background import Background
 
 # Each row weighs R, G and B; a pixel's contrast is the length of the three results.
 _PLAIN = np.eye(3) / math.sqrt(3)
@@ -18,26 +18,29 @@ _CHUNK = 32  # pixels
 
 
 class Contrast(NamedTuple):
-    levels: Bytes  # the distance from the ground, for the whole image
+    """An image as distances from its background."""
+
+    levels: Bytes  # the distance from the background, for the whole image
     rgb: Bytes  # the image it was measured on, after any smoothing
     peak: int  # the level of the figure's ink
-    floor: float  # the level below which a pixel is ground
-    noise: float  # the level that the ground itself reaches
+    floor: float  # the level below which a pixel is background
+    noise: float  # the level that the background itself reaches
     haze: float  # the number of faint pixels over that of pixels at the ink's edge
 
 
-def find_contrast(rgb: Bytes, ground: Ground, faint: float) -> Contrast:
-    best = _measure(rgb, ground, _PLAIN, faint)
+def find_contrast(rgb: Bytes, background: Background, faint: float) -> Contrast:
+    """Measure the contrast, smoothing noise and discounting smeared colour where the image has them."""
+    best = _measure(rgb, background, _PLAIN, faint)
     if best.peak >= limits.CLEAR_SIGNAL * best.noise:
         if (
             best.haze > limits.HAZE
             and best.peak >= 2 * limits.CLEAR_SIGNAL * best.noise
-            and _chroma_sharpness(rgb, best.levels, best.floor, ground.surface[0]) < limits.SMEARED_CHROMA
+            and _chroma_sharpness(rgb, best.levels, best.floor, background.surface[0]) < limits.SMEARED_CHROMA
         ):
-            return _measure(rgb, ground, _LUMA, max(faint, limits.RINGING))
+            return _measure(rgb, background, _LUMA, max(faint, limits.RINGING))
         return best
     for sigma in limits.SMOOTHING:
-        smoother = _measure(np.asarray(cv2.GaussianBlur(rgb, (0, 0), sigma)), ground, _PLAIN, faint)
+        smoother = _measure(np.asarray(cv2.GaussianBlur(rgb, (0, 0), sigma)), background, _PLAIN, faint)
         if smoother.peak * best.noise > best.peak * smoother.noise:
             best = smoother
         if best.peak >= limits.CLEAR_SIGNAL * best.noise:
@@ -45,13 +48,54 @@ def find_contrast(rgb: Bytes, ground: Ground, faint: float) -> Contrast:
     return best
 
 
-def _measure(rgb: Bytes, ground: Ground, weights: Floats, faint: float) -> Contrast:
-    if ground.samples is None:
-        levels, counts = _from_color(rgb, ground.surface[0], weights)
+def count_inks(contrast: Contrast, background: Floats) -> tuple[bool, bool]:
+    """Say whether the ink has one hue, and whether it has one tone, blended with the background only at its edges."""
+    inked, off_tone, bold, far_off_hue = _strays(
+        contrast.rgb, contrast.levels, background, contrast.peak, limits.LEAST_CONTRAST
+    )
+    return far_off_hue <= bold / 25, off_tone <= min(inked / 50, 2 * math.sqrt(inked))
+
+
+@kernel
+def _strays(rgb: Bytes, levels: Bytes, background: Floats, peak: int, least: int) -> tuple[int, int, int, int]:
+    """Count the inked pixels, those of another tint or tone, the bold pixels, and those of another hue."""
+    height, width = levels.shape
+    inked = off_tone = bold = off_hue = 0
+    red = green = blue = 0.0
+    for y in range(height):
+        for x in range(width):
+            if 2 * levels[y, x] >= peak and (bold < 64 or (x + y) % 8 == 0):
+                bold += 1
+                red += rgb[y, x, 0] - background[0]
+                green += rgb[y, x, 1] - background[1]
+                blue += rgb[y, x, 2] - background[2]
+    norm, bold = math.sqrt(red * red + green * green + blue * blue) + 1e-9, 0
+    for y in range(height):
+        for x in range(width):
+            level = levels[y, x]
+            if level <= least:
+                continue
+            r, g, b = rgb[y, x, 0] - background[0], rgb[y, x, 1] - background[1], rgb[y, x, 2] - background[2]
+            askew = (r * r + g * g + b * b - ((r * red + g * green + b * blue) / norm) ** 2) / 3
+            lowest = highest = level
+            if level < 0.9 * peak:
+                for row in range(max(0, y - 1), min(height, y + 2)):
+                    for column in range(max(0, x - 1), min(width, x + 2)):
+                        lowest, highest = min(lowest, levels[row, column]), max(highest, levels[row, column])
+            is_mid_tone, is_bold = highest < (0.9 if lowest > 0.1 * peak else 0.55) * peak, 2 * level >= peak
+            inked, bold = inked + 1, bold + is_bold
+            off_tone += is_mid_tone or level > 1.5 * peak or (is_bold and askew > (least + level / 25) ** 2)
+            off_hue += is_bold and askew > (least + level / 4) ** 2
+    return inked, off_tone, bold, off_hue
+
+
+def _measure(rgb: Bytes, background: Background, weights: Floats, faint: float) -> Contrast:
+    if background.samples is None:
+        levels, counts = _from_color(rgb, background.surface[0], weights)
         noise = 0.0
     else:
-        levels, counts = _from_surface(rgb, ground.surface, weights)
-        middle, high = np.quantile(levels[ground.samples], (0.5, 0.9))
+        levels, counts = _from_surface(rgb, background.surface, weights)
+        middle, high = np.quantile(levels[background.samples], (0.5, 0.9))
         noise = limits.NOISE_MARGIN * min(high, 3 * middle + 1)  # a figure's halo may hold the top tenth
     peak, haze = _peak(counts, max(noise, limits.LEAST_CONTRAST - 1.0), faint, limits.PEAK_QUANTILE)
     return Contrast(levels, rgb, peak, max(noise, faint * peak, limits.LEAST_CONTRAST / 2), noise, haze)
@@ -67,7 +111,7 @@ def _level(r: float, g: float, b: float, weights: Floats) -> int:
 
 @kernel
 def _from_color(rgb: Bytes, color: Floats, weights: Floats) -> tuple[Bytes, Ints]:
-    """Each pixel's level on a flat ground, and the histogram of the levels above 0."""
+    """Each pixel's level on a flat background, and the histogram of the levels above 0."""
     levels, counts = np.zeros(rgb.shape[:2], np.uint8), np.zeros(256, np.int64)
     values, out = rgb.reshape(-1), levels.reshape(-1)
     bare = np.empty(3 * _CHUNK, np.uint8)
@@ -90,7 +134,7 @@ def _from_color(rgb: Bytes, color: Floats, weights: Floats) -> tuple[Bytes, Ints
 
 @kernel
 def _from_surface(rgb: Bytes, s: Floats, weights: Floats) -> tuple[Bytes, Ints]:
-    """The same on a shaded ground."""
+    """The same on a shaded background."""
     height, width = rgb.shape[:2]
     levels, counts = np.empty((height, width), np.uint8), np.zeros(256, np.int64)
     for row in range(height):
@@ -125,7 +169,7 @@ def _peak(counts: Ints, least: float, faint: float, quantile: float) -> tuple[in
 
 
 @kernel
-def _chroma_sharpness(rgb: Bytes, levels: Bytes, floor: float, ground: Floats) -> float:
+def _chroma_sharpness(rgb: Bytes, levels: Bytes, floor: float, background: Floats) -> float:
     """How steep chroma is across the ink, over how steep luma is. Unsmeared inks give 1."""
     height, width = levels.shape
     luma = chroma = luma_steps = chroma_steps = 0.0
@@ -135,7 +179,7 @@ def _chroma_sharpness(rgb: Bytes, levels: Bytes, floor: float, ground: Floats) -
             if levels[y, x] > floor:
                 own_bright = own_tint = 0.0
                 for dy, dx in ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)):
-                    r, g, b = ground[0], ground[1], ground[2]
+                    r, g, b = background[0], background[1], background[2]
                     if dy or dx:
                         if levels[y + dy, x + dx] == levels[y, x]:
                             continue

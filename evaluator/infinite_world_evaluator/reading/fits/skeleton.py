@@ -66,6 +66,7 @@ def pixels_of(raster: Bytes) -> Ints:
 
 
 def thin(mask: Bytes) -> Bytes:
+    """Return the skeleton of a mask, by Guo and Hall's thinning."""
     skeleton = mask.copy()
     _erode(skeleton, pixels_of(mask), _REMOVABLE, mask.size)
     return skeleton
@@ -79,6 +80,7 @@ def prune(skeleton: Bytes, steps: int) -> Bytes:
 
 
 def loose_ends(skeleton: Bytes) -> Ints:
+    """Return the (y, x) of each pixel at which a branch ends."""
     pixels = pixels_of(skeleton)
     return pixels[_are_loose(skeleton, pixels, _LOOSE) > 0]
 

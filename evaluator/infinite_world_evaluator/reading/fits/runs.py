@@ -13,6 +13,9 @@ from ...support.jit import Floats, Ints, kernel
 
 LONGEST = 40  # points in a run of the first split; it bounds the cost, and merging undoes the cuts
 
+# The columns of `fit_sides`.
+X, Y, DX, DY, LENGTH, SQUARED_RESIDUAL, POINTS, TURN = range(8)
+
 # The columns of `describe`.
 (
     RESIDUAL,
@@ -95,6 +98,15 @@ def roughness(sums: Floats, window: int) -> float:
                 kept, costs = kept + 1, costs + cost
         limit = 1.5 * costs / kept + 1e-12
     return math.sqrt(limit / (window - 2))
+
+
+@kernel
+def window_residuals(sums: Floats, window: int) -> Floats:
+    """Return the residual of the `window` points that start at each point."""
+    residuals = np.empty((len(sums) - 1) // 2)
+    for start in range(len(residuals)):
+        residuals[start] = math.sqrt(_cost(sums, start, start + window) / (window - 2))
+    return residuals
 
 
 @kernel
@@ -209,12 +221,12 @@ def fit_sides(points: Floats, sums: Floats, starts: Ints, trim: float) -> Floats
         last = (start + size - 1) % total
         reach = ((points[last, 0] - points[start, 0]) * dx + (points[last, 1] - points[start, 1]) * dy) / norm
         norm = math.copysign(norm, reach)
-        sides[run, 0], sides[run, 1], sides[run, 2], sides[run, 3] = x, y, dx / norm, dy / norm
-        sides[run, 4] = abs(reach) * size / max(1, size - 1)
-        sides[run, 5], sides[run, 6] = max(0.0, xx + yy - largest), size - 2 * skip
+        sides[run, X], sides[run, Y], sides[run, DX], sides[run, DY] = x, y, dx / norm, dy / norm
+        sides[run, LENGTH] = abs(reach) * size / max(1, size - 1)
+        sides[run, SQUARED_RESIDUAL], sides[run, POINTS] = max(0.0, xx + yy - largest), size - 2 * skip
     for run in range(count):
-        ax, ay, bx, by = sides[run - 1, 2], sides[run - 1, 3], sides[run, 2], sides[run, 3]
-        sides[run, 7] = math.atan2(ax * by - ay * bx, ax * bx + ay * by)
+        ax, ay, bx, by = sides[run - 1, DX], sides[run - 1, DY], sides[run, DX], sides[run, DY]
+        sides[run, TURN] = math.atan2(ax * by - ay * bx, ax * bx + ay * by)
     return sides
 
 
@@ -228,17 +240,17 @@ def describe(points: Floats, sums: Floats, table: Ints, most: int, shallow: floa
         residual = middle = freedom = smooth = length = shallows = 0.0
         row = rows[count]
         for run in range(count):
-            turn, side, before = abs(sides[run, 7]), sides[run, 4], sides[run - 1, 4]
-            residual, middle = residual + whole[run, 5], middle + sides[run, 5]
-            freedom, length = freedom + max(0.0, sides[run, 6] - 2), length + side
+            turn, side, before = abs(sides[run, TURN]), sides[run, LENGTH], sides[run - 1, LENGTH]
+            residual, middle = residual + whole[run, SQUARED_RESIDUAL], middle + sides[run, SQUARED_RESIDUAL]
+            freedom, length = freedom + max(0.0, sides[run, POINTS] - 2), length + side
             # An arc of this length and turn rises length * turn / 8, and leaves 0.298 of that as residual.
-            arc_turn = (turn + abs(sides[(run + 1) % count, 7])) / 2
-            smooth += whole[run, 6] * (0.298 * side * arc_turn / 8) ** 2
+            arc_turn = (turn + abs(sides[(run + 1) % count, TURN])) / 2
+            smooth += whole[run, POINTS] * (0.298 * side * arc_turn / 8) ** 2
             chord = math.sqrt(side * side + before * before + 2 * side * before * math.cos(turn))
             rise = side * before * math.sin(min(turn, math.pi / 2)) / (chord + 1e-9)
             row[SHORTEST], row[LEAST_TURN] = min(row[SHORTEST], side), min(row[LEAST_TURN], turn)
             row[LEAST_RISE], row[LEAST_ANGLE] = min(row[LEAST_RISE], rise), min(row[LEAST_ANGLE], math.pi - turn)
-            if max(sides[run, 7], sides[(run + 1) % count, 7]) < 0:
+            if max(sides[run, TURN], sides[(run + 1) % count, TURN]) < 0:
                 row[SHORTEST_NOTCH] = min(row[SHORTEST_NOTCH], side)
             shallows += turn < shallow
         row[RESIDUAL] = math.sqrt(residual / len(points))
@@ -254,11 +266,13 @@ def corners(sides: Floats, outward: float) -> Floats:
     vertices = np.empty((len(sides), 2))
     for run in range(len(sides)):
         a, b = sides[run - 1], sides[run]
-        ax, ay, bx, by = a[0] + outward * a[3], a[1] - outward * a[2], b[0] + outward * b[3], b[1] - outward * b[2]
-        along = ((bx - ax) * b[3] - (by - ay) * b[2]) / (a[2] * b[3] - a[3] * b[2])
-        if not abs(along - a[4] / 2) <= a[4] + b[4] + 8 * abs(outward):  # all but parallel, so they meet far off
-            along = a[4] / 2
-        vertices[run, 0], vertices[run, 1] = ax + along * a[2], ay + along * a[3]
+        ax, ay, bx, by = a[X] + outward * a[DY], a[Y] - outward * a[DX], b[X] + outward * b[DY], b[Y] - outward * b[DX]
+        along = ((bx - ax) * b[DY] - (by - ay) * b[DX]) / (a[DX] * b[DY] - a[DY] * b[DX])
+        if not abs(along - a[LENGTH] / 2) <= a[LENGTH] + b[LENGTH] + 8 * abs(
+            outward
+        ):  # all but parallel, so they meet far off
+            along = a[LENGTH] / 2
+        vertices[run, 0], vertices[run, 1] = ax + along * a[DX], ay + along * a[DY]
     return vertices
 
 
@@ -272,17 +286,17 @@ def sharpness(points: Floats, starts: Ints, sides: Floats) -> Floats:
     angles = np.zeros(count)
     for run in range(count):
         size = (starts[(run + 1) % count] - starts[run] - 1) % total + 1
-        used = int(sides[run, 6])
+        used = int(sides[run, POINTS])
         first = starts[run] + (size - used) // 2
         moment = weight = 0.0
         for index in range(used):
             x, y = points[(first + index) % total, 0], points[(first + index) % total, 1]
             shape = (index - (used - 1) / 2) ** 2 - (used * used - 1) / 12
-            moment += shape * ((y - sides[run, 1]) * sides[run, 2] - (x - sides[run, 0]) * sides[run, 3])
+            moment += shape * ((y - sides[run, Y]) * sides[run, DX] - (x - sides[run, X]) * sides[run, DY])
             weight += shape * shape
         if weight > 0:
-            angles[run] = 2 * moment / weight * size * size / (sides[run, 4] + 1e-9)
+            angles[run] = 2 * moment / weight * size * size / (sides[run, LENGTH] + 1e-9)
     shares = np.empty(count)
     for run in range(count):
-        shares[run] = 1 - (angles[run - 1] + angles[run]) / (2 * sides[run, 7])
+        shares[run] = 1 - (angles[run - 1] + angles[run]) / (2 * sides[run, TURN])
     return shares

@@ -6,11 +6,20 @@ from ...support.jit import Floats
 
 
 class Verdict(NamedTuple):
+    """A figure with its corners or its lines' ends, or an exception."""
+
     name: str  # a figure, or an exception
     count: int | None  # type: ignore[assignment]
     vertices: Floats | None
     measurements: dict[str, float]
+    path: Floats | None = None  # the closed curve that was fitted
+
+    @property
+    def is_ruled(self) -> bool:
+        """Whether its sides are straight to within the pixels' own noise."""
+        return bool(self.measurements.get("ruled"))
 
 
 def exception(name: str, **measurements: float) -> Verdict:
+    """Return the verdict that there is no figure, for the named reason."""
     return Verdict(name, None, None, measurements)

@@ -1,6 +1,6 @@
 """The figure's colour.
 
-A thin or blurred stroke is a mix of ink and ground, so its pixels lie on a ray from the ground's
+A thin or blurred stroke is a mix of ink and background, so its pixels lie on a ray from the background's
 colour towards the ink's. The ray's direction is summed over the stroke and its halo, which JPEG
 and blur preserve. A stroke that never reaches full strength is followed along the ray to the
 edge of the gamut: otherwise orange on black would be brown, and red on white pink.
@@ -10,28 +10,26 @@ import colorsys
 import functools
 import math
 
+import cv2
 import numpy as np
 
 from ...support.jit import Bytes, Floats, kernel
 from .. import tolerances as limits
-from .contrast import Contrast
-from .ground import Ground
-from .ink import Ink
 
 
-def find_colors(contrast: Contrast, ground: Ground, ink: Ink) -> tuple[str, str]:
-    """The figure's colour and the ground's."""
-    base = ground.surface[0]
-    if ground.samples is not None:
-        top, bottom, left, right = ink.box
-        height, width = contrast.levels.shape
-        x, y = (left + right) / width - 1, (top + bottom) / height - 1
-        base = np.array([1, x, y, x * x, x * y, y * y]) @ ground.surface
-    *offset, plateau = _ray(contrast.rgb, contrast.levels, ink.box, base, contrast.floor, limits.SAME_INK)
-    red, green, blue = base.tolist()
-    seen = red + offset[0], green + offset[1], blue + offset[2]
-    is_plain = plateau >= limits.PLATEAU
-    return name_color(*seen) if is_plain else _name_diluted([red, green, blue], offset), name_color(red, green, blue)
+def ink_color(
+    rgb: Bytes, levels: Bytes, background: Floats, floor: float = 0.0, box: tuple[int, int, int, int] | None = None
+) -> tuple[Floats, str]:
+    """Return the commonest ink among the pixels whose levels are above the floor, and its name."""
+    if box is None:
+        left, top, width, height = cv2.boundingRect(levels)
+        box, floor = (
+            (top, top + height, left, left + width),
+            0.4 * float(np.quantile(levels[levels > 0], 0.75)) if width else 0.0,
+        )
+    *offset, plateau = _ray(rgb, levels, box, background, floor, limits.SAME_INK)
+    seen = background + offset
+    return seen, name_color(*seen.tolist()) if plateau >= limits.PLATEAU else _name_diluted(background.tolist(), offset)
 
 
 def _name_diluted(base: list[float], offset: list[float]) -> str:
@@ -67,7 +65,7 @@ def _name(*channels: int) -> str:
 def _ray(
     rgb: Bytes, levels: Bytes, box: tuple[int, int, int, int], base: Floats, floor: float, same: float
 ) -> tuple[float, float, float, float]:
-    """The commonest ink's offset from the ground, and the share of it that is at full strength."""
+    """The commonest ink's offset from the background, and the share of it that is at full strength."""
     top, bottom, left, right = box
     stride = 1 + (bottom - top) * (right - left) // 250_000
     offsets = np.empty((((bottom - top) // stride + 1) * (right - left), 4))

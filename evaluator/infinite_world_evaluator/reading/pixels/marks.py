@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from ...support.jit import Floats, Ints, kernel
@@ -11,6 +12,8 @@ from .ink import Ink
 
 
 class Contour(NamedTuple):
+    """One closed edge of the ink."""
+
     points: Floats  # (x, y), ordered so that the enclosed area is positive
     area: float
     length: float
@@ -21,14 +24,30 @@ class Contour(NamedTuple):
         """Whether it encloses a figure, and not just a stroke. A 1 by 10 bar is on the edge."""
         return self.area > self.length**2 / 50
 
+    def holds(self, other: "Contour") -> bool:
+        """Say whether another contour of the same layer lies inside this one."""
+        if other.area >= self.area:
+            return False
+        return cv2.pointPolygonTest(self.points.astype(np.float32), other.points[0].tolist(), False) > 0
+
 
 class Marks(NamedTuple):
+    """The connected pieces of ink in a layer."""
+
     outlines: list[Contour]  # the outer edge of each mark, largest first
     holes: list[Contour]  # largest first
     size: float  # of the largest mark
     stroke: float  # mean width of the ink
     flaws: int  # holes too small to count
     dirt: float  # area of the specks over that of the marks
+    specks: list[Contour]
+
+    def larger_than(self, size: float) -> "Marks":
+        """Return the marks above a size, with their holes."""
+        outlines = [mark for mark in self.outlines if mark.size > size]
+        small = self.outlines[len(outlines) :]
+        holes = [hole for hole in self.holes if not any(mark.holds(hole) for mark in small)]
+        return self._replace(outlines=outlines, holes=holes)
 
 
 def find_marks(ink: Ink) -> Marks | None:
@@ -49,7 +68,8 @@ def find_marks(ink: Ink) -> Marks | None:
     holes = [
         hole
         for hole in holes
-        if hole.area > 2 * ink.grain**2 and (hole.area > limits.PINHOLE * size**2 or hole.size > limits.SLIVER * size)
+        if hole.area > 2 * ink.pixel_scale**2
+        and (hole.area > limits.PINHOLE * size**2 or hole.size > limits.SLIVER * size)
     ]
     holes.sort(key=lambda contour: -contour.area)
 
@@ -64,11 +84,11 @@ def find_marks(ink: Ink) -> Marks | None:
 
     stroke, _ = stroke_and_area(limits.SPECK_MOST * size)
     dot = limits.SPECK_STROKES * stroke if stroke < limits.SPECK_SHARE * size else 0.0
-    speck = min(limits.SPECK_MOST * size, max(limits.SPECK_GRAINS * ink.grain, limits.SPECK_SHARE * size, dot))
+    speck = min(limits.SPECK_MOST * size, max(limits.SPECK_PIXELS * ink.pixel_scale, limits.SPECK_SHARE * size, dot))
     kept = [mark for mark in outlines if mark.size > speck]
     stroke, area = stroke_and_area(speck)
     dirt = sum(mark.area for mark in outlines[len(kept) :]) / area
-    return Marks(kept, holes, size, stroke, found - len(holes), dirt)
+    return Marks(kept, holes, size, stroke, found - len(holes), dirt, outlines[len(kept) :])
 
 
 @kernel
@@ -92,7 +112,7 @@ def _trace(field: Floats, most: int) -> tuple[Floats, Ints, Floats]:
         for column in range(1, width - 1):
             if field[row, column] <= 0 or field[row, column - 1] > 0 or seen[row, column] or count == most:
                 continue
-            x, y, dx, dy = column, row, -1, 0  # an ink pixel, and the step to the ground beside it
+            x, y, dx, dy = column, row, -1, 0  # an ink pixel, and the step to the background beside it
             while not (dx == -1 and seen[y, x]):
                 if dx == -1:
                     seen[y, x] = 1

@@ -9,19 +9,21 @@ import numpy as np
 from ...support.jit import Floats, kernel
 from .. import tolerances as limits
 from ..tolerances import Tolerances
-from .fitting import Fit
+from .runs import TURN
+from .sides import Fit
 from .verdict import Verdict, exception
 
 
-def judge_polygon(fit: Fit, vertices: Floats, grain: float, tolerances: Tolerances) -> Verdict:
+def judge_polygon(fit: Fit, vertices: Floats, pixel: float, tolerances: Tolerances) -> Verdict:
+    """Say whether the corners make a regular polygon, an irregular one, or none."""
     count = len(vertices)
-    shortest, longest, turning, alternates, side_error, angle_error = _measure(vertices, limits.VERTEX_SLACK * grain)
-    if shortest < grain:
+    shortest, longest, turning, alternates, side_error, angle_error = _measure(vertices, limits.VERTEX_SLACK * pixel)
+    if shortest < pixel:
         return exception("unresolved")
     if abs(turning - 2 * math.pi) > 1:
         return exception("tangled")
-    if alternates and (count >= 2 * limits.STAR_POINTS or longest <= limits.STAR_EVENNESS * shortest + grain):
-        return exception("star", points=count // 2)
+    if alternates and (count >= 2 * limits.STAR_POINTS or longest <= limits.STAR_EVENNESS * shortest + pixel):
+        return exception("star", points=count // 2, ruled=float(fit.ruled))
     lenience = 1.0 if fit.ruled else limits.FREEHAND_LENIENCE
     is_regular = side_error <= lenience * tolerances.side and angle_error <= lenience * tolerances.angle
     measurements = {
@@ -30,6 +32,7 @@ def judge_polygon(fit: Fit, vertices: Floats, grain: float, tolerances: Toleranc
         "residual": fit.residual,
         "curvature": fit.curvature,
         "ruled": float(fit.ruled),
+        **({} if fit.ruled else {"margin": min(fit.margin, 10.0)}),
     }
     return Verdict("regular_polygon" if is_regular else "irregular_polygon", count, vertices, measurements)
 
@@ -85,12 +88,12 @@ def bluntness(points: Floats, vertices: Floats, sides: Floats, stroke: float) ->
     """How much farther the edge stays from any convex corner than a bevelled stroke would."""
     worst = 0.0
     for corner in range(len(vertices)):
-        if sides[corner, 7] > 0:
+        if sides[corner, TURN] > 0:
             nearest = math.inf
             for index in range(len(points)):
                 dx, dy = points[index, 0] - vertices[corner, 0], points[index, 1] - vertices[corner, 1]
                 nearest = min(nearest, dx * dx + dy * dy)
-            cosine = math.cos(sides[corner, 7] / 2)
+            cosine = math.cos(sides[corner, TURN] / 2)
             worst = max(worst, math.sqrt(nearest) - stroke / 2 * (1 / cosine - cosine))
     return worst
 

@@ -13,65 +13,47 @@ import numpy as np
 
 from ...support.jit import Bytes, Floats, kernel
 from .. import tolerances as limits
-from .contrast import Contrast
+from .orientation import Frame, standard_frame
 
 
 class Ink(NamedTuple):
-    field: Floats  # with a margin of ground all round
-    levels: Bytes  # the contrast, on the same grid
-    floor: float
-    grain: float  # the finest detail, in pixels
+    """The ink of one layer, and how finely it is resolved."""
+
+    field: Floats  # with a margin of background all round
+    pixel_scale: float  # the finest detail, in pixels
     jitter: float  # how far a straight edge strays by the pixels' own fault
-    box: tuple[int, int, int, int]  # top, bottom, left and right of the crop in the image
-    orientation: int  # bits: 1 mirrors columns, 2 mirrors rows, 4 transposes; applied in that order
+    frame: Frame  # where the field lies in the layer
+    transform: Floats | None = None  # an affine map back to the picture, if the layer was rotated
 
     def to_image(self, points: Floats) -> Floats:
         """Map (x, y) on the field back to the image's coordinates."""
-        return _placed(points, self.box, self.orientation)
+        placed = self.frame.to_image(points)
+        if self.transform is None:
+            return placed
+        return np.asarray((placed - 0.5) @ self.transform[:, :2].T + self.transform[:, 2] + 0.5)
 
-    def crop(self, image: Bytes) -> Bytes:
-        """A view of the image that lines up with the field, less its margin."""
-        return _turned(image, self.box, self.orientation)
 
-
-def find_ink(contrast: Contrast) -> Ink:
-    box = _bounds(contrast.levels, contrast.floor / 2)
-    orientation = _standard_orientation(contrast.levels, *box)
-    turned = _turned(contrast.levels, box, orientation)
+def find_ink(layer: Bytes, peak: int, floor: float) -> Ink:
+    """Find the ink in a layer, given the level of its boldest part and the level below which all is background."""
+    frame = standard_frame(layer, _bounds(layer, floor / 2))
+    turned = frame.crop(layer)
     levels = np.zeros((turned.shape[0] + 2, turned.shape[1] + 2), np.uint8)
     levels[1:-1, 1:-1] = turned
-    (edge, blended), block = _edge_width(levels, contrast.peak), _block(levels)
+    (edge, blended), block = _edge_width(levels, peak), _block(levels)
     softness = min(1.0, max(0.0, (edge - limits.SHARP_EDGE) / (limits.SOFT_EDGE - limits.SHARP_EDGE)))
     cut = limits.SHARP_CUT + softness * (limits.SOFT_CUT - limits.SHARP_CUT)
     reach = round(max(edge + 0.6, 2 * block))
     nearby = _strongest(levels, reach)
     if edge > limits.SOFT_EDGE:
         nearby = np.maximum(nearby, cv2.convertScaleAbs(_strongest(nearby, reach), alpha=limits.HALO / cut))
-    field = _field(levels, nearby, contrast.peak, cut, contrast.floor)
-    grain = max(1.0, edge / 2, block)
-    jitter = grain * (limits.STEPPED_JITTER if block > 1 or blended < limits.STEPPED else limits.SMOOTH_JITTER)
-    return Ink(field, levels, contrast.floor, grain, jitter, box, orientation)
+    field = _field(levels, nearby, peak, cut, floor)
+    pixel = max(1.0, edge / 2, block)
+    jitter = pixel * (limits.STEPPED_JITTER if block > 1 or blended < limits.STEPPED else limits.SMOOTH_JITTER)
+    return Ink(field, pixel, jitter, frame)
 
 
 def _strongest(levels: Bytes, reach: int) -> Bytes:
     return np.asarray(cv2.dilate(levels, np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)))
-
-
-def _turned(image: Bytes, box: tuple[int, int, int, int], orientation: int) -> Bytes:
-    top, bottom, left, right = box
-    view = image[top:bottom, left:right][:: -1 if orientation & 2 else 1, :: -1 if orientation & 1 else 1]
-    return view.swapaxes(0, 1) if orientation & 4 else view
-
-
-@kernel
-def _placed(points: Floats, box: tuple[int, int, int, int], orientation: int) -> Floats:
-    top, bottom, left, right = box
-    placed = np.empty(points.shape)
-    for index in range(len(points)):
-        x, y = points[index, orientation >> 2], points[index, 1 - (orientation >> 2)]
-        placed[index, 0] = round(100 * (right + 0.5 - x if orientation & 1 else left - 0.5 + x)) / 100
-        placed[index, 1] = round(100 * (bottom + 0.5 - y if orientation & 2 else top - 0.5 + y)) / 100
-    return placed
 
 
 @kernel
@@ -90,32 +72,8 @@ def _bounds(levels: Bytes, least: float) -> tuple[int, int, int, int]:
 
 
 @kernel
-def _standard_orientation(levels: Bytes, top: int, bottom: int, left: int, right: int) -> int:
-    """The orientation that is no taller than wide, and whose pixels sort first."""
-    height, width = bottom - top, right - left
-    first, stop = (4 if height > width else 0), (4 if height < width else 8)
-    best = first
-    for rival in range(first + 1, stop):
-        difference = 0
-        for row in range(min(height, width)):
-            for column in range(max(height, width)):
-                for orientation, sign in ((rival, 1), (best, -1)):
-                    y, x = (column, row) if orientation & 4 else (row, column)
-                    y = bottom - 1 - y if orientation & 2 else top + y
-                    x = right - 1 - x if orientation & 1 else left + x
-                    difference += sign * levels[y, x]
-                if difference:
-                    break
-            if difference:
-                break
-        if difference < 0:
-            best = rival
-    return best
-
-
-@kernel
 def _edge_width(levels: Bytes, peak: int) -> tuple[float, float]:
-    """The pixels that ink takes to rise to its peak, and the share of its edge that is blended with the ground."""
+    """The pixels that ink takes to rise to its peak, and the share of its edge that is blended with the background."""
     height, width = levels.shape
     steps = np.zeros(257, np.int64)
     half, total, blended = (peak + 1) // 2, 0, 0

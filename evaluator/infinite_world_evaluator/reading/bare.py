@@ -1,0 +1,68 @@
+"""The plainest reading: whatever differs from the background is ink, and all of the ink is the figure."""
+
+from typing import NamedTuple
+
+from ..support.jit import Bytes
+from . import tolerances as limits
+from .choice.colors import ink_color, name_color
+from .choice.doubts import doubt_of_fit
+from .fits.lines import are_side_by_side
+from .fits.outlines import has_stubs, read_whole
+from .fits.verdict import Verdict
+from .pixels.background import find_background
+from .pixels.contrast import count_inks, find_contrast
+from .pixels.ink import find_ink
+from .pixels.marks import Marks, find_marks
+from .record import Reading
+from .tolerances import Tolerances
+
+
+class Bare(NamedTuple):
+    """The bare reading, and how far it can be trusted."""
+
+    reading: Reading
+    is_whole: bool = False  # it is a figure, and nothing in it could be a mark, a dash or a frame
+    is_one_ink: bool = False  # the picture has one colour of ink on a flat background
+    is_coarse: bool = False  # the ink has one hue, and too few pixels for marks to be told from debris
+    is_one_mark: bool = False
+
+
+def read_bare(rgb: Bytes, tolerances: Tolerances) -> Bare:
+    """Read RGB pixels as if they had no decoration."""
+    background = find_background(rgb)
+    contrast = find_contrast(rgb, background, tolerances.faint)
+    measurements = {"contrast": float(contrast.peak), "noise": float(contrast.noise)}
+    if contrast.peak <= contrast.floor and contrast.noise <= limits.LEAST_CONTRAST:
+        return Bare(Reading(exception="blank", measurements=measurements))
+    if contrast.peak <= max(contrast.floor, limits.LEAST_SIGNAL * contrast.noise):
+        return Bare(Reading(exception="unresolved", measurements=measurements))
+    ink = find_ink(contrast.levels, contrast.peak, contrast.floor)
+    if (marks := find_marks(ink)) is None:
+        return Bare(Reading(exception="unresolved", measurements=measurements))
+    verdict, behind = read_whole(marks, ink, tolerances), background.surface[0]
+    measurements |= {"size": marks.size, "stroke": marks.stroke, "grain": ink.pixel_scale, **verdict.measurements}
+    _, color = ink_color(contrast.rgb, contrast.levels, behind, contrast.floor, ink.frame.box)
+    background_color = name_color(*behind.tolist())
+    is_one_hue, is_one_tone = count_inks(contrast, behind)
+    is_coarse = is_one_hue and max(ink.field.shape) < limits.COARSE * ink.pixel_scale
+    is_one_ink = is_one_hue and is_one_tone and background.samples is None
+    if verdict.vertices is None:
+        reading, is_whole = Reading(None, None, color, verdict.name, (), measurements, background_color), False
+    else:
+        vertices, doubt = tuple(map(tuple, ink.to_image(verdict.vertices).tolist())), doubt_of_fit(verdict)
+        reading = Reading(verdict.name, verdict.count, color, None, vertices, measurements, background_color, (), doubt)
+        is_whole = _is_whole(verdict, marks, contrast.levels.size)
+    return Bare(reading, is_whole, is_one_ink, is_coarse, len(marks.outlines) + len(marks.specks) == 1)
+
+
+def _is_whole(verdict: Verdict, marks: Marks, pixels: int) -> bool:
+    assert verdict.vertices is not None
+    if marks.specks or has_stubs(verdict):
+        return False
+    if verdict.name.endswith("lines"):
+        return (
+            verdict.measurements["spread"] < 45
+            and are_side_by_side(verdict.vertices)
+            and verdict.count == len(marks.outlines)
+        )
+    return marks.outlines[0].area < limits.FRAME_SPAN * pixels

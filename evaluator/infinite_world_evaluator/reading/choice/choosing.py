@@ -1,0 +1,94 @@
+"""The choice among candidates, by one rule.
+
+A candidate is *admissible* if the picture has an edge along most of it, and all other ink is decoration. Among those,
+the best has the highest merit:
+
+    merit = its share of the picture's edges + its support - a cost for each side + a bonus if it is ruled
+            - a cost if it is of a kind that decoration easily fakes
+
+The search ends early at a candidate that leaves nothing to another explanation.
+"""
+
+import itertools
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import tolerances as limits
+from ..pixels.edges import Picture, is_upright
+from ..pixels.layers import find_layers
+from ..tolerances import Tolerances
+from .accounting import Account, account_for
+from .candidates import Candidate, propose
+from .claims import Claim, stake_claim
+
+_AMBIGUOUS = {"shading", "shadow", "symbol", "mark"}  # another layer may show these as part of a better figure
+
+
+class Explanation(NamedTuple):
+    """A candidate, with what it makes of the whole picture."""
+
+    candidate: Candidate
+    claim: Claim
+    account: Account
+    merit: float
+
+    @property
+    def is_admissible(self) -> bool:
+        """Whether it could be the answer."""
+        return self.account.unexplained is None
+
+
+def explain(picture: Picture, tolerances: Tolerances, is_one_ink: bool) -> list[Explanation]:
+    """Return the explanations of a picture, best first. A picture in one ink has only one layer."""
+    found: list[Explanation] = []
+    tried: list[np.ndarray] = []
+    for layer in itertools.islice(find_layers(picture, tolerances.faint), 1 if is_one_ink else None):
+        is_ink = layer.levels[::2, ::2] > layer.floor
+        if any(np.count_nonzero(is_ink ^ each) <= np.count_nonzero(is_ink) / 50 for each in tried):
+            continue
+        tried.append(is_ink)
+        for candidate in propose(layer, picture, tolerances):
+            if any(_is_the_same(candidate, each.candidate) for each in found):
+                continue
+            claim = stake_claim(candidate, picture)
+            if claim is not None and all(
+                _merit(candidate, claim) > each.merit - 0.2 for each in found if each.is_admissible
+            ):
+                account = account_for(candidate, claim, picture, tolerances.faint)
+                found.append(Explanation(candidate, claim, account, _merit(candidate, claim) - len(found) / 1000))
+        if any(map(_is_conclusive, found)):
+            break
+    return sorted(found, key=lambda each: (not each.is_admissible, -each.merit))
+
+
+def _merit(candidate: Candidate, claim: Claim) -> float:
+    verdict, pieces = candidate.verdict, candidate.ends - candidate.starts
+    if candidate.is_closed:
+        is_suspect = verdict.name == "star" and not verdict.is_ruled  # dots on a polygon's corners make one
+        cost = limits.SIDE_COST * min(verdict.count or 7, 10)
+    else:
+        longest = complex(pieces[np.abs(pieces).argmax()])
+        has_an_axis = abs(longest) > limits.LONGER * np.median(np.abs(pieces)) and is_upright(longest)
+        is_suspect, cost = verdict.name == "lines" or bool(has_an_axis), 0.0
+    return claim.share + claim.support - cost - limits.SUSPECT_COST * is_suspect + limits.RULED_BONUS * verdict.is_ruled
+
+
+def _is_conclusive(it: Explanation) -> bool:
+    verdict, ignored = it.candidate.verdict, it.account.ignored
+    if not it.is_admissible or verdict.name == "lines":
+        return False
+    if not it.candidate.is_closed and ignored <= {"shadow"}:
+        return it.claim.support > 0.93  # one dim line among them lowers it
+    return it.claim.support > 0.97 and (not ignored or (verdict.is_ruled and not ignored & _AMBIGUOUS))
+
+
+def _is_the_same(one: Candidate, other: Candidate) -> bool:
+    a, b = one.verdict, other.verdict
+    if (a.name, a.count, a.measurements.get("ruled")) != (b.name, b.count, b.measurements.get("ruled")):
+        return False
+    boxes = [
+        np.array([f(part) for f in (np.min, np.max) for part in (it.real, it.imag)])
+        for it in (np.r_[one.starts, one.ends], np.r_[other.starts, other.ends])
+    ]
+    return bool(np.abs(boxes[0] - boxes[1]).max() < 1.5 and abs(one.widths.mean() - other.widths.mean()) < 1.5)

@@ -1,0 +1,101 @@
+"""The colour of a decorated figure: its fill's or its outline's, or `mixed`."""
+
+import math
+
+import cv2
+import numpy as np
+
+from ...support.jit import Bytes, Floats
+from .. import tolerances as limits
+from ..pixels.edges import Picture, grown
+from ..record import MIXED
+from .backdrops import is_near_the_border, is_upright_rectangle
+from .candidates import Candidate
+from .claims import Claim
+from .colors import ink_color, name_color
+
+
+def find_color(candidate: Candidate, claim: Claim, picture: Picture) -> tuple[str, str]:
+    """Return the names of the figure's colour and of the background's."""
+    body = grown(claim.stroke | claim.interior, 1)
+    surroundings = picture.rgb[grown(body, 3 + int(candidate.size / 6)) > body]
+    background = np.median(surroundings if len(surroundings) else picture.rgb[0], axis=0).astype(float)
+    behind = name_color(*background)
+    levels = _levels(picture.rgb, background)
+    stroke = claim.stroke
+    if not candidate.is_closed and candidate.widths.min() > 3.5:  # the middle of a bar is its fill
+        core = np.asarray(cv2.erode(stroke, np.ones((3, 3), np.uint8)), np.uint8)
+        stroke = core if core.any() and name_color(*np.median(picture.rgb[core > 0], axis=0)) != "white" else stroke
+    inks = _inks_of_sides(candidate, picture, levels * stroke, background) or [
+        ink_color(picture.rgb, levels * stroke, background)
+    ]
+    outline, name = max(inks, key=lambda ink: [other for _, other in inks].count(ink[1]))
+    if claim.fill is not None:
+        fill = name_color(*claim.fill)
+        if (
+            fill == "white"
+            and is_upright_rectangle(candidate)
+            and is_near_the_border(candidate, picture, 0.88)
+            and name == fill
+        ):
+            return behind, fill  # a frame on the very border of a white page
+        if not _yields_to_outline(claim.fill, outline, background):
+            return fill, behind
+    return MIXED if _is_mixed(inks) else name, behind
+
+
+def _levels(rgb: Bytes, background: Floats) -> Bytes:
+    offsets = np.subtract(rgb, background, dtype=np.float32)
+    return np.asarray(np.sqrt(cv2.transform(offsets * offsets, np.full((1, 3), 1 / 3))), np.uint8)
+
+
+def _yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool:
+    """Say whether a fill is white, or a pale tint of its outline, on white or on the background."""
+    if np.linalg.norm(fill - background) < limits.PALE / 3 * np.linalg.norm(outline - background):
+        return True
+    for paper in (np.full(3, 255.0), background):
+        tint, full = fill - paper, outline - paper
+        if np.linalg.norm(tint) < limits.PALE * np.linalg.norm(full) and (
+            _angle(tint, full) < limits.SAME_HUE or name_color(*fill) == "white"
+        ):
+            return True
+    return False
+
+
+def _inks_of_sides(
+    candidate: Candidate, picture: Picture, levels: Bytes, background: Floats
+) -> list[tuple[Floats, str]]:
+    """Return the ink of each side or line, away from its ends."""
+    if candidate.verdict.vertices is None:
+        return []
+    corners = candidate.verdict.vertices
+    pieces = (
+        np.stack([corners, np.roll(corners, 1, axis=0)], axis=1) if candidate.is_closed else corners.reshape(-1, 2, 2)
+    )
+    reach, inks = int(candidate.widths.max() if not candidate.is_closed else 6 + candidate.size / 20), []
+    for start, end in pieces:
+        mask = np.zeros_like(levels)
+        first, last = (np.array([[0.8, 0.2], [0.2, 0.8]]) @ [start, end]).astype(int).tolist()
+        cv2.line(mask, first, last, 1, max(2, reach))
+        if (own := levels * mask).max() > 3 * limits.LEAST_CONTRAST:
+            inks.append(ink_color(picture.rgb, own, background))
+    return inks
+
+
+def _is_mixed(inks: list[tuple[Floats, str]]) -> bool:
+    """Say whether two inks differ in both hue and name."""
+    return any(
+        name != other_name and _hue_gap(color, other) > limits.MIXED_HUE
+        for color, name in inks
+        for other, other_name in inks
+    )
+
+
+def _hue_gap(color: Floats, other: Floats) -> float:
+    """Return the angle between two colours' hues. Grey is far from every hue."""
+    is_gray = [name_color(*each) in ("black", "gray", "white") for each in (color, other)]
+    return math.pi * (is_gray[0] != is_gray[1]) if any(is_gray) else _angle(color - color.mean(), other - other.mean())
+
+
+def _angle(one: Floats, other: Floats) -> float:
+    return math.acos(np.clip(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-9), -1, 1))

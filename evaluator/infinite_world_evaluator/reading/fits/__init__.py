@@ -1,0 +1,1 @@
+"""Contours become lines or polygons, or the exception that says why they are neither."""

@@ -1,0 +1,75 @@
+"""The robust reader: propose figures, fit each, account for the rest of the ink, and choose.
+
+A bare figure, which is one ink on a flat background, has a single candidate and is read at once.
+"""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ..support.jit import Bytes, Floats
+from . import tolerances as limits
+from .bare import Bare, read_bare
+from .choice.choosing import Explanation, explain
+from .choice.coloring import find_color
+from .choice.doubts import doubt_of_choice
+from .pixels.edges import find_edges
+from .pixels.orientation import standard_frame
+from .record import Point, Reading
+from .tolerances import Tolerances
+
+_BACKDROPS = {"axes", "frame", "grid", "horizon", "shadow", "texture"}
+
+
+def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
+    """Read the figure in RGB pixels."""
+    bare = read_bare(rgb, tolerances)
+    if bare.reading.exception == "blank" or (bare.is_one_ink and bare.is_whole):
+        return bare.reading
+    if bare.is_coarse and bare.is_one_mark and (bare.is_one_ink or bare.reading.exception == "star"):
+        return bare.reading
+    return _read_decorated(rgb, bare, tolerances)
+
+
+def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
+    """Explain the picture at the working size and in a standard orientation, which mirrors and turns do not change."""
+    frame = standard_frame(np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)), (0, len(rgb), 0, rgb.shape[1]))
+    turned, scale = np.ascontiguousarray(frame.crop(rgb)), -(-max(rgb.shape) // limits.WORK_SIDE)
+    size = max(1, round(turned.shape[1] / scale)), max(1, round(turned.shape[0] / scale))
+    picture = find_edges(np.asarray(cv2.resize(turned, size, interpolation=cv2.INTER_AREA)))
+    found = explain(picture, tolerances, bare.is_one_ink) if picture.strong else []
+    if not found or not found[0].is_admissible:
+        return _without_explanation(bare, found)
+    candidate, claim, account, _ = found[0]
+    verdict = candidate.verdict
+    if bare.is_coarse and not (verdict.is_ruled and (candidate.is_closed or account.ignored <= _BACKDROPS)):
+        return bare.reading  # at this size, debris cannot be told from marks unless the figure is exact
+    if bare.is_one_ink and bare.reading.exception and not account.ignored and candidate.drawn == 1:
+        return bare.reading  # with nothing set aside, the explanation is only a coarser look at the same ink
+    color, background = find_color(candidate, claim, picture)
+    sizes = {"size": candidate.size * scale, "stroke": max(claim.outer - claim.inner, 0) * scale}
+    if not candidate.is_closed:
+        sizes["stroke"] = float(np.median(candidate.widths)) * scale
+    measurements = {**bare.reading.measurements, **sizes, **verdict.measurements}
+    reading = Reading(None, None, color, verdict.name, (), measurements, background, tuple(sorted(account.ignored)))
+    if verdict.vertices is None:
+        return reading
+    vertices = _points(frame.to_image(verdict.vertices * scale + 0.5))
+    doubt = doubt_of_choice(found)
+    return replace(reading, figure=verdict.name, count=verdict.count, exception=None, vertices=vertices, doubt=doubt)
+
+
+def _without_explanation(bare: Bare, found: list[Explanation]) -> Reading:
+    """Name the exception. A coarse outline cannot be accounted for by its edges, so its bare reading stands."""
+    reading = bare.reading
+    if reading.exception or (bare.is_one_ink and reading.figure == "lines" and not found):
+        return reading
+    if bare.is_coarse and reading.measurements["stroke"] < limits.SOLID * reading.measurements["size"]:
+        return replace(reading, doubt="some of the ink is not explained")
+    name = found[0].account.unexplained if found else "unresolved"
+    return Reading(exception=name, measurements=reading.measurements)
+
+
+def _points(vertices: Floats) -> tuple[Point, ...]:
+    return tuple((x, y) for x, y in vertices.tolist())

@@ -1,1 +1,0 @@
-"""The stages of the robust reader; `pipeline` runs them in order."""
