@@ -32,7 +32,7 @@ from infinite_world_harness.people.reviewing import ReviewSession
 from infinite_world_harness.people.showing import overlay
 from infinite_world_harness.people.sittings import Sitting
 from infinite_world_harness.reporting import report
-from infinite_world_harness.results import AnswerReport, Comparison, Report
+from infinite_world_harness.result_types import AnswerReport, Comparison, Report
 from infinite_world_harness.rewards import ddpo_reward, trl_reward, verl_reward
 from infinite_world_harness.running import run
 

@@ -10,7 +10,7 @@ from .analysis.differences import pair_reports
 from .analysis.report_scores import open_reports
 from .analysis.standings import rank
 from .output.paper_tables import check_table_name, write_table
-from .results import AnswerReport, Comparison, Report
+from .result_types import AnswerReport, Comparison, Report
 
 
 def compare(

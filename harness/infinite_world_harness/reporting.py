@@ -13,7 +13,7 @@ from infinite_world_generator.worlds.configs import WorldLike, to_world, world_o
 from .analysis.accuracy import read_questions, score_answers, write_accuracy
 from .analysis.evaluation import Evaluation, Progress
 from .output.writing import write_report
-from .results import AnswerReport, Report
+from .result_types import AnswerReport, Report
 from .sources.naming import check_naming
 from .sources.opening import open_source
 from .sources.prompt_files import read_prompts

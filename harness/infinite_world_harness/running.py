@@ -17,7 +17,7 @@ from .models.pipelines import Pipeline, is_pipeline
 from .models.plans import Plan, Selection, template_for
 from .output.writing import installed_versions
 from .reporting import report
-from .results import AnswerReport, Report
+from .result_types import AnswerReport, Report
 
 _LIBRARIES = {"endpoint": ("openai",), "diffusers": ("diffusers", "torch", "transformers"), "callable": ()}
 CONCURRENCY, MOST_CONCURRENCY = 8, 1024

@@ -9,7 +9,7 @@ from typer import echo
 
 from infinite_world_evaluator.language.answers import HEDGED, UNPARSED
 from infinite_world_harness.output import overviews, paper_tables
-from infinite_world_harness.results import AnswerReport, Comparison, Report
+from infinite_world_harness.result_types import AnswerReport, Comparison, Report
 
 
 def print_report(report: Report) -> None:

@@ -43,7 +43,7 @@ def run(
     workers: Workers = None,
 ) -> None:
     """Ask a model to draw or to answer, and write the report. The same command resumes, and ends with 1 until done."""
-    from infinite_world_harness.results import Report
+    from infinite_world_harness.result_types import Report
     from infinite_world_harness.running import run
 
     from .printing import print_answer_report, print_report

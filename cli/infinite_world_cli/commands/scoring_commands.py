@@ -77,7 +77,7 @@ def score(
 ) -> None:
     """Score images against their prompts, or answers against their questions, and write a report."""
     from infinite_world_harness.reporting import report
-    from infinite_world_harness.results import Report
+    from infinite_world_harness.result_types import Report
 
     from .printing import print_answer_report, print_report
 
