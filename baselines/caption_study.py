@@ -19,7 +19,8 @@ from torch.nn import functional
 
 from .common.data import CLASS, Data
 from .common.sentences import ENCODER, embed, whiten
-from .results import GANS, chosen
+from .evidence.run_records import chosen, recorded, shared_version
+from .results import GANS
 
 SHOWN = [(0, 4, 0), (0, 5, 0), (0, 5, 2), (1, 5, 0), (1, 6, 0), (2, 6, 0)]  # figure, count and colour
 
@@ -74,8 +75,8 @@ def main(
         encoders["DAMSM, for AttnGAN"] = torch.load(checkpoint, "cpu", weights_only=True)["model"]["sentences"]
     found, notes = {title: study(vectors, data) for title, vectors in encoders.items()}, [""] * len(encoders)
     for at, (title, name) in enumerate(zip(list(found)[1:], GANS, strict=False), start=1):
-        if (results / f"{name}.json").exists():
-            points = [chosen(run)["seen"] for run in json.loads((results / f"{name}.json").read_bytes())["runs"]]
+        if points := [chosen(run)["seen"] for run in recorded(results, name)]:
+            found[title]["version"] = shared_version(name, points)
             found[title]["paraphrases_agree"] = agree = round(
                 float(np.mean([it["paraphrases_agree"] for it in points])), 3
             )

@@ -1,6 +1,7 @@
 """This script applies proactive optimization (the paper's section 5.1 and algorithm 1) to the pen model.
 
 python -m baselines.proactive --seed 0 --gate always    # or paper; or never, for the reactive model
+python -m baselines.proactive --seed 0 --no-search      # plain interpolation on the count
 
 W is the network, which gradients update. W* is a vector for each figure and count, added to the
 caption's code. Gradients find W* for the classes that have rows, and these solutions are the memory.
@@ -20,6 +21,7 @@ import infinite_world
 
 from .common.cover import to_ink
 from .common.data import Batch, Data
+from .common.interpolation import interpolation_weights
 from .common.training import Model, Settings, train
 from .common.words import tokenize
 from .strokes.pen import COMMANDS, Pen, Strokes, render, to_strokes
@@ -35,6 +37,8 @@ class ProactiveSettings(Settings):
     """Each training step takes this many rows."""
     gate: Literal["always", "paper", "never"] = "always"
     """The proactive step runs after every epoch, only when train loss is above validation loss, or never."""
+    search: bool = True
+    """The proactive step searches near the interpolated W*. With --no-search, it keeps the interpolation."""
     withheld: tuple[int, int, int] = (7, 8, 5)
     """These seen counts of lines, regular and irregular polygons are left out of training, to choose the epoch by."""
     code: int = 16
@@ -71,7 +75,7 @@ class Proactive(Model):
         self.inks = torch.zeros(int(data.classes[:, 2].max()) + 1, 3)
         self.inks[data.classes[:99, 2]] = to_ink(data.images(torch.arange(len(data.classes))[:99])).color
         self.pen = Pen(int(self.tokens.max()) + 1, settings.code, settings.hidden)
-        self.w_star = nn.Parameter(torch.zeros(len(self.shapes), settings.code), settings.gate != "never")
+        self.w_star = nn.Parameter(torch.zeros(len(self.shapes), settings.code))
         self.optimizers = [torch.optim.Adam(self.parameters(), settings.rate, (0.9, 0.99), fused=True)]
 
     def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
@@ -115,18 +119,22 @@ class Proactive(Model):
             if not kin.any():
                 continue
             memory, offsets = solutions[kin], (self.shapes[kin, 1] - count).to(solutions)
-            nearness = 1 / offsets.square()
-            design = torch.stack([torch.ones_like(offsets), offsets], 1)
-            blend = torch.linalg.pinv(design * nearness[:, None])[0] * nearness  # a local linear fit, read at the count
-            expected, spread = blend @ self.signals(memory)[0], 0.3
-            for _ in range(3):
-                steps = torch.randn(self.settings.candidates, len(memory), device=self.device) * spread
-                steps[0] = 0
-                blends = blend + steps - steps.mean(1, keepdim=True)
-                signals, doubt = self.signals(blends @ memory)
-                misfit = (signals - expected).square().sum(1) + 0.3 * doubt + 0.3 * (blends - blend).square().sum(1)
-                blend, spread = blends[misfit.argmin()], spread / 2
+            blend = interpolation_weights(offsets)
+            if self.settings.search:
+                blend = self.search(blend, memory)
             self.w_star[shape] = blend @ memory - said[shape]
+
+    def search(self, blend: Tensor, memory: Tensor) -> Tensor:
+        """Return the blend of stored solutions, near the given one, that best gives the signals which it predicts."""
+        expected, spread = blend @ self.signals(memory)[0], 0.3
+        for _ in range(3):
+            steps = torch.randn(self.settings.candidates, len(memory), device=self.device) * spread
+            steps[0] = 0
+            blends = blend + steps - steps.mean(1, keepdim=True)
+            signals, doubt = self.signals(blends @ memory)
+            misfit = (signals - expected).square().sum(1) + 0.3 * doubt + 0.3 * (blends - blend).square().sum(1)
+            blend, spread = blends[misfit.argmin()], spread / 2
+        return blend
 
     def signals(self, codes: Tensor, tries: int = 6) -> tuple[Tensor, Tensor]:
         """Return, for each code, how often the model's drawings use each command, and how unsure it is of them."""
@@ -159,4 +167,6 @@ def _strokes_of(data: Data, vertices: list[list[list[float]]], figures: list[int
 
 if __name__ == "__main__":
     chosen = tyro.cli(ProactiveSettings)
-    train(f"proactive-{chosen.gate}", chosen, Proactive)
+    name = f"proactive-{chosen.gate}" + ("" if chosen.search else "-interpolation")
+    # In format 1, `--gate never` also kept W* at zero.
+    train(name, chosen, Proactive, oldest_format=2 if chosen.gate == "never" else 1)

@@ -1,8 +1,9 @@
 """This module serves a world's rows to the baselines. Images stay as PNG bytes until a batch needs them."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import datasets
@@ -24,16 +25,21 @@ class Batch(NamedTuple):
 
 
 class Data:
-    """`Data` holds a world's train rows and the captions of all its splits. It builds the world in `folder`."""
+    """`Data` holds a world's train rows and the captions of all its splits. It builds the world in `folder`.
 
-    def __init__(self, folder: Path, world: str, per_class: int | None) -> None:
+    `with_held_out` adds train rows of the held-out classes, as many for each as a seen class has.
+    """
+
+    def __init__(self, folder: Path, world: str, per_class: int | None, with_held_out: bool = False) -> None:
         built = infinite_world.build(world, folder, per_class=per_class)
         self.splits = datasets.load_dataset(str(built.path), built.name).cast_column(
             "image", datasets.Image(decode=False)
         )
         train = self.splits["train"][:]
+        if with_held_out:
+            _add_held_out(train, world)
         self.train_captions = sorted({caption for row in train["captions"] for caption in row})
-        tables = [split.select_columns(["captions", *CLASS])[:].values() for split in self.splits.values()]
+        tables = [[rows[key][:] for key in ("captions", *CLASS)] for rows in (train, *self.splits.values())]
         classes = {text: label for table in tables for texts, *label in zip(*table, strict=True) for text in texts}
         self.captions = self.train_captions + sorted(classes.keys() - self.train_captions)
         self.caption_classes = torch.tensor([classes[caption] for caption in self.captions])
@@ -74,3 +80,14 @@ class Data:
         differences = (batch.classes[:, None] != others.classes[None]).sum(2).float()
         distance = differences.masked_fill(differences == 0, torch.inf) + torch.rand_like(differences)
         return others.captions[distance.argmin(1)]
+
+
+def _add_held_out(train: dict[str, list[Any]], world: str) -> None:
+    """Extend the train split's columns with rows of the held-out classes that the `zero_shot` split does not hold."""
+    seen, held_out = (len(list(infinite_world.prompts(world, it, per_class=1))) for it in ("train", "zero_shot"))
+    first = len(list(infinite_world.prompts(world, "zero_shot")))
+    for index in range(first, first + len(train["id"]) // seen * held_out):
+        row, png = infinite_world.sample(world, "zero_shot", index), io.BytesIO()
+        row["image"].save(png, "PNG", compress_level=1)
+        for key, value in (row | {"image": {"bytes": png.getvalue()}}).items():
+            train[key].append(value)

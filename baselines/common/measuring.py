@@ -1,6 +1,8 @@
 """This module scores the images that a model drew for the seen classes and for the held-out ones."""
 
 import itertools
+import json
+import tempfile
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -10,6 +12,8 @@ import numpy as np
 import infinite_world
 
 SPLITS = {"validation": "seen", "zero_shot": "held_out"}
+FIGURES = {"parallel_lines": "lines", "regular_polygon": "regular", "irregular_polygon": "irregular"}
+Samples = dict[str, np.ndarray]  # for each split, NHWC bytes in the order of its scored prompts
 
 
 def scored_prompts(world: str, split: str, per_class: int) -> list[dict[str, Any]]:
@@ -45,4 +49,18 @@ def measure(samples: Mapping[str, np.ndarray], world: str, per_class: int) -> di
         figures = result.summary() | {key: float(np.mean(values)) if values else None for key, values in shares.items()}
         figures["zsi_ci"] = [round(end, 2) for end in result.zsi_ci]
         sides[side] = {key: round(value, 4) if isinstance(value, float) else value for key, value in figures.items()}
+    return sides
+
+
+def explain(samples: Samples, world: str, per_class: int) -> dict[str, Any]:
+    """Return what `measure` does, with the scores by figure, the counts that were drawn, and the reference scores."""
+    sides = measure(samples, world, per_class)
+    for split, side in SPLITS.items():
+        prompts = scored_prompts(world, split, per_class)
+        images = {prompt["id"]: image for prompt, image in zip(prompts, samples[split], strict=True)}
+        with tempfile.TemporaryDirectory() as folder:
+            summary = infinite_world.report(images, prompts, folder, world=world, workers=1, progress=False).summary
+        details = {key: summary[key] for key in ("confusion", "references")}
+        details |= {"by_figure": summary["by"]["figure"], "exact_ci": summary["by"]["split"][0]["exact_ci"]}
+        sides[side] |= json.loads(json.dumps(details), parse_float=lambda text: round(float(text), 4))
     return sides

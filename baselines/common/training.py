@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -15,7 +15,9 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from .data import Batch, Data
-from .measuring import SPLITS, measure, scored_prompts
+from .measuring import SPLITS, Samples, measure, scored_prompts
+
+RUN_FORMAT = 2  # a record with no format is of format 1, and has no name
 
 
 @dataclass
@@ -42,6 +44,15 @@ class Settings:
     def __post_init__(self) -> None:
         self.scored = min(self.scored, self.per_class or self.scored)  # a smaller world lacks the others' captions
 
+    @property
+    def data_folder(self) -> Path:
+        """Return the folder in which the world is built."""
+        return self.out / f"data-{self.per_class or 'full'}"
+
+    def load_data(self) -> Data:
+        """Return the rows that the model trains on, building the world if it is not built yet."""
+        return Data(self.data_folder, self.world, self.per_class)
+
 
 class Model(nn.Module):
     """A caption-to-image model subclasses this, and gives the loop its optimizers, `learn` and `draw`."""
@@ -67,35 +78,66 @@ class Model(nn.Module):
 
 
 S = TypeVar("S", bound=Settings)
+M = TypeVar("M", bound=Model)
 
 
-def train(name: str, settings: S, make_model: Callable[[S, Data], Model]) -> dict[str, Any]:
-    """Train a model and return the run's record. A stopped run resumes, and ends as an unbroken one would."""
-    folder = settings.out / name / f"seed{settings.seed}"
-    folder.mkdir(parents=True, exist_ok=True)
-    data = Data(settings.out / f"data-{settings.per_class or 'full'}", settings.world, settings.per_class)
+class Trained(NamedTuple, Generic[M]):
+    """`Trained` holds a model after its last epoch, the data that it learnt from, and the run's record."""
+
+    model: M
+    data: Data
+    run: dict[str, Any]
+
+
+def train(name: str, settings: S, make_model: Callable[[S, Data], M], oldest_format: int = 1) -> Trained[M]:
+    """Train a model. A stopped run resumes, and ends as an unbroken one would.
+
+    A checkpoint from before `oldest_format` is refused, for a model whose training has since been corrected.
+    """
+    folder = _folder(name, settings)
+    data = settings.load_data()
     torch.manual_seed(settings.seed)
     model = make_model(settings, data).to(best_device())
     kept = {key: value for key, value in asdict(settings).items() if key not in ("out", "seed")}
-    curve = resume(folder, model, model.optimizers, kept)
-    run = {"seed": settings.seed, "settings": kept, "hardware": hardware(), "curve": curve}
+    curve = resume(folder, model, model.optimizers, kept, oldest_format)
+    run = {"format": RUN_FORMAT, "name": name, "seed": settings.seed, "settings": kept}
+    run |= {"hardware": hardware(), "curve": curve}
     for epoch in range(len(curve) + 1, settings.epochs + 1):
         torch.manual_seed(settings.seed * 10_000 + epoch)
         started, losses = clock(), defaultdict(list)
         for step in model.train().epoch(epoch, data, settings.batch):
             for key, value in step.items():
                 losses[key].append(value)
-        seconds = clock() - started
-        point: dict[str, Any] = {"epoch": epoch, "seconds": round(seconds, 1)}
+        point: dict[str, Any] = {"epoch": epoch, "seconds": round(clock() - started, 1)}
         point |= {"losses": {key: round(float(np.mean(values)), 4) for key, values in losses.items()}}
-        samples = {split: _drawn(model, data, settings, split) for split in SPLITS}
-        np.savez_compressed(folder / f"samples-{epoch:03d}.npz", **samples)  # type: ignore[arg-type]
-        curve.append(point | measure(samples, settings.world, settings.scored))
+        curve.append(_scored(name, settings, point, draw_samples(model, data, settings)))
         save_checkpoint(folder, model, model.optimizers, run)
-        scores = ", ".join(f"{side} ZSI {curve[-1][side]['zsi']:.1f}" for side in SPLITS.values())
-        print(f"{name}, seed {settings.seed}, epoch {epoch}: {scores}; {point['losses']}; {seconds:.0f} s", flush=True)
     (folder / "run.json").write_text(json.dumps(run, indent=1), encoding="utf-8")
-    return run
+    return Trained(model, data, run)
+
+
+def save_variant(name: str, settings: Settings, run: dict[str, Any], samples: Samples) -> None:
+    """Save other samples of a finished run's model as a run of their own, whose curve has only the last epoch."""
+    point = {"epoch": len(run["curve"]), "seconds": 0, "losses": {}}
+    variant = run | {"name": name, "curve": [_scored(name, settings, point, samples)]}
+    (_folder(name, settings) / "run.json").write_text(json.dumps(variant, indent=1), encoding="utf-8")
+
+
+@torch.no_grad()
+def draw_samples(model: Model, data: Data, settings: Settings) -> Samples:
+    """Draw the scored prompts of each split, from the same noise every time."""
+    samples = {}
+    for split in SPLITS:
+        torch.manual_seed(settings.seed)
+        prompts = scored_prompts(settings.world, split, settings.scored)
+        captions = data.places([prompt["caption"] for prompt in prompts]).to(model.device)
+        samples[split] = np.concatenate([to_pixels(model.eval().draw(part)) for part in torch.split(captions, 100)])
+    return samples
+
+
+def to_pixels(images: Tensor) -> np.ndarray:
+    """Turn NCHW images from 0 to 1 into an NHWC array of bytes."""
+    return (images.float().cpu() * 255).round().clamp(0, 255).byte().permute(0, 2, 3, 1).numpy()
 
 
 def best_device() -> torch.device:
@@ -124,13 +166,19 @@ def save_checkpoint(folder: Path, model: nn.Module, optimizers: Sequence[Optimiz
     (folder / "checkpoint.part").replace(folder / "checkpoint.pt")
 
 
-def resume(folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], settings: dict[str, Any]) -> list[Any]:
+def resume(
+    folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], settings: dict[str, Any], oldest_format: int = 1
+) -> list[Any]:
     """Load the folder's checkpoint, if it has one, and return the curve so far."""
     if not (folder / "checkpoint.pt").exists():
         return []
     state = torch.load(folder / "checkpoint.pt", best_device(), weights_only=True)
-    before = state["run"]["settings"]
-    if changed := [key for key, value in settings.items() if key != "epochs" and before.get(key) != value]:
+    if state["run"].get("format", 1) < oldest_format:
+        raise SystemExit(
+            f"{folder} was trained in a way that has since been corrected; choose another --out, or remove it"
+        )
+    before = settings | state["run"]["settings"]  # a setting that is newer than the run is no change
+    if changed := [key for key, value in settings.items() if key != "epochs" and before[key] != value]:
         raise SystemExit(f"{folder} holds a run with another {changed[0]}; choose another --out, or remove it")
     model.load_state_dict(state["model"])
     for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
@@ -138,9 +186,17 @@ def resume(folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], sett
     return list(state["run"]["curve"])
 
 
-@torch.no_grad()
-def _drawn(model: Model, data: Data, settings: Settings, split: str) -> np.ndarray:
-    torch.manual_seed(settings.seed)  # the same noise after every epoch
-    captions = data.places([prompt["caption"] for prompt in scored_prompts(settings.world, split, settings.scored)])
-    images = torch.cat([model.eval().draw(part.to(model.device)).float().cpu() for part in torch.split(captions, 100)])
-    return (images * 255).round().clamp(0, 255).byte().permute(0, 2, 3, 1).numpy()
+def _folder(name: str, settings: Settings) -> Path:
+    folder = settings.out / name / f"seed{settings.seed}"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _scored(name: str, settings: Settings, point: dict[str, Any], samples: Samples) -> dict[str, Any]:
+    """Save an epoch's samples, print their scores, and return its point of the curve with the scores added."""
+    np.savez_compressed(_folder(name, settings) / f"samples-{point['epoch']:03d}.npz", **samples)  # type: ignore[arg-type]
+    point = point | measure(samples, settings.world, settings.scored)
+    scores = ", ".join(f"{side} ZSI {point[side]['zsi']:.1f}" for side in SPLITS.values())
+    title = f"{name}, seed {settings.seed}, epoch {point['epoch']}"
+    print(f"{title}: {scores}; {point['losses']}; {point['seconds']:.0f} s", flush=True)
+    return point

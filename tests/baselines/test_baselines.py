@@ -1,14 +1,13 @@
 """Each real script for a few steps, and what makes each model itself."""
 
 import json
-import runpy
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch", reason="the baselines need the `dev` extra")
-pytestmark = pytest.mark.extra
+pytestmark = [pytest.mark.extra, pytest.mark.filterwarnings("ignore:.*found in sys.modules")]
 
 from transformers import BertConfig, BertModel, BertTokenizer
 
@@ -21,8 +20,6 @@ from baselines.gans.attentive import WordAttention
 from baselines.gans.damsm import damsm_loss, word_match
 from baselines.one_shot import fast_weights
 from baselines.strokes import pen
-
-pytestmark = pytest.mark.filterwarnings("ignore:.*found in sys.modules")
 
 
 @pytest.fixture(scope="module")
@@ -47,31 +44,31 @@ def encoder(out, data):
     return str(out / "encoder")
 
 
-@pytest.fixture
-def script(monkeypatch):
-    def run(name, *arguments):
-        monkeypatch.setattr("sys.argv", [name, *map(str, arguments)])
-        runpy.run_module(f"baselines.{name}", run_name="__main__")
-
-    return run
-
-
 def test_the_scripts_train_and_their_results_are_gathered(script, out, encoder):
     tiny = ("--per-class", 2, "--epochs", 2, "--out", out)
     script("gan_cls", *tiny, "--warm-epochs", 1, "--encoder", encoder)
     script("attngan", "narrow", *tiny, "--warm-epochs", 1, "--blocks", 1)
     for gate in ("always", "paper", "never"):
         script("proactive", *tiny, "--gate", gate, "--candidates", 4)
+    script("proactive", *tiny, "--no-search")
     script("metanet", "--epochs", 1, "--episodes", 3, "--tested", 5, "--out", out)
     places = ("--runs", out, "--results", "results", "--pictures", "pictures")
     script("results", *places)
     script("caption_study", *places, "--per-class", 2, "--encoder", encoder)
-    runs = {path.stem: json.loads(path.read_text()).get("runs") for path in Path("results").iterdir()}
+    runs = {path.stem: json.loads(path.read_text()).get("runs") for path in Path("results").glob("*.json")}
     for name in ("gan_cls", "attngan"):
         first, second = runs[name][0]["curve"]
         assert "discriminator" not in first["losses"] and np.isfinite(second["losses"]["discriminator"])
         assert (second["seen"]["n"], second["held_out"]["n"]) == (180, 72)
-    assert [run["settings"]["gate"] for run in runs["proactive"]] == ["always", "never", "paper"]
+    names = [run["name"] for run in runs["proactive"]]
+    assert names == [f"proactive-{it}" for it in ("always", "always-interpolation", "never", "paper")]
+    # The rows differ only in W* of the classes that have no rows.
+    weights = [torch.load(out / name / "seed0/checkpoint.pt", weights_only=True)["model"] for name in names]
+    is_solved = weights[2]["w_star"].any(1)
+    assert is_solved.sum() == 12 and not torch.equal(weights[0]["w_star"], weights[1]["w_star"])
+    for each in weights:
+        each["w_star"] = each["w_star"][is_solved]
+    assert all(torch.equal(each[key], weights[0][key]) for each in weights for key in each)
     assert 0 <= runs["metanet"][0]["accuracy"] <= 1 and len(list(Path("pictures").iterdir())) >= 4
 
     # Another machine's runs join these, and a run that is gathered again replaces its record.
@@ -90,6 +87,19 @@ def test_a_resumed_run_ends_as_an_unbroken_one(script, encoder):
     assert whole.any() and np.array_equal(whole, broken)
     with pytest.raises(SystemExit, match="another rate"):
         script("gan_cls", *tiny, "--out", "broken", "--rate", 1)
+
+
+def test_an_old_checkpoint_resumes_unless_it_is_of_the_frozen_control(script):
+    tiny = ("--per-class", 1, "--scored", 1, "--candidates", 2)
+    for gate in ("always", "never"):
+        script("proactive", *tiny, "--gate", gate, "--epochs", 1)
+        state = torch.load(path := f"runs/proactive-{gate}/seed0/checkpoint.pt", weights_only=True)
+        del state["run"]["format"], state["run"]["name"], state["run"]["settings"]["search"]
+        torch.save(state, path)
+    script("proactive", *tiny, "--epochs", 2)
+    assert len(json.loads(Path("runs/proactive-always/seed0/run.json").read_text())["curve"]) == 2
+    with pytest.raises(SystemExit, match="since been corrected"):
+        script("proactive", *tiny, "--gate", "never", "--epochs", 2)
 
 
 def test_mismatched_captions_enter_the_discriminators_loss(data, out, encoder):

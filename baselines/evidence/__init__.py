@@ -1,0 +1,1 @@
+"""These modules keep, tabulate and plot what the baselines scored."""

@@ -1,0 +1,67 @@
+"""Kept samples, scoring them again, and the refusal to average scores of different metric versions."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+pytest.importorskip("torch", reason="the baselines need the `dev` extra")
+pytestmark = [pytest.mark.extra, pytest.mark.filterwarnings("ignore:.*found in sys.modules")]
+
+import infinite_world
+from baselines.common.measuring import SPLITS, scored_prompts
+from baselines.evidence import run_records
+from baselines.evidence.sample_sheets import load_sheet, save_sheet
+
+PLACES = ("--results", "results", "--pictures", "pictures")
+
+
+@pytest.fixture(scope="module")
+def real():
+    rows = {split: range(len(scored_prompts("3-9", split, 1))) for split in SPLITS}
+    return {it: np.stack([infinite_world.sample("3-9", it, row)["image"] for row in rows[it]]) for it in SPLITS}
+
+
+def finish(name, seed, samples, **settings):
+    """Leave what a run of format 1 left."""
+    folder = Path(f"runs/{name}/seed{seed}")
+    folder.mkdir(parents=True)
+    np.savez(folder / "samples-001.npz", **samples)
+    curve = [{"epoch": 1, "seconds": 1, "losses": {}}]
+    run = {"seed": seed, "settings": {"world": "3-9", "scored": 1, **settings}, "curve": curve}
+    (folder / "run.json").write_text(json.dumps(run))
+
+
+def test_a_sheet_gives_back_every_pixel(real):
+    noise = {split: np.random.default_rng(0).integers(0, 256, it.shape, np.uint8) for split, it in real.items()}
+    save_sheet(noise, Path("sheet.webp"))
+    loaded = load_sheet(Path("sheet.webp"), "3-9", 1)
+    assert all(np.array_equal(loaded[split], noise[split]) for split in SPLITS)
+    with pytest.raises(SystemExit, match="not a sheet of 252 samples"):
+        load_sheet(Path("sheet.webp"), "3-9", 2)
+
+
+def test_versions_are_not_averaged_until_the_kept_samples_are_scored_again(script, real, capsys):
+    for seed in (0, 1):
+        finish("gan_cls", seed, real)
+    script("results", *PLACES)
+    shutil.rmtree("runs")
+    runs = run_records.recorded(Path("results"), "gan_cls")
+    right = json.dumps(runs)
+    runs[1]["reported"]["seen"] |= {"version": "0", "zsi": 12.0}
+    run_records.record(Path("results"), "gan_cls", runs)
+    capsys.readouterr()
+    with pytest.raises(SystemExit, match=r"GAN-CLS: scores of metric versions 0 and \d+ cannot be averaged"):
+        script("results", *PLACES)
+    assert "GAN-CLS" not in capsys.readouterr().out
+    script("results", *PLACES, "--rescore")
+    assert json.dumps(run_records.recorded(Path("results"), "gan_cls")) == right
+    assert "100.0 (100.0 to 100.0)" in capsys.readouterr().out
+
+
+def test_an_old_run_with_frozen_weights_is_not_taken_for_the_control(script, real):
+    finish("proactive-never", 0, real, gate="never")
+    script("results", *PLACES)
+    assert [path.name for path in Path("results/samples").iterdir()] == ["proactive-frozen-seed0.webp"]
