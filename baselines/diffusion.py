@@ -2,7 +2,7 @@
 
 python -m baselines.diffusion --seed 0
 python -m baselines.diffusion --seed 0 --control    # the held-out classes are in its training data too
-python -m baselines.diffusion --preset gpu
+python -m baselines.diffusion --preset long         # or gpu
 
 A run that is not a control ends with two more sets of samples, which need no training. One is drawn after the proactive
 step. The other holds real images that have been encoded and decoded, and shows the most that the model could score.
@@ -35,13 +35,13 @@ DECAYING = 0.7  # the last share of training, over which the learning rate falls
 class DiffusionSettings(Settings):
     """Train the diffusion model, or its control."""
 
-    preset: Literal["cpu", "gpu"] = "cpu"
-    """This sets the other flags' defaults. Those shown are for a CPU, and `gpu` trains a larger model for longer."""
+    preset: Literal["short", "long", "gpu"] = "short"
+    """This sets the other flags' defaults. `long` takes four times the steps, and `gpu` trains a larger model."""
     control: bool = False
     """Train on the held-out classes too, for the same number of steps."""
-    epochs: int = 6
+    epochs: int = 2
     """Training lasts this many epochs. The learning rate falls to zero at the end of the last."""
-    steps: int = 2400
+    steps: int = 1200
     """An epoch has this many steps, each on rows drawn at random."""
     batch: int = 256
     """Each training step takes this many rows."""
@@ -70,7 +70,8 @@ class DiffusionSettings(Settings):
 
 
 PRESETS = {
-    "cpu": DiffusionSettings(),
+    "short": DiffusionSettings(),
+    "long": DiffusionSettings(preset="long", epochs=4, steps=2400),
     "gpu": DiffusionSettings(
         preset="gpu", epochs=10, steps=10_000, batch=1024, rate=1e-3, components=192, code=128, width=1024, blocks=8
     ),
@@ -155,13 +156,15 @@ class Diffusion(Model):
 
 def main(settings: DiffusionSettings) -> None:
     """Train the model or its control. For the model, also score the proactive step and the encoding alone."""
-    trained: Trained[Diffusion] = train("diffusion-control" if settings.control else "diffusion", settings, Diffusion)
+    # Each preset has its own name, so that its runs neither replace another's nor are averaged with them.
+    name = "diffusion" if settings.preset == "short" else f"diffusion-{settings.preset}"
+    trained: Trained[Diffusion] = train(f"{name}-control" if settings.control else name, settings, Diffusion)
     if not settings.control:
         model, data, run = trained
         model.propose(data)
-        save_variant("diffusion-proactive", settings, run, draw_samples(model, data, settings))
+        save_variant(f"{name}-proactive", settings, run, draw_samples(model, data, settings))
         if settings.seed == 0:  # other seeds would repeat the same real images
-            save_variant("diffusion-encoding", settings, run, {split: model.round_trip(split) for split in SPLITS})
+            save_variant(f"{name}-encoding", settings, run, {split: model.round_trip(split) for split in SPLITS})
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The evaluator against model-labelled samples of the GAN baselines.
+"""The evaluator against model-labelled samples of the GAN and diffusion baselines.
 
 python -m benchmarks.agreement
 
@@ -17,7 +17,8 @@ from PIL import Image
 import infinite_world
 
 FOLDER = Path(__file__).with_name("samples")
-SETS = ("tuning", "held-back")
+SETS = ("tuning", "held-back")  # of the GANs
+DIFFUSION_SET = "diffusion-held-back"
 
 
 class Sample(NamedTuple):
@@ -48,7 +49,7 @@ def samples(name: str) -> Iterator[Sample]:
 
 if __name__ == "__main__":
     print("| Set | Label | Images | Read as a figure | Agree | Score 100 |\n|---|---|---|---|---|---|")
-    for each in SETS:
+    for each in (*SETS, DIFFUSION_SET):
         every = list(samples(each))
         for shows in ("clear", "doubtful", "none"):
             its = [it for it in every if it.shows == shows]

@@ -28,7 +28,7 @@ def save_sheet(samples: Samples, path: Path) -> None:
     cells = np.pad(images, ((0, across**2 - len(images)), (0, 0), (0, 0), (0, 0)))
     sheet = cells.reshape(across, across, size, size, 3).swapaxes(1, 2).reshape(across * size, across * size, 3)
     path.parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(sheet).save(path, lossless=True, quality=100)
+    Image.fromarray(sheet).save(path, lossless=True)
 
 
 def load_sheet(path: Path, world: str, per_class: int) -> Samples:

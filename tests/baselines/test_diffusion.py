@@ -66,12 +66,13 @@ def test_a_stopped_run_ends_as_an_unbroken_one(out, monkeypatch):
 
 def test_the_gpu_preset_gives_defaults_that_flags_override(script, monkeypatch):
     def stop(name, settings, model):
-        raise SystemExit(settings)
+        raise SystemExit((name, settings))
 
     monkeypatch.setattr("baselines.common.training.train", stop)
     with pytest.raises(SystemExit) as stopped:
         script("diffusion", "--preset", "gpu", "--blocks", 2)
-    assert vars(stopped.value.code) == vars(diffusion.PRESETS["gpu"]) | {"blocks": 2}
+    name, settings = stopped.value.code
+    assert name == "diffusion-gpu" and vars(settings) == vars(diffusion.PRESETS["gpu"]) | {"blocks": 2}
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])
