@@ -13,8 +13,8 @@ from torch import Tensor, nn
 
 from .common.cover import Ink
 from .common.data import Data
+from .common.tokenizing import tokenize
 from .common.training import train
-from .common.words import tokenize
 from .gans.adversarial import Gan, GanSettings, Text
 from .gans.attentive import StackedGenerator
 from .gans.damsm import Damsm, damsm_loss

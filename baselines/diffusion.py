@@ -22,8 +22,8 @@ import infinite_world
 from .common.data import Batch, Data
 from .common.interpolation import interpolation_weights
 from .common.measuring import SPLITS, scored_prompts
+from .common.tokenizing import PADDING, tokenize
 from .common.training import Model, Settings, Trained, draw_samples, save_variant, to_pixels, train
-from .common.words import PADDING, tokenize
 from .flow.denoiser import Denoiser
 from .flow.latents import Latents, to_fields
 

@@ -13,7 +13,7 @@ from .common.data import Data
 from .common.sentences import ENCODER, embed, whiten
 from .common.training import train
 from .gans.adversarial import Drawing, Gan, GanSettings, Text
-from .gans.layers import Start, ToCover, doubling, to_color
+from .gans.generator_layers import Start, ToCover, doubling, to_color
 
 
 @dataclass

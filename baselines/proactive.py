@@ -22,8 +22,8 @@ import infinite_world
 from .common.cover import to_ink
 from .common.data import Batch, Data
 from .common.interpolation import interpolation_weights
+from .common.tokenizing import tokenize
 from .common.training import Model, Settings, train
-from .common.words import tokenize
 from .strokes.pen import COMMANDS, Pen, Strokes, render, to_strokes
 
 

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from .adversarial import Drawing, Text
 from .critics import reparameterized
-from .layers import Start, ToCover, doubling, to_color
+from .generator_layers import Start, ToCover, doubling, to_color
 
 CONDITION = 16
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..common.words import PADDING
+from ..common.tokenizing import PADDING
 from .adversarial import Text
 
 SHARPEN_REGIONS, SHARPEN_WORDS, SHARPEN_BATCH = 5.0, 5.0, 10.0  # Xu et al.'s three gammas

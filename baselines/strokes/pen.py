@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..common.words import PADDING
+from ..common.tokenizing import PADDING
 
 MOVE, DRAW, CLOSE, STOP = range(4)
 COMMANDS, MIXTURE, SMOOTHING = 4, 4, 4  # the last is how many times larger an image is drawn before it is reduced
