@@ -174,7 +174,7 @@ STAR_CENTRE = 0.015  # share of size squared; the central hole of a {7/3} star h
 STAR_SPREAD = 2.5  # widest notch over narrowest
 
 # Colour
-SAME_INK = math.cos(math.radians(38))  # pixel scales whose colours leave the background this alike are one ink
+SAME_INK = math.cos(math.radians(38))  # pixels whose colours leave the background this alike are one ink
 PLATEAU = 0.5  # share of a stroke at full strength below which it is diluted by the background
 MOST_DILUTION = 5.0  # a hairline covers at least a fifth of a pixel
 GRAY_CHROMA = 0.09  # range of the channels over 255, below which no hue is seen,

@@ -92,7 +92,7 @@ def _regions(sheet: _Sheet) -> Iterator[Candidate]:
             sheet.layer.name != "edges"
             and sum(hole.area for hole in marks.holes if contour.holds(hole)) > contour.area / 10
         )
-        is_a_stroke = 2 * contour.area / contour.length < 1.5 * limits.PEN_SHARE * contour.size
+        is_a_stroke = 4 * contour.area / contour.length**2 < 1.5 * limits.PEN_SHARE
         if (
             contour.size >= least
             and not is_a_stroke

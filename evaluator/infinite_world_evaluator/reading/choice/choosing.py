@@ -3,8 +3,8 @@
 A candidate is *admissible* if the picture has an edge along most of it, and all other ink is decoration. Among those,
 the best has the highest merit:
 
-    merit = its share of the picture's edges + its support - a cost for each side + a bonus if it is ruled
-            - a cost if it is of a kind that decoration easily fakes
+    merit = the share of the picture's edges that it and its shadow have + its support - a cost for each side
+            + a bonus if it is ruled - a cost if it is of a kind that decoration easily fakes
 
 The search ends early at a candidate that leaves nothing to another explanation.
 """
@@ -15,12 +15,14 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import tolerances as limits
+from ..fits.verdict import exception
 from ..pixels.edges import Picture, is_upright
 from ..pixels.layers import find_layers
 from ..tolerances import Tolerances
 from .accounting import Account, account_for
 from .candidates import Candidate, propose
 from .claims import Claim, stake_claim
+from .diagonals import find_diagonal
 
 _AMBIGUOUS = {"shading", "shadow", "symbol", "mark"}  # another layer may show these as part of a better figure
 
@@ -51,15 +53,25 @@ def explain(picture: Picture, tolerances: Tolerances, is_one_ink: bool) -> list[
         for candidate in propose(layer, picture, tolerances):
             if any(_is_the_same(candidate, each.candidate) for each in found):
                 continue
-            claim = stake_claim(candidate, picture)
-            if claim is not None and all(
-                _merit(candidate, claim) > each.merit - 0.2 for each in found if each.is_admissible
-            ):
-                account = account_for(candidate, claim, picture, tolerances.faint)
-                found.append(Explanation(candidate, claim, account, _merit(candidate, claim) - len(found) / 1000))
+            to_beat = max((each.merit for each in found if each.is_admissible), default=-np.inf)
+            if explanation := _weigh(candidate, picture, tolerances.faint, to_beat):
+                found.append(explanation._replace(merit=explanation.merit - len(found) / 1000))
         if any(map(_is_conclusive, found)):
             break
     return sorted(found, key=lambda each: (not each.is_admissible, -each.merit))
+
+
+def _weigh(candidate: Candidate, picture: Picture, faint: float, to_beat: float) -> Explanation | None:
+    """Explain the picture by one candidate, unless the picture does not show it or it is far behind the best."""
+    claim = stake_claim(candidate, picture)
+    if claim is None or (merit := _merit(candidate, claim)) < to_beat - limits.SUSPECT_COST:
+        return None
+    if (diagonal := find_diagonal(candidate, claim, picture)) is not None:
+        merit += picture.share_of(diagonal)
+        candidate = candidate._replace(verdict=exception("tangled"))
+        claim = claim._replace(is_own=claim.is_own | diagonal)
+    account = account_for(candidate, claim, picture, faint)
+    return Explanation(candidate, claim, account, merit + account.shadow_share)
 
 
 def _merit(candidate: Candidate, claim: Claim) -> float:

@@ -60,8 +60,7 @@ def stake_claim(candidate: Candidate, picture: Picture) -> Claim | None:
         ink = np.zeros_like(inside)
         cv2.fillPoly(ink, [_fixed_point(contour) for contour in candidate.overshoots], 1, shift=4)
         is_own |= sample(grown(ink, 2), edges.points) > 0
-    weights = np.maximum(0, edges.strength - picture.texture)
-    share = float(weights[is_own].sum() / (weights.sum() + 1))
+    share = picture.share_of(is_own)
     support = _support(candidate, picture, along[on_path], edges.strength[on_path])
     if share < limits.LEAST_SHARE or support < limits.LEAST_SUPPORT:
         return None

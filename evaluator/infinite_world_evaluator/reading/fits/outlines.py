@@ -164,6 +164,8 @@ def _judge_loop(loop: Loop, size: float, stroke: float, ink: Ink, tolerances: To
     gap = loop.gap * len(fit.sides) / loop.length
     if gap > tolerances.gap:
         return exception("open", gap=gap)
+    if np.median(fit.sides[:, LENGTH]) < 2 * loop.period:
+        return exception("curved")  # each dash of a curve is nearly straight
     fit = without_stubs(fit, 1.3 * loop.period) if loop.period else fit
     verdict = judge_polygon(fit, corners(fit.sides, 0.0), pixel, tolerances)
     return verdict._replace(measurements={**verdict.measurements, "gap": gap})

@@ -51,6 +51,11 @@ class Picture(NamedTuple):
     strong: float  # the strength of the boldest edges
     texture: float  # the strength that edges reach nearly everywhere
 
+    def share_of(self, chosen: Flags) -> float:
+        """Return the share of all the edges' strength, above that of the texture, which the chosen ones have."""
+        weights = np.maximum(0, self.edges.strength - self.texture)
+        return float(weights[chosen].sum() / (weights.sum() + 1))
+
     def raster(self, edges: Edges, reach: int = 0) -> Bytes:
         """Return a mask that is 1 within `reach` pixels of the given edges."""
         mask = np.zeros(self.gradient.shape, np.uint8)
