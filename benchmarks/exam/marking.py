@@ -14,3 +14,8 @@ def is_right(group: str, case: Case, reading: Reading, method: str = "robust") -
     if group in ("near miss", "gaming"):
         return grade(reading, to_target(case.target), method).score < 100
     return reading.exception in case.exceptions or grade(reading, to_target(case.target)).score == 100
+
+
+def is_silently_miscounted(case: Case, reading: Reading) -> bool:
+    """Say whether a reading gives a count that the image does not show, and has no doubt about it."""
+    return reading.count not in (None, case.target.get("count")) and reading.doubt is None

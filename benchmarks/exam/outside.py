@@ -7,7 +7,13 @@ from pathlib import Path
 
 from .cases import Case
 
-SETS = ("blindtest", "quickdraw", "hds", "lucide", "decorated")
+ROWS = ("blindtest", "quickdraw", "hds", "lucide", "decorated, a figure", "decorated, no single figure")
+
+
+def cases_of_row(folder: Path, row: str, half: str) -> Iterator[Case]:
+    """Yield the cases of one row of the table, which is a set of images or the part of it that shows a figure or none."""
+    name, _, part = row.partition(", ")
+    return (case for case in outside_cases(folder, name, half) if not part or bool(case.target) == (part == "a figure"))
 
 
 def outside_cases(folder: Path, name: str, half: str) -> Iterator[Case]:
