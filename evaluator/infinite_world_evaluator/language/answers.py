@@ -7,16 +7,19 @@ Two claims that stand side by side are a hedge, which is wrong. An answer that l
 
 from collections.abc import Iterable
 
+from ..reading.catalog import CATALOG
 from ..support.errors import TargetError
 from ..support.replies import final_answer
 from .mentions import HEDGED
+from .respelling import with_counted_sides, with_letters, without_other_families
 from .stances import RETRACTION, Claim, Stance, claims_in
 from .targets import Target
 from .vocabulary import family
 
-__all__ = ["HEDGED", "KINDS", "UNPARSED", "parse_answer", "true_answer"]
+__all__ = ["HEDGED", "KINDS", "LETTER_KINDS", "UNPARSED", "parse_answer", "true_answer"]
 
-KINDS = ("count", "figure", "regularity", "color")
+LETTER_KINDS = ("neighbor", "highest", "longest_side", "longest_line")  # no target tells their answers
+KINDS = ("count", "figure", "regularity", "color", "shape", *LETTER_KINDS)
 UNPARSED = "unparsed"
 LONGEST_ANSWER = 100_000  # characters outside the reasoning; of a longer one, the end is read
 
@@ -33,17 +36,27 @@ def true_answer(kind: str, target: Target) -> str:
         "figure": figure and figure.replace("_", " "),
         "regularity": figure and is_polygon and figure.partition("_")[0],
         "color": target.color,
+        "shape": target.figure in CATALOG and CATALOG[target.figure].nouns and target.figure,
     }
-    if kind not in answers:
+    if kind not in KINDS:
         raise TargetError(f"kind must be one of {', '.join(KINDS)}, not {kind!r}")
-    if not answers[kind]:
+    if not answers.get(kind):
         raise TargetError(f"its figure, count and color give no answer to a question of {kind}")
     return str(answers[kind])
 
 
-def parse_answer(text: str, kind: str) -> str:
-    """Return a reply's final claim, in the form of `true_answer`, or else `HEDGED` or `UNPARSED`."""
+def parse_answer(text: str, kind: str, figure: str = "", question: str = "") -> str:
+    """Return a reply's final claim, in the form of `true_answer`, or else `HEDGED` or `UNPARSED`.
+
+    The family of `figure` tells what a count is of, and `question` tells which letter was given and not claimed.
+    """
     text = final_answer(text)[-LONGEST_ANSWER:]
+    if kind in LETTER_KINDS:
+        return _final_claim(claims_in(with_letters(text, kind == "longest_side", question), "letter"))
+    if kind == "shape":
+        text = without_other_families(text, figure)
+    if kind == "count":
+        text = with_counted_sides(text, figure)
     if kind == "regularity":
         return _regularity(text)
     if kind != "figure":

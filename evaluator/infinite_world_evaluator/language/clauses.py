@@ -13,11 +13,11 @@ from .tagging import Clause, Word, sentences_of
 LONGEST_CLAUSE = 50  # words that the grammar parses at once; its time grows faster than their number
 MOST_PARSED = 300  # such words in a whole caption
 
-_FIGURE_NOUNS = {"POLYGON", "LINES", "SHAPE"}
+_FIGURE_NOUNS = {"POLYGON", "LINES", "SHAPE", "GROUP", "SOLID"}
 # A clause with one of these tags may bear on the target, so the grammar must account for all of it.
 _BEARING = _FIGURE_NOUNS | set(
     "NUMBER DECIMAL COUNT SIDED SIDE CORNER ANGLE ONE_PART DEGREES DIRECTION FORM FOREIGN KIND UNEVEN EQUAL IMPLIED "
-    "COLOR HUE STROKE FILL IT MUTUAL NO NOT ADD".split()
+    "COLOR HUE STROKE FILL IT MUTUAL NO NOT ADD BASE".split()
 )
 # One of these shows that a clause is about the picture or the task.
 _TOPICAL = {"PICTURE", "STYLE", "MEDIUM", "TASK", "GROUND", "BACKGROUND", "MEASURE", "SEND", "BY", "FOR", "ON", "NO"}

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from ..reading.catalog import CATALOG
 from ..support.errors import TargetError
 from .clauses import Parsed
 from .tagging import Word
@@ -35,6 +36,9 @@ class _Claims:
     is_polygon: bool = False
     lines: list[Word] = field(default_factory=list)  # the nouns for lines, be they the figure or a polygon's sides
     introduced: list[list[Word]] = field(default_factory=list)  # by clause, the nouns that bring in a figure
+    compounds: list[Word] = field(default_factory=list)  # the nouns for groups and solids
+    has_base: bool = False
+    has_parts: bool = False  # it speaks of sides, corners or angles, and not as those of a base
     kinds: list[str] = field(default_factory=list)
     polygon_kinds: list[str] = field(default_factory=list)  # "equal" makes a polygon regular, but lines not parallel
     implied: list[str] = field(default_factory=list)  # words that only a regular or parallel figure can be held to
@@ -51,6 +55,10 @@ def target_of_clauses(clauses: Iterable[list[Parsed]]) -> Target:
     claims = _Claims()
     for clause in clauses:
         _collect(claims, clause)
+    if claims.compounds:
+        return _compound_target(claims)
+    if claims.has_base:
+        raise TargetError("only a prism or a pyramid has a base that can be scored")
     if not claims.is_polygon and not claims.lines:
         raise TargetError("it names no figure, such as lines, a polygon or a hexagon")
     _check_one_figure(claims)
@@ -61,6 +69,31 @@ def target_of_clauses(clauses: Iterable[list[Parsed]]) -> Target:
     if claims.implied and figure not in ("regular_polygon", "parallel_lines"):
         raise TargetError(f"{claims.implied[0]!r} cannot be scored")
     return Target(figure, _count(claims), _color(claims))
+
+
+def _compound_target(claims: _Claims) -> Target:
+    """Return the group or solid that the claims ask for. Of a solid's proportions only its base's sides are checked."""
+    figure = str(_agreed(word.meaning for word in claims.compounds))
+    nouns = [word for clause in claims.introduced for word in clause]
+    is_solid = family(figure) == "solid"
+    if (
+        len(nouns) > 1
+        or claims.lines
+        or (is_solid and set(claims.figures) - {1})
+        or (claims.is_polygon and not is_solid)
+    ):
+        raise TargetError("it asks for more than one figure")
+    if claims.has_parts or claims.implied or (claims.has_base and not is_solid):
+        raise TargetError(f"of {claims.compounds[0].text!r} only the count and the colour can be scored")
+    for kind in claims.kinds:
+        if not (kind == "regular_polygon" and figure != "triangles") and not (is_solid and claims.sides == [4]):
+            raise TargetError(f"{kind.partition('_')[0]!r} cannot be scored of {claims.compounds[0].text!r}")
+    implied = [CATALOG[figure].nouns[word.text] for word in claims.compounds]
+    count = _agreed(filter(None, [*claims.sides, *implied] if is_solid else claims.figures))
+    if 0 in claims.figures + claims.sides or (count is None and claims.stray_numbers):
+        raise TargetError("its count is not clear")
+    claims.is_polygon = not is_solid  # the shapes of a group take their colour as a polygon does
+    return Target(figure, count, _color(claims))
 
 
 def _collect(claims: _Claims, clause: list[Parsed]) -> None:
@@ -85,10 +118,15 @@ def _collect(claims: _Claims, clause: list[Parsed]) -> None:
                 claims.is_polygon |= meaning == "polygon"
             case "SIDE" | "CORNER" | "ANGLE":
                 claims.is_polygon |= bool(tags & {"NUMBER", "EQUAL", "DEGREES"})
+                claims.has_parts |= "base" not in within
+            case "GROUP" | "SOLID":
+                claims.compounds.append(word)
+            case "BASE" if "base" in within:
+                claims.has_base = True
             case "LINES":
                 claims.lines.append(word)
             case "NUMBER":
-                (claims.sides if within & _PARTS else claims.figures).append(int(meaning))
+                (claims.sides if within & {"base", *_PARTS} else claims.figures).append(int(meaning))
             case "KIND" | "UNEVEN":
                 claims.kinds.append(meaning)
             case "EQUAL" if is_of_angles and meaning == "regular_polygon":
@@ -118,7 +156,7 @@ def _check_attachment(clause: list[Parsed]) -> None:
 def _introduced(clause: list[Parsed]) -> Iterator[Word]:
     """Yield the nouns that bring in a figure. The "clean lines" of a list of styles do not, and "five lines" do."""
     for at, (word, within) in enumerate(clause):
-        if word.tag not in ("POLYGON", "LINES", "SHAPE") or not within & {"figure", "renamed"}:
+        if word.tag not in ("POLYGON", "LINES", "SHAPE", "GROUP", "SOLID") or not within & {"figure", "renamed"}:
             continue
         before = max((place for place in range(at) if clause[place].within != within), default=0)
         tags = {each.word.tag for each in clause[before:at]}  # of the noun's phrase, and of the word before it
@@ -127,6 +165,9 @@ def _introduced(clause: list[Parsed]) -> Iterator[Word]:
         if tags & {"AND", "ADD"} and tags & {"A", "NUMBER"} and "figure" in within and word.tag == "SHAPE":
             yield word
         elif word.tag == "POLYGON" and is_new:
+            if at + 1 == len(clause) or clause[at + 1].word.tag != "SOLID":  # "a square pyramid" is one figure
+                yield word
+        elif word.tag in ("GROUP", "SOLID") and "figure" in within:
             yield word
         elif word.tag == "LINES" and is_new and tags & {"NUMBER", "A", "AND", "ADD"}:
             yield word

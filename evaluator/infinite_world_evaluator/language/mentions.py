@@ -1,4 +1,4 @@
-"""An answer's mentions of a count, a colour, a regularity or a family of figures are found and marked here.
+"""An answer's mentions of a count, a colour, a regularity, a figure or a letter are found and marked here.
 
 Each function takes a `normalized` clause, and writes `@value` in place of each mention that may answer the question.
 It writes `%value` for a passing mention, such as the count of some of the sides, and leaves other words as they are.
@@ -7,9 +7,10 @@ It writes `%value` for a passing mention, such as the count of some of the sides
 import re
 from collections.abc import Callable
 
-from .words import COLOR_WORDS, SIDES, UNEVEN_SHAPES
+from .words import COLOR_WORDS, COMPOUND_NOUNS, SIDES, UNEVEN_SHAPES
 
 HEDGED = "hedged"
+LETTERED = "lettered"  # is put before a letter that names a corner or a line, since `normalized` loses its case
 
 _SHAPE = "|".join(SIDES)
 _COUNTED = r"(?:sides?|sided|edges?|lines?|segments?|strokes?|stripes?|bars?|gon|corners|vertices|angles)"
@@ -147,9 +148,20 @@ def _parallel(words: re.Match[str]) -> str:
     return "not @lines" if "not" in words[0].split() else "@lines"
 
 
+def _compounds(clause: str) -> str:
+    nouns = {noun.removesuffix("s"): figure for noun, figure in COMPOUND_NOUNS.items()}
+    return re.sub(rf"\b({'|'.join(nouns)})s?\b", lambda noun: f"@{nouns[noun[1]]}", clause)
+
+
+def _letters(clause: str) -> str:
+    return re.sub(rf"\b{LETTERED}([a-z]+)\b", lambda name: f"@{name[1].upper()}", clause)
+
+
 MARKERS: dict[str, Callable[[str], str]] = {
     "count": _counts,
     "color": _colors,
     "regularity": _regularities,
     "family": _families,
+    "shape": _compounds,
+    "letter": _letters,
 }

@@ -37,6 +37,8 @@ _KEYS = {
     "color": r"(?:(?:figure|shape|line|stroke)[_ ])?colou?r",
     "regularity": r"regularity|figure|type",
     "family": r"figure|shape|type",
+    "shape": r"figure|shapes?|solid|type",
+    "letter": r"letters?|corner|line|side",
 }
 _JSON_PAIR = re.compile(r""""([\w ]{1,40})"\s{0,9}:\s{0,9}("(?:[^"\\]|\\.){0,5000}"|\[[^\]{]{0,200}\]|[\w.-]{1,40})""")
 _BOX = re.compile(

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from importlib import resources
 from typing import NamedTuple
 
-from .vocabulary import ALL_COLORS
-from .words import COLOR_WORDS, SIDES, normalized
+from .vocabulary import ALL_COLORS, family
+from .words import COLOR_WORDS, COMPOUND_NOUNS, SIDES, normalized
 
 _UNITS = "px|pixels?|pt|units?|mm|cm|inch(?:es)?|percent|k|p|dpi|bit|mp"
 _NUMBER = r"\d+(?:\.\d+)?"
 _PICTURE = "(?:image|picture|frame|canvas|background|paper|page|viewbox)"
 _ANY_POLYGON = "|".join(["polygon", "gon", *SIDES])
+_ANY_SOLID = "|".join(noun for noun, figure in COMPOUND_NOUNS.items() if family(figure) == "solid")
 # Words that a pattern recognizes, tried in this order before the lexicon. A pattern's group is the word's meaning.
 _PATTERNS = {
     "MEASURE": rf"{_NUMBER}(?: (?:{_UNITS}))? (?:x|by) {_NUMBER}(?: (?:{_UNITS}))?"
@@ -27,7 +28,7 @@ _PATTERNS = {
     "POLYGON": r"(\d+) gon",
     "SIDED": r"(\d+) (?:sided|cornered|edged)",
     "DECIMAL": r"\d+\.\d+",
-    "FOREIGN": rf"(?:{_ANY_POLYGON})e?s",
+    "FOREIGN": rf"(?!(?:{'|'.join(COMPOUND_NOUNS)}) )(?:{_ANY_POLYGON})e?s",
     "UNEVEN": r"right(?: angle)?(?= triangle)",
     "LOOK": rf"(?:square|rectangular)(?= (?:\d+ x \d+ )?{_PICTURE})"
     r"|interior(?= angles)|looks? like(?= $)",
@@ -50,6 +51,8 @@ _NOT_PROSE = re.compile(
 # Three pairs of lines are six lines, but three pairs of parallel lines need not be six parallel lines.
 _PAIRS = re.compile(r"\b(?:(?:a |1 )?(pair|trio)|(\d+) pairs(?!(?: \w+){1,6} parallel)) of\b")
 _REWORDINGS = [
+    (re.compile(rf"\b3 (?:d|dimensional) (?=(?:\w+ ){{0,5}}(?:{_ANY_SOLID})\b)"), ""),  # it goes without saying
+    (re.compile(rf"\b({_ANY_POLYGON}|sided)(al)? based (?=(?:{_ANY_SOLID})\b)"), r"\1\2 "),
     (re.compile(r"\b(\d+) , \1 ,"), r"\1"),  # "five (5) lines"
     (re.compile(rf"({_PICTURE}(?: should| must)? (?:is|be)) (?:square|rectangular)\b"), r"\1 wide"),
     (re.compile(r"\bnot an? (regular|irregular) (?:1|polygon|shape)\b"), r"not \1"),
@@ -62,6 +65,7 @@ _REWORDINGS = [
     (re.compile(r"(?<=:)(?: [.,])+"), ""),  # what follows a colon belongs to it, even on the next line
 ]
 _NOUNS = {"POLYGON", "LINES", "SHAPE", "SIDE", "CORNER", "ANGLE", "BACKGROUND", "GROUND", "PICTURE", "TASK", "TOTAL"}
+_NOUNS |= {"GROUP", "SOLID"}
 _ADJECTIVES = {"LOOK", "TRAIT", "KIND", "UNEVEN", "PERFECT", "DIRECTION", "SIDED", "COLOR", "WORD", "STYLE", "FILLER"}
 _ADJECTIVES |= {"MEDIUM", "EQUAL"}
 
@@ -115,6 +119,7 @@ def _lexicon() -> dict[str, Word]:
     for name, sides in SIDES.items():
         words += [Word("POLYGON", name, str(sides)), Word("SIDED", f"{name}al", str(sides))]
         words.append(Word("SIDED", f"{name} shaped", str(sides)))
+    words += [Word(family(figure).upper(), noun, figure) for noun, figure in COMPOUND_NOUNS.items()]
     listed = list(listed_words())
     plurals = [Word(tag, f"{text}s") for tag, text, _ in listed if tag in ("STYLE", "MEDIUM", "TASK", "PICTURE")]
     adverbs = [Word(tag, re.sub("(?:(?<=[bpt])le)?$", "ly", text, count=1)) for tag, text, _ in listed if tag == "LOOK"]

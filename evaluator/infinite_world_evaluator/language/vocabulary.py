@@ -7,6 +7,7 @@ FIGURES = ALL_FIGURES[:3]  # the paper's figures, which a world has by default a
 COLORS = ("red", "green", "blue", "yellow", "orange", "purple")
 # A stored `color` label is an index into this, so names are only ever added at the end.
 ALL_COLORS = (*COLORS, "cyan", "magenta", "pink", "brown", "black", "white", "gray")
+LETTERS = "ABCDEFGHJKLM"  # of corners and lines; an I would look like a line
 
 UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -19,6 +20,7 @@ _NAMES = (
     "tetradecagon pentadecagon hexadecagon heptadecagon octadecagon enneadecagon icosagon"
 )
 SHAPE_NAMES = dict(enumerate(_NAMES.split(), start=3)) | {30: "triacontagon"}
+SHAPE_ADJECTIVES = {sides: f"{name}al" for sides, name in SHAPE_NAMES.items()} | {3: "triangular", 4: "quadrilateral"}
 
 
 def number_words(number: int) -> str:

@@ -5,9 +5,11 @@ import unicodedata
 
 from PIL import ImageColor
 
+from ..reading.catalog import CATALOG
 from ..reading.choice.colors import name_color
 from .vocabulary import ALL_COLORS, SHAPE_NAMES, TENS, UNITS
 
+COMPOUND_NOUNS = {noun: name for name, figure in CATALOG.items() for noun in figure.nouns}
 UNEVEN_SHAPES = ("rhombus", "rhomboid", "oblong", "trapezoid", "trapezium", "parallelogram", "kite")
 SIDES = {name: count for count, name in SHAPE_NAMES.items()} | {"septagon": 7, "enneagon": 9, "undecagon": 11}
 SIDES |= {"tetracontagon": 40, "pentacontagon": 50, "hexacontagon": 60, "hectogon": 100}

@@ -11,7 +11,7 @@ from .fits.outlines import has_stubs, read_whole
 from .fits.verdict import Verdict
 from .pixels.background import find_background
 from .pixels.contrast import count_inks, find_contrast
-from .pixels.ink import find_ink
+from .pixels.ink import Ink, find_ink
 from .pixels.marks import Marks, find_marks
 from .record import Reading
 from .tolerances import Tolerances
@@ -25,6 +25,7 @@ class Bare(NamedTuple):
     is_one_ink: bool = False  # the picture has one colour of ink on a flat background
     is_coarse: bool = False  # the ink has one hue, and too few pixels for marks to be told from debris
     is_one_mark: bool = False
+    traced: tuple[Marks, Ink] | None = None
 
 
 def read_bare(rgb: Bytes, tolerances: Tolerances) -> Bare:
@@ -52,7 +53,7 @@ def read_bare(rgb: Bytes, tolerances: Tolerances) -> Bare:
         vertices, doubt = tuple(map(tuple, ink.to_image(verdict.vertices).tolist())), doubt_of_fit(verdict)
         reading = Reading(verdict.name, verdict.count, color, None, vertices, measurements, background_color, (), doubt)
         is_whole = _is_whole(verdict, marks, contrast.levels.size)
-    return Bare(reading, is_whole, is_one_ink, is_coarse, len(marks.outlines) + len(marks.specks) == 1)
+    return Bare(reading, is_whole, is_one_ink, is_coarse, len(marks.outlines) + len(marks.specks) == 1, (marks, ink))
 
 
 def _is_whole(verdict: Verdict, marks: Marks, pixels: int) -> bool:

@@ -23,9 +23,7 @@ def mark_reading(rgb: Bytes, reading: Reading, side: int = SIDE) -> Image.Image:
     size = max(1, round(rgb.shape[1] * scale)), max(1, round(rgb.shape[0] * scale))
     picture = np.array(Image.fromarray(rgb).resize(size, Image.Resampling.BICUBIC))
     points = np.array(reading.vertices).reshape(-1, 2) * scale
-    is_polygon = str(reading.figure).endswith("polygon")
-    segments = np.stack([points, np.roll(points, 1, axis=0)], axis=1) if is_polygon else points.reshape(-1, 2, 2)
-    paths = list(segments.round().astype(np.int32))
+    paths = [(path * scale).round().astype(np.int32) for path in reading.paths()]
     if reading.ignored:
         edges = cv2.Canny(cv2.GaussianBlur(picture, (0, 0), 1.0), 8, 24)
         own_edges = round((reading.measurements.get("stroke", 0.0) + 3) * scale) + 4

@@ -3,6 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from ..support.jit import Floats
+from .catalog import READABLE
+
 Point = tuple[float, float]
 
 MIXED = "mixed"  # the colour of a figure whose sides or lines differ in hue; it cannot be asked for
@@ -22,12 +27,14 @@ class Reading:
     """A figure with its count and colour, or the exception that stands in its place.
 
     Attributes:
-        figure: `parallel_lines`, `lines` (not parallel), `regular_polygon` or `irregular_polygon`.
-        count: Sides or lines.
+        figure: `parallel_lines`, `lines` (not parallel), `regular_polygon` or `irregular_polygon`; a group of
+            `triangles`, `squares` or `circles`; or the wireframe of a `prism` or a `pyramid`.
+        count: Sides or lines, the shapes of a group, or the sides of a solid's base.
         color: The figure's colour, not the background's; `mixed` if its sides or lines differ in hue.
         exception: Why there is no figure; a key of `EXCEPTIONS`.
-        vertices: A polygon's corners in order, or both ends of each line. They are (x, y) in
-            pixels from the top left corner of the image, whose first pixel centres on (0.5, 0.5).
+        vertices: A polygon's corners in order, or both ends of each line. A group has the corners of each shape,
+            or each circle's centre and a point on it. A solid has its base, and then its apex or other base. They
+            are (x, y) in pixels from the top left corner of the image, whose first pixel centres on (0.5, 0.5).
         measurements: The numbers behind the verdict.
         background: The background's colour.
         ignored: The kinds of decoration that were set aside, such as `label` or `shadow`.
@@ -52,9 +59,10 @@ class Reading:
     def __str__(self) -> str:
         if self.figure is None:
             return f"{self.exception}: {EXCEPTIONS[self.exception]}" if self.exception else "no image"
-        if self.figure.endswith("polygon"):
-            return f"{self.color} {self.figure.replace('_', ' ')} with {self.count} sides"
         if self.count == 1:
             return f"1 {self.color} line"
-        kind = "parallel lines" if self.figure == "parallel_lines" else "lines, not parallel"
-        return f"{self.count} {self.color} {kind}"
+        return READABLE[self.figure].wording.format(count=self.count, color=self.color)
+
+    def paths(self) -> list[Floats]:
+        """Return the polylines that trace the figure, each as an array of (x, y)."""
+        return READABLE[self.figure].paths(np.array(self.vertices)) if self.figure and self.vertices else []

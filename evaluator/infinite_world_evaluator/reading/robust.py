@@ -10,6 +10,7 @@ import numpy as np
 
 from ..support.jit import Bytes, Floats
 from . import tolerances as limits
+from .assembling import read_colored_compound, read_compound
 from .bare import Bare, read_bare
 from .choice.choosing import Explanation, explain
 from .choice.coloring import find_color
@@ -27,9 +28,15 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
     bare = read_bare(rgb, tolerances)
     if bare.reading.exception == "blank" or (bare.is_one_ink and bare.is_whole):
         return bare.reading
+    compound, is_plain = read_compound(rgb, *bare.traced, tolerances) if bare.traced else (None, False)
+    if compound and is_plain:
+        return compound
     if bare.is_coarse and bare.is_one_mark and (bare.is_one_ink or bare.reading.exception == "star"):
         return bare.reading
-    return _read_decorated(rgb, bare, tolerances)
+    reading = _read_decorated(rgb, bare, tolerances)
+    if reading.exception and not compound and not bare.is_one_ink:
+        compound = read_colored_compound(rgb, tolerances)
+    return compound if compound and reading.exception else reading
 
 
 def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:

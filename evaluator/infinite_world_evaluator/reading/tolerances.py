@@ -240,3 +240,39 @@ SUSPECT_COST = 0.3  # for lines that are not parallel or include an axis, and fo
 # Doubt
 CLOSE_RIVAL = 0.04  # merit; a rival with another count that comes this near is a doubt
 CLEAR_MARGIN = 1.1  # scaled residual of the next best count over that of the chosen one, in a sketch
+
+# Groups
+MOST_SHAPES = 300  # marks, letters included; more are a texture
+LEAST_SHAPE = 6.5  # pixels; below `LEAST_SIZE`, since only three kinds need be told apart
+UNSEEN_BULGE = 0.75  # pixels by which a circle leaves a polygon; among circles, a nearer polygon is one too
+GROUP_DIRT = 0.25  # specks' area over the shapes'; above it the shapes are just the largest of many spots
+SHAPE_RANGE = 0.2  # size of the second shape over the first; a smaller one is a dot or a label beside a single figure
+LETTER_SHARE = 0.5  # of the largest shape's size; a smaller mark that is no shape is text
+WORD_ASPECT = 2.5  # width over height from which a row of grey marks, lower than the shapes, is a word
+FILL_GAP = 8.0  # pixels; a pale fill fades this much in width beside a dark outline, and so is a mark of its own
+LEAST_DOTS, DOT_SHARE = 10, 0.08  # so many shapes, each below this share of the whole, may be a dotted figure
+LEAST_CHROMA = 25  # levels of chroma from which ink is coloured, and can be told from grey decoration
+FOREIGN_FILL = 75  # levels from a fill at which a patch has another colour; shading is gentler
+NESTED_PATCH = 0.14  # share of a filled shape's width; a patch of another colour this wide is a second shape
+
+# Solids
+WIRE_SIZE = 280  # pixels across which a wireframe is read; the lengths in pixels below are at this size
+WIRE_STROKE = 0.07  # share of size; a thicker pen leaves no faces to see
+COHERENCE = 0.5  # share of the gradient's energy in one direction from which a stroke has that direction
+WIRE_ANGLE = math.radians(15)  # by which that direction may differ from its line's
+WIRE_SLACK = 1.5  # pixels by which a skeleton strays from its line
+LEAST_WIRE_VOTES = 7  # pixels of skeleton that make a line, as two short dashes do
+MOST_WIRES = 80  # lines or corners; a prism with 20 sides has 60 edges
+WIRE_GAP = 0.08  # share of size; the longest gap between dashes
+WIRE_REACH = 0.3  # share of size by which a line may stop short of its corner, where it merges with others
+LEAST_WIRE_TURN = math.radians(8)  # between lines whose crossing is placed well enough to be a corner
+CORNER_SPREAD = 0.02  # share of size within which crossings are one corner
+DASHED_SHARE = 0.35  # of an edge that must be inked, as a dotted one is
+UNBROKEN = 0.92  # the same share, from which an edge is not dashed
+PERSPECTIVE = 0.45  # difference between the opposite sides of a prism's face, as vectors, over their length
+FRUSTUM = 0.72  # width of the smaller base over the larger; perspective alone leaves more
+FLAT_PATTERN = 0.06  # share of size within which a corner or a crossing is at the figure's centre
+APEX_OFFSET = 0.2  # share of size; an apex that is seen nearer the middle of its base is the hub of spokes
+MOST_PATHS = 4000  # steps of the search for bases; a clean prism with 9 sides takes a few hundred
+SOLIDS_TRIED = 4  # fitted to the ink, of those that cover the most
+WIRE_STRAYS = 0.04  # length of the strokes off the edges, as a share of size

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..language.answers import parse_answer, true_answer
+from ..language.answers import LETTER_KINDS, parse_answer, true_answer
 from ..language.parsing import to_target
 from ..language.targets import is_unsaid
 from ..support.errors import InfiniteWorldError, TargetError
@@ -35,12 +35,13 @@ def grade_answer(answer: str, question: Mapping[str, Any]) -> AnswerGrade:
 
     Args:
         answer: The model's whole reply.
-        question: A row of a world with questions, or of its prompts. It needs `kind` and the figure's fields.
+        question: A row of a world with questions, or of its prompts. It needs `kind` and the figure's fields,
+            and a question about letters needs `question` and `answer` too.
     """
     if not isinstance(answer, str):
         raise InfiniteWorldError(f"an answer is text, not a {type(answer).__name__}")
     kind, truth = kind_and_truth(question)
-    parsed = parse_answer(answer, kind)
+    parsed = parse_answer(answer, kind, to_target(question).figure, str(question.get("question")))
     return AnswerGrade(kind, truth, parsed, parsed == truth)
 
 
@@ -49,4 +50,8 @@ def kind_and_truth(question: Mapping[str, Any]) -> tuple[str, str]:
     if not isinstance(question, Mapping) or is_unsaid(question.get("kind")):
         raise TargetError("it has no kind of question; take a row of `3-9-qa`, or run `infinite-world prompts 3-9-qa`")
     kind = str(question["kind"]).lower().replace("colour", "color")
-    return kind, true_answer(kind, to_target(question))
+    if kind not in LETTER_KINDS:
+        return kind, true_answer(kind, to_target(question))
+    if is_unsaid(question.get("question")) or is_unsaid(question.get("answer")):
+        raise TargetError(f"a question of {kind} needs its `question` and its `answer`, as `prompts` writes them")
+    return kind, "".join(sorted(str(question["answer"]).strip().upper()))

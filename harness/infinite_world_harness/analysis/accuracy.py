@@ -30,11 +30,16 @@ MISSING = "missing"
 
 
 class Asked(NamedTuple):
-    """This is what a question asks: its kind, the figure's count if it is known, and the true answer."""
+    """This is what a question asks: its kind, the figure's count if it is known, and the true answer.
+
+    The `figure` and the question's `wording` help to read an answer.
+    """
 
     kind: str
     true_count: int | None
     truth: str
+    figure: str = ""
+    wording: str = ""
 
 
 class _Answered(NamedTuple):
@@ -58,17 +63,20 @@ def write_accuracy(
     A missing or unparsed answer counts as wrong, and is also counted apart. Every question weighs the same.
     """
     answered = [
-        _Answered(name, it, [parse_answer(text, it.kind) for text in given.get(name, ())] or [MISSING])
+        _Answered(
+            name, it, [parse_answer(text, it.kind, it.figure, it.wording) for text in given.get(name, ())] or [MISSING]
+        )
         for name, it in asked.items()
     ]
     kinds, splits = _grouped(answered, lambda it: it.asked.kind), _grouped(answered, lambda it: split_in_id(it.id))
     counts = _grouped(kinds.get("count", ()), lambda it: it.asked.true_count)
+    truths = sorted((name, (it.kind, it.true_count, it.truth)) for name, it in asked.items())
     summary = {
         "format": ACCURACY_FORMAT,
         "version": METRIC_VERSION,
         **_accuracy(answered),
         **_guess(answered),
-        "prompts_digest": hashlib.sha256(json.dumps(sorted(asked.items())).encode()).hexdigest()[:16],
+        "prompts_digest": hashlib.sha256(json.dumps(truths).encode()).hexdigest()[:16],
         "by_split": {it: _accuracy(splits[it]) | _guess(splits[it]) for it in (SEEN, HELD_OUT) if it in splits},
         "by_kind": {kind: _accuracy(kinds[kind]) | _guess(kinds[kind]) for kind in KINDS if kind in kinds},
         "by_count": {str(count): _accuracy(counts[count]) for count in sorted(counts)},
@@ -128,7 +136,8 @@ def read_questions(table: TableLike) -> dict[str, Asked]:
     for name, place, row in _rows_by_id(table):
         try:
             kind, truth = kind_and_truth(row)
-            asked[name] = Asked(kind, to_target(row).count, truth)
+            target = to_target(row)
+            asked[name] = Asked(kind, target.count, truth, target.figure, str(row.get("question")))
         except TargetError as error:
             raise InfiniteWorldError(f"{place}: {error}") from None
     if not asked:

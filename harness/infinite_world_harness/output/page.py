@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
 
-from infinite_world_evaluator.reading.catalog import READABLE
 from infinite_world_evaluator.reading.record import Reading
 
 from ..analysis.headline import HELD_OUT
@@ -49,8 +47,7 @@ def _traits(example: Example, splits: Mapping[tuple[Any, ...], str | None]) -> d
 
 def _outline(reading: Reading) -> str:
     """Return the SVG path that traces a reading's figure."""
-    paths = READABLE[reading.figure].paths(np.array(reading.vertices)) if reading.figure else []
-    return "".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in path) for path in paths)
+    return "".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in path) for path in reading.paths())
 
 
 @functools.cache

@@ -21,7 +21,7 @@ def find_color(candidate: Candidate, claim: Claim, picture: Picture) -> tuple[st
     surroundings = picture.rgb[grown(body, 3 + int(candidate.size / 6)) > body]
     background = np.median(surroundings if len(surroundings) else picture.rgb[0], axis=0).astype(float)
     behind = name_color(*background)
-    levels = _levels(picture.rgb, background)
+    levels = levels_over(picture.rgb, background)
     stroke = claim.stroke
     if not candidate.is_closed and candidate.widths.min() > 3.5:  # the middle of a bar is its fill
         core = np.asarray(cv2.erode(stroke, np.ones((3, 3), np.uint8)), np.uint8)
@@ -39,17 +39,18 @@ def find_color(candidate: Candidate, claim: Claim, picture: Picture) -> tuple[st
             and name == fill
         ):
             return behind, fill  # a frame on the very border of a white page
-        if not _yields_to_outline(claim.fill, outline, background):
+        if not yields_to_outline(claim.fill, outline, background):
             return fill, behind
-    return MIXED if _is_mixed(inks) else name, behind
+    return MIXED if is_mixed(inks) else name, behind
 
 
-def _levels(rgb: Bytes, background: Floats) -> Bytes:
+def levels_over(rgb: Bytes, background: Floats) -> Bytes:
+    """Return each pixel's distance from a colour, in levels."""
     offsets = np.subtract(rgb, background, dtype=np.float32)
     return np.asarray(np.sqrt(cv2.transform(offsets * offsets, np.full((1, 3), 1 / 3))), np.uint8)
 
 
-def _yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool:
+def yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool:
     """Say whether a fill is white, or a pale tint of its outline, on white or on the background."""
     if np.linalg.norm(fill - background) < limits.PALE / 3 * np.linalg.norm(outline - background):
         return True
@@ -82,7 +83,7 @@ def _inks_of_sides(
     return inks
 
 
-def _is_mixed(inks: list[tuple[Floats, str]]) -> bool:
+def is_mixed(inks: list[tuple[Floats, str]]) -> bool:
     """Say whether two inks differ in both hue and name."""
     return any(
         name != other_name and _hue_gap(color, other) > limits.MIXED_HUE

@@ -1,0 +1,107 @@
+"""The reading of a compound figure: each family's fit is tried on the ink, and what it finds is given a colour."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ..support.jit import Bytes, Floats
+from . import tolerances as limits
+from .catalog import CATALOG, FAMILIES
+from .choice.coloring import is_mixed, levels_over, yields_to_outline
+from .choice.colors import ink_color, name_color
+from .pixels.ink import Ink, find_ink
+from .pixels.marks import Marks, find_marks
+from .record import MIXED, Reading
+from .tolerances import Tolerances
+
+
+def read_compound(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> tuple[Reading | None, bool]:
+    """Return the group or solid that explains the marks, if any, and whether no single figure need be looked for."""
+    fits = (family.fit(marks, ink, tolerances) for family in FAMILIES.values() if family.fit)
+    if (found := next(filter(None, fits), None)) is None:
+        return None, False
+    vertices = ink.to_image(np.ascontiguousarray(found.vertices, float))
+    paths = CATALOG[found.figure].paths(vertices)
+    if len(paths[0]) == 2:  # a solid has the colour of its silhouette, as hidden edges are often paler or grey
+        hull = cv2.convexHull(vertices.astype(np.float32))
+        paths = [edge for edge in paths if cv2.pointPolygonTest(hull, edge.mean(axis=0).tolist(), True) < 0.5]
+    parts = [part for path in paths if (part := _color_of(rgb, path, found.stroke + 2 * ink.pixel_scale))]
+    if not parts or len(parts) < len(paths):
+        return None, False
+    inks = [(color, name) for color, name, _ in parts]
+    names = [name for _, name in inks]
+    color = MIXED if is_mixed(inks) else max(names, key=names.count)
+    background = name_color(*np.median([behind for _, _, behind in parts], axis=0))
+    points = tuple(map(tuple, vertices.tolist()))
+    measurements = {"size": marks.size, "stroke": found.stroke, "grain": ink.pixel_scale}
+    return Reading(
+        found.figure, found.count, color, None, points, measurements, background, found.ignored
+    ), found.is_plain
+
+
+def read_colored_compound(rgb: Bytes, tolerances: Tolerances) -> Reading | None:
+    """Return the group or solid that the coloured ink makes, if all the grey ink is shadows, rules and labels."""
+    behind = _typical(rgb.reshape(-1, 3))
+    offsets = np.subtract(rgb, behind, dtype=np.float32)
+    chroma = cv2.transform(offsets, np.eye(3, dtype=np.float32) - 1 / 3)
+    levels = np.asarray(np.sqrt(cv2.transform(chroma * chroma, np.full((1, 3), 1 / 3))), np.uint8)
+    if (peak := int(levels.max())) < limits.LEAST_CHROMA:
+        return None
+    ink = find_ink(levels, peak, floor := 2 * tolerances.faint * peak)
+    marks = find_marks(ink)
+    reading = marks and read_compound(rgb, marks, ink, tolerances)[0]
+    if not marks or not reading:
+        return None
+    is_ink = levels_over(rgb, behind) > 2 * limits.LEAST_CONTRAST
+    kinds = _grey_decoration(is_ink.view(np.uint8), (levels > floor).view(np.uint8), marks.size)
+    return None if kinds is None else replace(reading, ignored=tuple(sorted(kinds | {*reading.ignored})))
+
+
+def _grey_decoration(is_ink: Bytes, is_figure: Bytes, size: float) -> set[str] | None:
+    """Name the kinds of ink that are not the figure's. Return None if any could be a shape or a stroke of its own."""
+    height, width = is_ink.shape
+    bars = (1, int(limits.FRAME_SPAN * width) | 1), (int(limits.FRAME_SPAN * height) | 1, 1)
+    across, down = (cv2.morphologyEx(is_ink, cv2.MORPH_OPEN, np.ones(bar, np.uint8), borderValue=0) for bar in bars)
+    rules = np.maximum(across, down) * (across.any() and down.any())
+    is_ruled = cv2.dilate(rules, np.ones((3, 3), np.uint8)) > 0
+    distances = cv2.distanceTransform(1 - is_figure, cv2.DIST_L2, 3)
+    is_grey = (is_ink > 0) & (distances > limits.EDGE_SLACK)
+    is_apart = is_grey & ~is_ruled & (distances > 2 * limits.SHADOW_REACH * size)
+    words = cv2.morphologyEx(is_apart.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, int(size / 4) | 1), np.uint8))
+    widths, heights = cv2.connectedComponentsWithStats(words)[2][1:, 2:4].T
+    is_word = (widths > limits.WORD_ASPECT * heights) & (heights < size)
+    if (~is_word & (np.maximum(widths, heights) > limits.LETTER_SHARE * size)).any():
+        return None
+    found = {"frame": is_grey & is_ruled, "shadow": is_grey & ~is_ruled & ~is_apart, "label": is_apart}
+    return {kind for kind, mask in found.items() if mask.sum() > size / 2}
+
+
+def _color_of(rgb: Bytes, path: Floats, width: float) -> tuple[Floats, str, Floats] | None:
+    """Return the shade and name of a shape or an edge, and the shade behind it; None if a shape holds another."""
+    size = float(np.ptp(path, axis=0).max())
+    width = min(width, 3 + size / 8)
+    left, top = (path.min(axis=0) - width - 4).astype(int).clip(0)
+    right, bottom = (path.max(axis=0) + width + 5).astype(int)
+    patch, corners = np.ascontiguousarray(rgb[top:bottom, left:right]), [(path - (left, top)).astype(np.int32)]
+    band = cv2.polylines(np.zeros(patch.shape[:2], np.uint8), corners, False, 1, round(width))
+    body = cv2.fillPoly(band.copy(), corners, 1)
+    behind = _typical(patch[body == 0] if not body.all() else rgb[0])
+    outline, name = ink_color(patch, np.where(band, levels_over(patch, behind), 0), behind)
+    core = cv2.erode(body, np.ones((3, 3), np.uint8), iterations=round(1.5 * width), borderValue=0)
+    if len(path) == 2 or not core.any():
+        return outline, name, behind
+    fill = _typical(patch[body > band])
+    side = round(limits.NESTED_PATCH * np.sqrt(body.sum())) + 1
+    is_foreign = (levels_over(patch, fill) > limits.FOREIGN_FILL) & (body > band)
+    if cv2.erode(is_foreign.view(np.uint8), np.ones((side, side), np.uint8), borderValue=0).any():
+        return None
+    if yields_to_outline(fill, outline, behind):
+        return outline, name, behind
+    return fill, name_color(*fill), behind
+
+
+def _typical(pixels: Bytes) -> Floats:
+    """Return the median of each channel, from a sample of the pixels."""
+    sample = np.sort(pixels[:: len(pixels) // 499 | 1], axis=0)
+    return np.asarray(sample[len(sample) // 2], float)

@@ -1,0 +1,140 @@
+"""A group is two or more separate shapes of one kind: triangles, squares or circles.
+
+Each mark is read on its own, as a single figure would be. Unlike, nested or overlapping shapes are no group.
+"""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ...support.jit import Floats
+from .. import tolerances as limits
+from ..fits.outlines import is_solid, read_region, read_whole
+from ..pixels.ink import Ink
+from ..pixels.marks import Contour, Marks
+from ..tolerances import Tolerances
+from .compound import Compound
+
+_OTHER = "other"  # a closed shape that no group is made of, such as a pentagon or a star
+
+
+class _Shape(NamedTuple):
+    kind: str | None  # the group that it would belong to, or `_OTHER`; None for strokes and text
+    vertices: Floats | None = None
+    sides: int = 0  # of the polygon that a circle could as well be
+
+
+def fit_group(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None:
+    """Return the group that the marks make, or None if they make none."""
+    if not 2 <= len(marks.outlines) <= limits.MOST_SHAPES or not marks.outlines[0].is_plump:
+        return None
+    if marks.dirt > limits.GROUP_DIRT or marks.outlines[1].size < limits.SHAPE_RANGE * marks.size:
+        return None
+    every = [*marks.outlines, *(it for it in marks.specks if it.size >= limits.LEAST_SHAPE * ink.pixel_scale)]
+    boxes = np.array([[*it.points.min(axis=0), *it.points.max(axis=0)] for it in every])
+    inside = [
+        [every[at] for at in _within(boxes, box) if mark.holds(every[at])]
+        for mark, box in zip(every, boxes, strict=True)
+    ]
+    held = {id(each) for inner in inside for each in inner}
+    shapes: dict[int, _Shape] = {}
+    for at, mark in enumerate(every):
+        if id(mark) not in held:
+            shapes[at] = _read_mark(mark, inside[at], marks, ink, tolerances)
+            is_large = mark.size > limits.LETTER_SHARE * marks.size
+            if is_large and (shapes[at].kind in (None, _OTHER) or shapes[at].kind != shapes[0].kind):
+                return None
+    letters = _letters(shapes, boxes, limits.LETTER_SHARE * marks.size)
+    members = {at: shape for at, shape in shapes.items() if at not in letters}
+    if len(members) < 2 or {shape.kind for shape in members.values()} != {shapes[0].kind}:
+        return None
+    if shapes[0].sides and len({shape.sides for shape in members.values()}) == 1:
+        return None
+    extent = np.ptp(boxes[list(members)].reshape(-1, 2), axis=0).max()
+    could_be_dots = len(members) >= limits.LEAST_DOTS and marks.size < limits.DOT_SHARE * extent
+    vertices = np.concatenate([shape.vertices for shape in members.values()])
+    ignored = (
+        ("label",)
+        if letters or any(it.size < limits.LETTER_SHARE * marks.size for it in every if id(it) in held)
+        else ()
+    )
+    return Compound(str(shapes[0].kind), len(members), vertices, marks.stroke, ignored, not could_be_dots)
+
+
+def _within(boxes: Floats, box: Floats) -> list[int]:
+    return list(np.flatnonzero((boxes[:, :2] > box[:2]).all(axis=1) & (boxes[:, 2:] < box[2:]).all(axis=1)))
+
+
+def _letters(shapes: dict[int, _Shape], boxes: Floats, largest: float) -> set[int]:
+    """Return the small marks that are text: those that are no shape, and those close beside them, like an "o"."""
+    sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    small = [at for at in shapes if sizes[at] <= largest]
+    letters = [at for at in small if shapes[at].kind is None]
+    for letter in letters:  # the list grows as a word is followed
+        gaps = np.maximum(boxes[:, :2] - boxes[letter, 2:], boxes[letter, :2] - boxes[:, 2:]).max(axis=1)
+        letters += [at for at in small if at not in letters and gaps[at] < sizes[at] <= 2 * sizes[letter]]
+    return set(letters)
+
+
+def _read_mark(mark: Contour, inner: list[Contour], marks: Marks, ink: Ink, tolerances: Tolerances) -> _Shape:
+    """Read a mark that no other holds. What it holds may be its fill or a label, but not another shape."""
+    holes = [hole for hole in marks.holes if mark.holds(hole) and not any(it.holds(hole) for it in inner)]
+    rings = [hole for hole in holes if hole.size > limits.LETTER_SHARE * mark.size]
+    for each in (*inner, *(hole for hole in holes if len(holes) > 1 and hole.size <= limits.LETTER_SHARE * mark.size)):
+        is_fill = bool(rings) and each.size > rings[0].size - limits.FILL_GAP * ink.pixel_scale - 2 * marks.stroke
+        if is_fill and not any(map(each.holds, marks.holes)):
+            rings, holes = [], []
+        elif each.size > limits.LETTER_SHARE * mark.size or _is_a_shape(each, ink, tolerances):
+            return _Shape(_OTHER)
+    if len(rings) > 1:
+        return _Shape(None)
+    shape = _read_silhouette(mark, ink, tolerances)
+    if shape.kind is None and mark.size > limits.LETTER_SHARE * marks.size:  # a sketch, with gaps and overshoots
+        stroke = 2 * (mark.area - sum(it.area for it in rings)) / (mark.length + sum(it.length for it in rings))
+        verdict = read_whole(Marks([mark], rings, mark.size, stroke, 0, 0.0, []), ink, tolerances)
+        return _shape_of(verdict.name, verdict.vertices, verdict.path, ink.pixel_scale, tolerances)
+    return shape
+
+
+def _is_a_shape(contour: Contour, ink: Ink, tolerances: Tolerances) -> bool:
+    return (
+        contour.size >= limits.LEAST_SIZE * ink.pixel_scale
+        and _read_silhouette(contour, ink, tolerances).kind is not None
+    )
+
+
+def _read_silhouette(mark: Contour, ink: Ink, tolerances: Tolerances) -> _Shape:
+    if not mark.is_plump:
+        return _Shape(None)
+    if mark.size < limits.LEAST_SHAPE * ink.pixel_scale:  # it could be one more shape, so only other letters excuse it
+        return _Shape(_OTHER if is_solid(mark, ink.pixel_scale) and mark.area > mark.size**2 / 3 else None)
+    verdict = read_region(mark, ink, tolerances)
+    return _shape_of(verdict.name, verdict.vertices, mark.points, ink.pixel_scale, tolerances)
+
+
+def _shape_of(name: str, corners: Floats | None, path: Floats | None, pixel: float, tolerances: Tolerances) -> _Shape:
+    sides = 0 if corners is None or not name.endswith("polygon") else len(corners)
+    if sides == 3 or (sides == 4 and name == "regular_polygon"):
+        return _Shape("triangles" if sides == 3 else "squares", corners)
+    if path is not None and (sides > 4 or name in ("curved", "unresolved")):
+        centre = (path[:, :2].min(axis=0) + path[:, :2].max(axis=0)) / 2
+        radii = np.hypot(*(path[:, :2] - centre).T)
+        bulge = radii.mean() * (1 - math.cos(math.pi / sides)) if sides else 0.0
+        if np.ptp(radii) <= 2 * tolerances.side * radii.mean() + pixel and bulge < limits.UNSEEN_BULGE * pixel:
+            return _Shape("circles", np.array([centre, centre + np.array([radii.mean(), 0])]), sides)
+    is_convex = corners is not None and sides and cv2.isContourConvex(corners.astype(np.float32))
+    return _Shape(_OTHER if is_convex or name == "star" else None)
+
+
+def outlines_of(corners: int, vertices: Floats) -> list[Floats]:
+    """Return the closed outline of each shape in a group of polygons with this many corners."""
+    return [np.vstack([shape, shape[:1]]) for shape in vertices.reshape(-1, corners, 2)]
+
+
+def circles_of(vertices: Floats) -> list[Floats]:
+    """Return the outline of each circle, which is given as its centre and a point on it."""
+    angles = np.linspace(0, 2 * math.pi, 49)
+    unit = np.column_stack([np.cos(angles), np.sin(angles)])
+    return [centre + math.dist(centre, rim) * unit for centre, rim in vertices.reshape(-1, 2, 2)]
