@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFilter
 
-from . import harder, shapes
+from . import crowds, harder, polyhedra, shapes
 from .cases import Case
 from .decorations import DECORATIONS
 from .impostors import impostor
@@ -158,6 +158,29 @@ GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
     "decorated": {kind: partial(harder.decorated, kind=kind) for kind in (*DECORATIONS, harder.COMBINED)},
     "look-alike": {kind: partial(harder.look_alike, kind=kind) for kind in (*DECORATIONS, harder.COMBINED)},
     "gaming": {kind: partial(harder.gaming, kind=kind) for kind in _GAMES.split(",")},
+    "groups": {
+        **{f"shapes, {it}": partial(crowds.group, arrangement=it) for it in ("scattered", "grid")},
+        "shapes in a row": partial(crowds.group, arrangement="row", size=400),
+        "2-4 shapes at 64 px": partial(crowds.group, counts=range(2, 5), size=64),
+        "10-30 shapes at 512 px": partial(crowds.group, counts=range(10, 31), size=512),
+        **{
+            f"shapes with {it}": partial(crowds.dressed_group, dress=it)
+            for it in ("outlines", "title", "shadows", "frame")
+        },
+    },
+    "solids": {
+        **{f"hidden edges {it}": partial(polyhedra.solid, hidden=it) for it in ("solid", "dashed", "dotted", "pale")},
+        **{f"{it} view": partial(polyhedra.solid, camera=it) for it in ("parallel", "perspective", "oblique")},
+        "uneven and leaning": partial(polyhedra.solid, uneven=True),
+        "lettered corners": partial(polyhedra.solid, lettered=True),
+        "solids at 128 px": partial(polyhedra.solid, size=128),
+    },
+    "no group or solid": {
+        **{kind: partial(crowds.no_group, kind=kind) for kind in crowds.NO_GROUPS},
+        **{
+            kind: partial(polyhedra.no_solid, kind=kind) for kind in (*polyhedra.OTHER_SOLIDS, *polyhedra.FLAT_PATTERNS)
+        },
+    },
 }
 
 
