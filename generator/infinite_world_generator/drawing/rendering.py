@@ -44,10 +44,18 @@ def render(paths: Floats, stroke: float, closed: bool, filled: bool, size: int, 
     return rgb
 
 
+def blended(pixels: Bytes, cover: Bytes, ink: RGB, opacity: float = 1.0) -> Bytes:
+    """Return the pixels with a shade painted over them, as far as `cover` says."""
+    rows, columns = np.nonzero(cover)
+    share, painted = (cover[rows, columns, None] * opacity).astype(np.int64), pixels.copy()
+    painted[rows, columns] = (share * ink + (255 - share) * pixels[rows, columns] + 127) // 255
+    return painted
+
+
 @kernel
 def _cover_stroke(cover: Bytes, start: Floats, end: Floats, half: float) -> None:
     dx, dy, reach = end[0] - start[0], end[1] - start[1], half + 0.5
-    squared = dx * dx + dy * dy
+    squared = max(dx * dx + dy * dy, 1e-18)  # a stroke of no length is a dot
     for y in range(max(0, int(min(start[1], end[1]) - reach)), min(len(cover), int(max(start[1], end[1]) + reach) + 1)):
         py = y + 0.5 - start[1]
         left, right = min(0.0, dx) - reach, max(0.0, dx) + reach

@@ -1,10 +1,5 @@
-"""A row is a pure function of the dataset version, the world, the seed, the split and the index.
+"""A row is a pure function of the dataset version, the world, the seed, the split and the index."""
 
-Its random numbers are the SHAKE-128 stream of that whole key. No library's release can change them, no two keys
-share them, and global random state is never touched.
-"""
-
-import hashlib
 from typing import Any, NamedTuple
 
 import cv2
@@ -16,15 +11,14 @@ from infinite_world_evaluator.reading.tolerances import Tolerances
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.jit import Bytes, Floats
 
-from ..figures.design import Draws
-from ..figures.registry import DESIGNS
 from ..worlds.captions import caption_pool, choose_captions
-from ..worlds.palette import SHADES, shade_of
+from ..worlds.chance import DATASET_VERSION as DATASET_VERSION
+from ..worlds.chance import random_bytes
+from ..worlds.letter_questions import quiz_of
 from ..worlds.questions import Question, question_of
 from ..worlds.world import World
-from .rendering import render
+from .dressing import drawer_of
 
-DATASET_VERSION = "1.0.0"  # any change to a row's pixels, vertices or captions needs a new one
 MOST_TRIES = 20
 _TOLERANCES = Tolerances()
 
@@ -40,13 +34,17 @@ class RowText(NamedTuple):
 
 
 class Row(NamedTuple):
-    """A drawn row holds its text, its image and its true geometry. `tries` counts the figures drawn for it."""
+    """A drawn row holds its text, its image and its true geometry. `tries` counts the figures drawn for it.
+
+    `extras` holds the columns that only its world's styles or labels add.
+    """
 
     text: RowText
     pixels: Bytes
     vertices: Floats
     tries: int
     question: Question | None
+    extras: dict[str, Any]
 
     def columns(self) -> dict[str, Any]:
         """Return the row as the dataset stores it, with the image as a PNG and the figure and colour as labels."""
@@ -61,6 +59,7 @@ class Row(NamedTuple):
             "count": text.count,
             "color": ALL_COLORS.index(text.color),
             "vertices": self.vertices.tolist(),
+            **self.extras,
             **(self.question._asdict() if self.question else {}),
         }
 
@@ -73,41 +72,32 @@ def make_text(world: World, seed: int, split: str, index: int) -> RowText:
     return RowText(f"{split}-{index:06d}", choose_captions(pool, draw), figure, count, color)
 
 
+def make_question(world: World, seed: int, split: str, index: int) -> Question | None:
+    """Make a row's question and answer without drawing it, if its world has questions."""
+    if not world.questions:
+        return None
+    return quiz_of(world, seed, split, index).question if world.labels else question_of(world, split, index)
+
+
 def make_row(world: World, seed: int, split: str, index: int) -> Row:
     """Draw a row, and draw it again until the evaluator reads the figure that was meant.
 
     The figure is confirmed at the world's least size too, so that every size has the same figures.
     """
     text = make_text(world, seed, split, index)
-    ink, ground = SHADES[text.color], shade_of(world.background)
-    assert ground is not None and world.size is not None
+    assert world.size is not None
     for attempt in range(MOST_TRIES):
-        draws = _draws(world, seed, split, index, f"figure {attempt}")
-        layout = DESIGNS[text.figure].lay_out(draws, text.count, world.least_size, world.all_counts)
+        drawer = drawer_of(world, seed, split, index, attempt)
         for size in sorted({world.least_size, world.size}):
-            vertices, stroke, paths, closed = layout.scaled(size / world.least_size)
-            pixels = render(paths, stroke, closed, closed and world.filled, size, ink, ground)
+            pixels = drawer.paint(size)
             reading = read_robust(pixels, _TOLERANCES)
             if (reading.figure, reading.count, reading.color) != text[2:]:
                 break
         else:
-            question = question_of(world, split, index) if world.questions else None
-            return Row(text, pixels, vertices.astype(np.float32), attempt + 1, question)
+            vertices = drawer.layout.vertices * (world.size / world.layout_size)
+            question = make_question(world, seed, split, index)
+            return Row(text, pixels, vertices.astype(np.float32), attempt + 1, question, drawer.extras)
     raise InfiniteWorldError(
         f"the world {world.name} is not legible: {text.captions[0]!r} was drawn {MOST_TRIES} times, and last "
         f"read as {reading}; choose other colors or another background"
     )
-
-
-def _draws(world: World, seed: int, split: str, index: int, purpose: str) -> Draws:
-    def draws(amount: int, batch: int = 0) -> Floats:
-        stream = random_bytes(world, seed, split, index, f"{purpose} {batch}", 4 * amount)
-        return np.asarray(np.frombuffer(stream, "<u4") / 2**32)
-
-    return draws
-
-
-def random_bytes(world: World, seed: int, split: str, index: int, purpose: str, length: int) -> bytes:
-    """Return the random bytes that one row uses for one purpose, such as choosing its captions."""
-    key = f"{DATASET_VERSION}/{world._key}/{seed}/{split}/{index}/{purpose}"
-    return hashlib.shake_128(key.encode()).digest(length)

@@ -1,10 +1,16 @@
 """A design holds all that the generator knows of one figure."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
 
 from infinite_world_evaluator.support.jit import Floats
+
+from .layouts import GRID
+
+Drawn = TypeVar("Drawn", float, Floats)
 
 COLOR_QUESTIONS = (
     "What color is the figure?",
@@ -54,6 +60,7 @@ class Design:
         shape: Gives the words of the slot `{shape}` for a count.
         regularity: The word of the slot `{regularity}`.
         questions: The wordings of each kind of question that is asked about it.
+        letter_questions: The same for a world with labels, with the slot `{letter}`. Without any, it takes no labels.
     """
 
     lay_out: Callable[[Draws, int, int, Sequence[int]], Layout]
@@ -64,3 +71,19 @@ class Design:
     shape: Callable[[int], str]
     regularity: str = ""
     questions: Mapping[str, tuple[str, ...]]
+    letter_questions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+def between(low: float, high: float, draw: Drawn) -> Drawn:
+    """Turn a draw into a value from `low` up to `high`."""
+    return low + (high - low) * draw
+
+
+def on_grid(lengths: Floats) -> Floats:
+    """Round lengths to a fine grid, which hides the last-digit differences between platforms' sines."""
+    return np.asarray(np.round(lengths * GRID) / GRID)
+
+
+def on_unit_circle(turns: Floats) -> Floats:
+    """Return the cosine and sine of angles that are given in turns, along a new last axis."""
+    return np.stack([np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)], axis=-1)

@@ -74,6 +74,13 @@ PARALLEL_LINES = Design(
     shape=lambda count: "lines",
     regularity="parallel",
     questions={kind: wordings for kind, wordings in _QUESTIONS.items() if kind != "regularity"},
+    letter_questions={
+        "neighbor": (
+            "Which line is next to line {letter}?",
+            "Give the letter of the line that lies beside line {letter}.",
+        ),
+        "longest_line": ("Which line is the longest?", "Give the letter of the longest line."),
+    },
 )
 REGULAR_POLYGON = Design(
     lay_out=_regular_polygon,
@@ -99,5 +106,24 @@ REGULAR_POLYGON = Design(
     shape=lambda count: SHAPE_NAMES.get(count, f"{count}-gon"),
     regularity="regular",
     questions=_QUESTIONS,
+    letter_questions={
+        "neighbor": (
+            "Going clockwise, which corner is next to {letter}?",
+            "Give the letter of the corner that comes directly after {letter}, clockwise.",
+        ),
+    },
 )
-IRREGULAR_POLYGON = replace(REGULAR_POLYGON, lay_out=_irregular_polygon, held_out_at=0, regularity="irregular")
+IRREGULAR_POLYGON = replace(
+    REGULAR_POLYGON,
+    lay_out=_irregular_polygon,
+    held_out_at=0,
+    regularity="irregular",
+    letter_questions={
+        **REGULAR_POLYGON.letter_questions,
+        "highest": ("Which corner is the highest in the image?", "Give the letter of the topmost corner."),
+        "longest_side": (
+            "Which side is the longest? Name it by the letters of its two corners.",
+            "Give the two letters at the ends of the longest side.",
+        ),
+    },
+)

@@ -9,8 +9,9 @@ import numpy as np
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.jit import Bytes, Ints
 
-from ..drawing.rows import make_row, random_bytes
+from ..drawing.rows import make_row
 from ..worlds import checks
+from ..worlds.chance import random_bytes
 from ..worlds.configs import WorldLike, to_world
 from ..worlds.world import World
 

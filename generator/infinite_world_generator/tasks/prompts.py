@@ -6,10 +6,9 @@ from typing import Any
 
 from infinite_world_evaluator.language.vocabulary import FIGURES
 
-from ..drawing.rows import make_text
+from ..drawing.rows import make_question, make_text
 from ..worlds import checks
 from ..worlds.configs import CONFIGS, WORLD_FORMAT, WorldLike, to_world
-from ..worlds.questions import question_of
 from ..worlds.world import World
 
 WORLD_COLUMN = "world_settings"
@@ -20,9 +19,9 @@ def prompts(
 ) -> Iterator[dict[str, Any]]:
     """Yield the `id`, `caption`, `figure`, `count` and `color` of a split's rows, with names as text.
 
-    A world with questions has `question` and `kind` in place of `caption`. `per_class` sets how many prompts each
-    class gets. A smaller set is the start of a larger one. If the world is your own, and holds out by rule or has
-    figures beyond the paper's, `world_settings` tells a report which classes it has.
+    A world with questions has `question` and `kind` in place of `caption`, and with labels the true `answer` too.
+    `per_class` sets how many prompts each class gets. A smaller set is the start of a larger one. If the world is your
+    own, and holds out by rule or has figures beyond the paper's, `world_settings` tells a report which classes it has.
     """
     world, seed = to_world(world), checks.whole("seed", seed)
     rows = world.rows(split)
@@ -48,7 +47,6 @@ def _stated_world(world: World) -> dict[str, str]:
 def _line(world: World, seed: int, split: str, index: int) -> dict[str, Any]:
     name, captions, figure, count, color = make_text(world, seed, split, index)
     text = {"caption": captions[0]}
-    if world.questions:
-        kind, question, _ = question_of(world, split, index)
-        text = {"question": question, "kind": kind}
+    if asked := make_question(world, seed, split, index):
+        text = {"question": asked.question, "kind": asked.kind} | ({"answer": asked.answer} if world.labels else {})
     return {"id": name, **text, "figure": figure, "count": count, "color": color}

@@ -40,6 +40,22 @@ CONFIGS = {
         held_out=dict.fromkeys(FIGURES, "10-14"),
         per_class={"train": 330, "validation": 15, "zero_shot": 20},
     ),
+    "3-9-styles": World(name="3-9-styles", styles=True, per_class={"train": 100, "validation": 10, "zero_shot": 30}),
+    "3-9-labels": World(
+        name="3-9-labels", labels=True, questions=True, per_class={"train": 120, "validation": 12, "zero_shot": 24}
+    ),
+    "groups": World(
+        name="groups",
+        counts="2-9",
+        figures=["triangles", "squares", "circles"],
+        held_out={"triangles": [4, 7], "squares": [5, 8], "circles": [3, 6]},
+        per_class={"train": 200, "validation": 10, "zero_shot": 30},
+    ),
+    "solids": World(
+        name="solids",
+        figures=["prism", "pyramid"],
+        per_class={"train": 200, "validation": 10, "zero_shot": 30},
+    ),
 }
 
 

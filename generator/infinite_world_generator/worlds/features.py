@@ -25,6 +25,8 @@ def features_of(world: World) -> datasets.Features:
             "count": datasets.Value("int32"),
             "color": datasets.ClassLabel(names=list(colors)),
             "vertices": datasets.List(datasets.List(datasets.Value("float32"))),
+            **({"style": datasets.Value("string")} if world.styles else {}),
+            **({"labels": datasets.List(datasets.Value("string"))} if world.labels else {}),
             **{name: datasets.Value("string") for name in Question._fields if world.questions},
         }
     )

@@ -16,7 +16,12 @@ from ..figures.registry import DESIGNS
 from .world import World
 
 CYCLE = 10  # blocks
-_BLOCKS = {"count": 3, "figure": 2, "regularity": 2}  # of a cycle, for the rarest answer; colour takes the rest
+_BLOCKS = {
+    "count": 3,
+    "figure": 2,
+    "regularity": 2,
+    "shape": 3,
+}  # of a cycle, for the rarest answer; colour takes the rest
 
 
 class Question(NamedTuple):

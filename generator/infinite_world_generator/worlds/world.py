@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from infinite_world_evaluator.language.parsing import parse_caption
-from infinite_world_evaluator.language.vocabulary import ALL_COLORS, COLORS, FIGURES, family
+from infinite_world_evaluator.language.vocabulary import ALL_COLORS, COLORS, FIGURES, LETTERS, family
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
 
 from ..figures.registry import DESIGNS
@@ -20,6 +20,7 @@ from .palette import SHADES, shade_of, stands_out
 
 SPLITS = ("train", "validation", "zero_shot")
 LEAST_SIZE, MOST_SIZE = 64, 11_520  # pixels; the evaluator reads no larger square
+_DRESSINGS = {"styles": 2, "labels": 4}  # and how many times as wide an image they need
 _PER_CLASS = {"train": 460, "validation": 20, "zero_shot": 50}
 
 Shape = tuple[str, int]  # a figure and a count
@@ -33,7 +34,8 @@ class World:
         name: The config's name. By default the range of counts, such as `3-15`.
         counts: A range such as `"3-9"`, or the counts one by one.
         size: The image's side in pixels. By default the first of 64, 128, 256... that is legible.
-        figures: Any of `parallel_lines`, `regular_polygon` and `irregular_polygon`.
+        figures: Any of `parallel_lines`, `regular_polygon` and `irregular_polygon`, which are the default, and of
+            `triangles`, `squares`, `circles`, `prism` and `pyramid`.
         colors: The figures' colours, by name.
         background: A colour's name, or `#rrggbb`.
         filled: Whether polygons are filled.
@@ -45,6 +47,8 @@ class World:
             (in words), `{digits}`, `{color}`, `{shape}` and `{regularity}`.
         per_class: The rows that a build has of each class, by split.
         questions: Whether each row also has a `kind` of question, the `question` and its `answer`.
+        styles: Whether the background, stroke, fill and decoration vary by row, as the column `style` says.
+        labels: Whether corners and lines have letters, which the column `labels` lists and questions are about.
     """
 
     name: str = ""
@@ -58,6 +62,8 @@ class World:
     templates: Mapping[str, Sequence[str]] = field(default_factory=dict)
     per_class: Mapping[str, int] = field(default_factory=dict)
     questions: bool = False
+    styles: bool = False
+    labels: bool = False
 
     def __post_init__(self) -> None:
         self._settle("figures", checks.names_of("figures", self.figures, list(DESIGNS)))
@@ -67,9 +73,10 @@ class World:
         self._settle("counts", checks.counts_of("counts", self.counts, least, most))
         if not self.counts:
             raise InfiniteWorldError("counts is empty")
-        for key in ("filled", "questions"):
+        for key in ("filled", "questions", *_DRESSINGS):
             if not isinstance(getattr(self, key), bool):
                 raise InfiniteWorldError(f"{key} must be true or false, not {getattr(self, key)!r}")
+        self._check_dressings()
         self._settle("name", self._checked_name())
         self._settle("size", self._checked_size())
         self._settle("held_out", self._checked_held_out())
@@ -82,8 +89,11 @@ class World:
         return hash(self._key)
 
     def settings(self) -> dict[str, Any]:
-        """Return the settings as a manifest stores them, and as `World` takes them."""
-        return asdict(self)
+        """Return the settings as a manifest stores them.
+
+        Styles and labels are left out when they are off, so that a world without them keeps the names of its shards.
+        """
+        return {key: value for key, value in asdict(self).items() if value or key not in _DRESSINGS}
 
     def rows(self, split: str) -> int:
         """Return the number of rows that a build has in a split."""
@@ -99,6 +109,12 @@ class World:
         places = self._places[self._is_held_out(split)][shape]
         lap, place = divmod(number, len(places))
         return lap * len(self.classes(split)) + places[place]
+
+    def number_of(self, split: str, index: int) -> int:
+        """Return how many rows before this one have its figure and count."""
+        places = self._places[self._is_held_out(split)][self.class_of(split, index)[:2]]
+        lap, place = divmod(index, len(self.classes(split)))
+        return lap * len(places) + places.index(place)
 
     def classes(self, split: str) -> tuple[Class, ...]:
         """Return a split's classes, in the order in which its rows take them.
@@ -128,12 +144,17 @@ class World:
 
     @cached_property
     def least_size(self) -> int:
-        """This is the smallest legible image size, in pixels. Figures are laid out at this size, and then scaled."""
+        """This is the smallest legible image size, in pixels."""
+        return self.layout_size * max(factor if getattr(self, key) else 1 for key, factor in _DRESSINGS.items())
+
+    @cached_property
+    def layout_size(self) -> int:
+        """Figures are laid out at this size, the smallest at which they are legible when bare, and then scaled."""
         return max(LEAST_SIZE, *(DESIGNS[figure].least_size(self.all_counts[-1]) for figure in self.figures))
 
     @cached_property
     def _key(self) -> str:
-        """This text seeds the rows. It leaves out the name, the size and the texts, which change no figure."""
+        """This text seeds the rows. It leaves out the name, the size, the texts and the dressings."""
         held_out = held_out_key(self.held_out_classes, self._axes)
         return json.dumps([self.counts, self.figures, self.colors, held_out, self.filled, self.background])
 
@@ -208,6 +229,18 @@ class World:
             except InfiniteWorldError as error:
                 raise InfiniteWorldError(f"templates.{figure}: {error}") from None
         return table
+
+    def _check_dressings(self) -> None:
+        if self.styles and (self.labels or self.filled or self.background != "black"):
+            raise InfiniteWorldError("styles chooses each row's look, so it goes with no labels, filled or background")
+        if self.styles and (neutrals := {"black", "white", "gray"} & set(self.colors)):
+            raise InfiniteWorldError(f"colors has {min(neutrals)}, which is lost among the backgrounds of styles")
+        if self.styles and (others := [it for it in self.figures if it not in FIGURES]):
+            raise InfiniteWorldError(f"styles is for lines and polygons, not for {others[0]}")
+        if self.labels and (others := [it for it in self.figures if not DESIGNS[it].letter_questions]):
+            raise InfiniteWorldError(f"labels is for lines and polygons, not for {others[0]}")
+        if self.labels and self.all_counts[-1] > len(LETTERS):
+            raise InfiniteWorldError(f"labels has {len(LETTERS)} letters, too few for a count of {self.counts[-1]}")
 
     def _check_background(self) -> None:
         ground = shade_of(self.background) if isinstance(self.background, str) else None
