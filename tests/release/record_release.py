@@ -2,7 +2,7 @@
 
 Run it once for each release, in an environment that has that release installed, from the root of its checkout:
 
-    python PATH/TO/tests/release/record.py PATH/TO/tests/release/COMMIT
+    python PATH/TO/tests/release/record_release.py PATH/TO/tests/release/COMMIT
 """
 
 import csv
