@@ -14,8 +14,9 @@ MODULES = [
 
 
 def test_no_two_modules_share_a_name():
-    names = Counter(path.stem for path in MODULES if not path.stem.startswith("__"))
-    assert [name for name, times in names.items() if times > 1] == []
+    scripts = [path for folder in ("baselines", "benchmarks", "tests") for path in (ROOT / folder).rglob("*.py")]
+    names = Counter(path.stem for path in MODULES + scripts if "9a547b7" not in path.parts)
+    assert {name for name, times in names.items() if times > 1} <= {"__init__", "__main__", "conftest"}  # fixed names
 
 
 def test_the_wheel_lists_every_package():
