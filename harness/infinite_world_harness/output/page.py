@@ -42,6 +42,7 @@ def _traits(example: Example, splits: Mapping[tuple[Any, ...], str | None]) -> d
     target = example.grade.target
     split = splits[target.figure, target.count, target.color]
     traits = {"outcome": example.outcomes, "split": [split], "figure": [target.figure], "count": [target.count]}
+    traits["colour"] = [target.color]
     return {name: [each for each in values if each is not None] for name, values in traits.items()}
 
 

@@ -75,7 +75,7 @@ async function read(file, {isText = false, wait = 0, reveal = false} = {}) {
     grade();
   } catch (error) {
     if (signal.aborted) return;
-    error.message = error.message.replace(/^not an image that Pillow knows, nor text with/, isText ? "it does not hold" : "it is not an image, nor text with");
+    error.message = error.message.replace(/^not an image that Pillow knows, nor/, isText ? "it does not hold" : "it is not an image, nor");
     complain(message, `Cannot read ${file.name}`, error);
   } finally {
     clearTimeout(slow);
