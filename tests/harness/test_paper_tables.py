@@ -73,9 +73,8 @@ def test_runs_are_grouped_by_model_and_settings(cli):
     assert [(it.name, it.seeds) for it in standings.models] == [("parrot (a)", 2), ("parrot (c)", 1), ("counter", 1)]
     mean = statistics.fmean(each.summary["by_split"]["seen"]["accuracy"] for each in runs[:2])
     assert standings.models[0].measures["seen"].value == pytest.approx(100 * mean)
-    assert standings.references[0][1]["held out"] == pytest.approx(
-        100 * runs[0].summary["by_split"]["held out"]["chance"]
-    )
+    parts = runs[0].summary["by_split"] | runs[0].summary["by_kind"]
+    assert standings.references[0][1] == pytest.approx({name: 100 * it["chance"] for name, it in parts.items()})
     assert standings.warnings == [
         "Between a and c, the templates differ.",
         "Between a and d, the questions or images of 24 prompts differ.",

@@ -129,6 +129,8 @@ def test_refusals_and_replies_cut_off_are_counted_apart(endpoint):
     account = made.summary["run"]
     assert (account["refused"], account["cut_off"], made.complete, made.zsi) == (2, 1, True, pytest.approx(100 / 3))
     assert stored()[2]["reasoning"] == "Hm." and "named these models (2): other, tiny" in made._repr_html_()
+    infinite_world.compare(made, table="t.md")
+    assert "token limit: 1 of 6 in run. Refused by the model: 2 of 6 in run." in Path("t.md").read_text()
 
 
 @pytest.mark.parametrize(

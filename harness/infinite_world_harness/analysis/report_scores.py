@@ -52,17 +52,17 @@ class ReportScores:
         """This says how the replies were made. It is empty unless `run` made them."""
         return self.summary.get("run") or {}
 
-    def references(self, split: str | None) -> dict[str, float | None]:
-        """Give the scores to beat on the prompts of one split, or on all. One that is unknown is None."""
-        prompts = [each for each in self.prompts.values() if split in (None, each.split)]
+    def references(self, part: str | None) -> dict[str, float | None]:
+        """Give the scores to beat on one split, on one kind of question, or on all. One that is unknown is None."""
+        prompts = [each for each in self.prompts.values() if part in (None, each.split, each.group)]
         if not prompts:
             return {}
         if self.is_of_answers:
             return {"chance": 100 * chance_of([(each.asked[0], each.asked[1]) for each in prompts])}
         found = self.summary["references"]
-        if split and "by_split" in found:
-            found = found["by_split"][split]
-        elif split:  # the first release stored them only for all prompts
+        if part and "by_split" in found:
+            found = found["by_split"][part]
+        elif part:  # the first release stored them only for all prompts
             world = CONFIGS.get(self.summary["world"])
             found = references([_target_of(each.asked) for each in prompts], seen_classes(world) if world else {})
         return {name: found[name] for name in ("constant", "copier")}

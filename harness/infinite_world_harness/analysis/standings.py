@@ -104,8 +104,8 @@ def rank(reports: Sequence[ReportScores]) -> Standings:
         )
         for row, contender in enumerate(contenders)
     ]
-    version = reports[0].summary["version"]
-    return Standings(of_answers, version, measures, models, _references(contenders, wholes), _warnings(reports))
+    version, references = reports[0].summary["version"], _references(contenders, measures if of_answers else wholes)
+    return Standings(of_answers, version, measures, models, references, _warnings(reports))
 
 
 def _measured(contender: Contender, measure: str) -> _Sample:
@@ -167,14 +167,14 @@ def _is_ahead(first: _Sample, second: _Sample) -> bool:
     return bool(difference(a.value, a.interval, b.value, b.interval)["verdict"] == "above")
 
 
-def _references(contenders: Sequence[Contender], wholes: Sequence[str]) -> list[tuple[str, dict[str, float]]]:
+def _references(contenders: Sequence[Contender], measures: Sequence[str]) -> list[tuple[str, dict[str, float]]]:
     """List the scores to beat. If the models' prompts differ in them, each row names the model that it goes with."""
     rows: dict[str, dict[tuple[tuple[str, float], ...], str]] = defaultdict(dict)
     for contender in contenders:
         fullest = max(contender.reports, key=lambda it: len(it.prompts))
-        found = {measure: fullest.references(None if measure == ALL else measure) for measure in wholes}
+        found = {measure: fullest.references(None if measure == ALL else measure) for measure in measures}
         for name in dict.fromkeys(name for each in found.values() for name in each):
-            values = tuple((it, round(value, 6)) for it in wholes if (value := found[it].get(name)) is not None)
+            values = tuple((it, round(value, 6)) for it in measures if (value := found[it].get(name)) is not None)
             if values:
                 rows[name].setdefault(values, contender.name)
     titles = {"constant": "Best constant image", "copier": "Copier of the nearest seen class", "chance": "Chance"}
@@ -188,6 +188,9 @@ def _references(contenders: Sequence[Contender], wholes: Sequence[str]) -> list[
 def _warnings(reports: Sequence[ReportScores]) -> list[str]:
     """Set each report against the first one that it disagrees with, so that many reports give few sentences."""
     warnings = [f"{it.folder} is incomplete." for it in reports if not it.run.get("complete", True)]
+    for key, fate in (("cut_off", "Cut off at the token limit"), ("refused", "Refused by the model")):
+        if counts := [f"{it.run[key]:,} of {it.run['replies']:,} in {it.folder}" for it in reports if it.run.get(key)]:
+            warnings.append(f"{fate}: {', '.join(counts)}.")
     for place, report in enumerate(reports):
         found = (caution for earlier in reports[:place] for caution in mismatches(earlier, report))
         warnings += itertools.islice(found, 1)
