@@ -11,7 +11,7 @@ ROWS = ("blindtest", "quickdraw", "hds", "lucide", "decorated, a figure", "decor
 
 
 def cases_of_row(folder: Path, row: str, half: str) -> Iterator[Case]:
-    """Yield the cases of one row of the table, which is a set of images or the part of it that shows a figure or none."""
+    """Yield the cases of one row: a set of images, or the part of it that shows a figure or none."""
     name, _, part = row.partition(", ")
     return (case for case in outside_cases(folder, name, half) if not part or bool(case.target) == (part == "a figure"))
 

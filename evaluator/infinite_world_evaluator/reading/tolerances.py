@@ -238,6 +238,7 @@ RULED_BONUS = 0.08  # for straight sides, which chance does not draw
 SUSPECT_COST = 0.3  # for lines that are not parallel or include an axis, and for a star with wavering sides
 
 # Doubt
+FIRM_SUPPORT = 0.9  # share of a path with a bold edge, below which a shadow or a guess may be part of the figure
 CLOSE_RIVAL = 0.04  # merit; a rival with another count that comes this near is a doubt
 CLEAR_MARGIN = 1.1  # scaled residual of the next best count over that of the chosen one, in a sketch
 

@@ -26,7 +26,7 @@ class Account(NamedTuple):
 
     ignored: frozenset[str]
     unexplained: str | None  # the exception that the rest of the ink makes
-    shadow_share: float = 0.0  # of the picture's edges
+    shadow_share: float = 0.0  # of the picture's edges, for the shadow of strokes, which could pass for more of them
 
 
 def account_for(candidate: Candidate, claim: Claim, picture: Picture, faint: float) -> Account:
@@ -57,7 +57,7 @@ def account_for(candidate: Candidate, claim: Claim, picture: Picture, faint: flo
     kinds |= {kind_of(each, setting) for each in objects}
     unexplained = next((name for name in UNEXPLAINED if name in kinds), None)
     remainder = Remainder(is_rest, small, on_rules, frozenset(kinds))
-    shadow_share = 0.0 if shadow is None else picture.share_of(shadow)
+    shadow_share = 0.0 if shadow is None or claim.fill is not None else picture.share_of(shadow)
     return Account(frozenset(kinds.difference(UNEXPLAINED)), unexplained or veto(remainder, setting), shadow_share)
 
 

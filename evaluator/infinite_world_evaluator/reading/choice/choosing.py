@@ -82,8 +82,13 @@ def _merit(candidate: Candidate, claim: Claim) -> float:
     else:
         longest = complex(pieces[np.abs(pieces).argmax()])
         has_an_axis = abs(longest) > limits.LONGER * np.median(np.abs(pieces)) and is_upright(longest)
-        is_suspect, cost = verdict.name == "lines" or bool(has_an_axis), 0.0
+        is_suspect, cost = verdict.name == "lines" or bool(has_an_axis) or _may_be_merged(candidate), 0.0
     return claim.share + claim.support - cost - limits.SUSPECT_COST * is_suspect + limits.RULED_BONUS * verdict.is_ruled
+
+
+def _may_be_merged(lines: Candidate) -> bool:
+    """Say whether some line is about twice as wide as another, as two are that a glow has joined."""
+    return bool(lines.widths.max() > 1.7 * lines.widths.min() + limits.EDGE_SLACK)
 
 
 def _is_conclusive(it: Explanation) -> bool:
@@ -91,7 +96,7 @@ def _is_conclusive(it: Explanation) -> bool:
     if not it.is_admissible or verdict.name == "lines":
         return False
     if not it.candidate.is_closed and ignored <= {"shadow"}:
-        return it.claim.support > 0.93  # one dim line among them lowers it
+        return it.claim.support > 0.93 and not _may_be_merged(it.candidate)  # one dim line lowers the support
     return it.claim.support > 0.97 and (not ignored or (verdict.is_ruled and not ignored & _AMBIGUOUS))
 
 

@@ -22,7 +22,8 @@ def find_diagonal(candidate: Candidate, claim: Claim, picture: Picture) -> Flags
     within = np.flatnonzero(~claim.is_own & (claim.offsets < 0) & (edges.strength > claim.strength / 2))
     if len(within) < limits.SMALL * candidate.size * candidate.drawn:
         return None
-    inner, reach = edges.where(within), limits.PEN_SHARE * candidate.size / 2 + limits.EDGE_SLACK
+    inner, pen = edges.where(within), max(limits.PEN_SHARE * candidate.size / 2, claim.outer - claim.inner)
+    reach = pen + limits.EDGE_SLACK
     for first, second in itertools.combinations(range(len(corners)), 2):
         start, chord = corners[first], corners[second] - corners[first]
         heading, steps = chord / abs(chord), np.arange(0, abs(chord), 2)

@@ -24,4 +24,6 @@ def doubt_of_choice(found: "list[Explanation]") -> str | None:
         other = rival.candidate.verdict
         if rival.is_admissible and rival.merit > best.merit - limits.CLOSE_RIVAL and other.count != verdict.count:
             return f"it can also be read as {other.count or other.name}"
+    if best.claim.support < limits.FIRM_SUPPORT:
+        return "part of the figure is faint or hidden"
     return doubt_of_fit(verdict)
