@@ -50,10 +50,8 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
         return _without_explanation(bare, found)
     candidate, claim, account, _ = found[0]
     verdict = candidate.verdict
-    if bare.is_coarse and not (verdict.is_ruled and (candidate.is_closed or account.ignored <= _BACKDROPS)):
-        return bare.reading  # at this size, debris cannot be told from marks unless the figure is exact
-    if bare.is_one_ink and bare.reading.exception and not account.ignored and candidate.drawn == 1:
-        return bare.reading  # with nothing set aside, the explanation is only a coarser look at the same ink
+    if _is_the_bare_reading_better(bare, found[0]):
+        return bare.reading
     color, background = find_color(candidate, claim, picture)
     sizes = {"size": candidate.size * scale, "stroke": max(claim.outer - claim.inner, 0) * scale}
     if not candidate.is_closed:
@@ -65,6 +63,17 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
     vertices = _points(frame.to_image(verdict.vertices * scale + 0.5))
     doubt = doubt_of_choice(found)
     return replace(reading, figure=verdict.name, count=verdict.count, exception=None, vertices=vertices, doubt=doubt)
+
+
+def _is_the_bare_reading_better(bare: Bare, best: Explanation) -> bool:
+    """Say whether an explanation takes debris for decoration, or is only a rougher look at the same ink."""
+    candidate, claim, account, _ = best
+    is_most_of_the_ink = candidate.is_closed and claim.share > 0.5
+    if bare.is_coarse and not (candidate.verdict.is_ruled and (is_most_of_the_ink or account.ignored <= _BACKDROPS)):
+        return True
+    if account.ignored or candidate.drawn < 1:
+        return False
+    return bare.is_one_ink if bare.reading.exception else bare.is_coarse and bare.is_whole and candidate.is_closed
 
 
 def _without_explanation(bare: Bare, found: list[Explanation]) -> Reading:

@@ -92,15 +92,20 @@ def _regions(sheet: _Sheet) -> Iterator[Candidate]:
             sheet.layer.name != "edges"
             and sum(hole.area for hole in marks.holes if contour.holds(hole)) > contour.area / 10
         )
-        is_a_stroke = 4 * contour.area / contour.length**2 < 1.5 * limits.PEN_SHARE
         if (
             contour.size >= least
-            and not is_a_stroke
+            and not _bounds_a_stroke(contour.points)
             and (is_hollow or outlines.is_solid(contour, sheet.ink.pixel_scale))
         ):
             verdict = outlines.read_region(contour, sheet.ink, sheet.tolerances)
             if verdict.path is not None and (verdict.name != "curved" or contour.is_plump):
                 yield _closed(verdict, sheet.ink, 0.0)
+
+
+def _bounds_a_stroke(curve: Floats) -> bool:
+    """Say whether a closed curve is so narrow for its length that it is the edge of a pen's stroke."""
+    points = curve[:, :2].astype(np.float32)
+    return 4 * cv2.contourArea(points) < 1.5 * limits.PEN_SHARE * cv2.arcLength(points, True) ** 2
 
 
 def _dashed(sheet: _Sheet) -> Iterator[Candidate]:
@@ -121,7 +126,7 @@ def _dashed(sheet: _Sheet) -> Iterator[Candidate]:
             width = float(np.median([dash.width for dash in chain]))
             loop = Loop(curve, len(curve), jitter=limits.STEPPED_JITTER, period=len(curve) / len(chain))
             verdict = outlines.read_dashed(loop, width, sheet.ink, sheet.tolerances)
-            if verdict.path is not None:
+            if verdict.path is not None and not _bounds_a_stroke(curve):
                 drawn = sum(dash.length + dash.width for dash in chain) / len(curve)
                 yield _closed(verdict, sheet.ink, width)._replace(drawn=min(drawn, 0.9))
 

@@ -33,7 +33,7 @@ def veto(remainder: Remainder, setting: Setting) -> str | None:
         most = min(most, limits.LEAST_SUPPORT)  # as many dashes again are a second figure
     if edges.strength[remainder.is_small].sum() > most * edges.strength[claim.is_own].sum():
         return "multiple"
-    if exception := _backdrop_in_the_figures_pen(remainder, setting):
+    if exception := _rules_of_the_drawing(remainder, setting):
         return exception
     is_bold = remainder.is_rest & (edges.strength > claim.strength / 2)
     if candidate.is_closed:
@@ -50,14 +50,14 @@ def veto(remainder: Remainder, setting: Setting) -> str | None:
     return "multiple" if _has_another_line(candidate, claim, rest) else None
 
 
-def _backdrop_in_the_figures_pen(remainder: Remainder, setting: Setting) -> str | None:
+def _rules_of_the_drawing(remainder: Remainder, setting: Setting) -> str | None:
     """Return an exception if the rules are part of the drawing: a box far from the border, or the rest of a grid."""
     candidate, picture = setting.candidate, setting.picture
     rules = picture.edges.where(remainder.on_rules)
-    if not setting.claim.has_the_pen_of(rules):
+    if not setting.claim.has_the_hue_of(rules):
         return None
     if "grid" in remainder.kinds and not candidate.is_closed and is_upright(candidate.heading):
-        return "tangled"
+        return "tangled" if setting.claim.has_the_pen_of(rules) else None
     span = (np.array([np.ptp(rules.rows), np.ptp(rules.columns)]) / picture.gradient.shape).min()
     return "multiple" if "frame" in remainder.kinds and span < limits.FRAME_SPAN and not setting.is_labelled else None
 
