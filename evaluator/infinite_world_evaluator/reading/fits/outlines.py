@@ -10,10 +10,11 @@ from .. import tolerances as limits
 from ..pixels.ink import Ink
 from ..pixels.marks import Contour, Marks
 from ..tolerances import Tolerances
+from .freehand import fit_careful, fit_freehand
 from .lines import read_lines
 from .polygons import bluntness, farthest_outside, judge_polygon, star_points
-from .runs import LENGTH, corners
-from .sides import Fit, fit_careful, fit_exact, fit_freehand, fit_marked, without_stubs
+from .runs import LENGTH, TURN, corners
+from .sides import Fit, fit_exact, fit_marked, without_stubs
 from .sketches import Loop, find_loop
 from .verdict import Verdict, exception
 
@@ -140,13 +141,22 @@ def read_loop(loop: Loop, size: float, stroke: float, ink: Ink, tolerances: Tole
     return _judge_loop(loop, size, stroke, ink, tolerances)._replace(path=loop.curve)
 
 
+def _is_a_sketch(marked: Fit | None, loop: Loop, pixel: float, tolerances: Tolerances) -> bool:
+    """Say whether a fit to the straight stretches has a shallow corner that is better taken for a bow in a side."""
+    if marked is None or np.abs(marked.sides[:, TURN]).min() >= 2 * math.radians(tolerances.corner):
+        return False
+    sketch = fit_freehand(loop.curve, pixel, tolerances)
+    return sketch is not None and len(sketch.sides) < len(marked.sides)
+
+
 def _judge_loop(loop: Loop, size: float, stroke: float, ink: Ink, tolerances: Tolerances) -> Verdict:
     pixel = ink.pixel_scale
     pen = (loop.length, pixel, 1.5 * stroke, math.hypot(ink.jitter, loop.jitter))
     fit = fit_exact(loop.curve, *pen)
     if not loop.gap and loop.curve.shape[1] > 2 and (fit is None or _may_be_marked(fit)):
         marked = fit_marked(loop.curve[:, :2], size, pixel, pen[3])
-        fit = marked if _is_simpler(marked, fit) else fit
+        if _is_simpler(marked, fit) and (fit or not _is_a_sketch(marked, loop, pixel, tolerances)):
+            fit = marked
     # With a whole side missing, the outline is ruled only once its bridge counts as a side.
     bridged = fit_exact(np.ascontiguousarray(loop.curve[:, :2]), *pen) if loop.gap and fit is None else None
     if (ruled := fit or bridged) and (gap := loop.gap * len(ruled.sides) / loop.length) > tolerances.gap / 2:

@@ -1,12 +1,11 @@
-"""How many sides a closed curve has, by four models of how it was drawn.
+"""How many sides a closed curve has, if it was drawn with a ruler. `freehand` has the models of a hand.
 
 A smooth curve split into k runs leaves a residual that falls as 1/k². So residual times k² is level
 for a circle, and dips at a polygon's true count, whatever its size. Each model looks for that minimum:
 
 - *ruled*: the sides are straight to within the pixels' own noise, so small features count;
 - *harmonic*: the radius ripples once a side, which finds a regular polygon too fine for runs;
-- *careful*: a steady hand trembles a little, so the count is where more sides stop paying;
-- *freehand*: the sides waver, so only features that are large beside the wavering count.
+- *marked*: only the straight stretches are fitted, so rounded corners, dots and ticks do not count.
 """
 
 import math
@@ -15,9 +14,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Floats, Ints
+from ...support.jit import Floats
 from .. import tolerances as limits
-from ..tolerances import Tolerances
 from . import runs
 
 
@@ -35,14 +33,14 @@ def fit_exact(curve: Floats, length: float, pixel: float, stroke: float, jitter:
     """The ruled or the harmonic fit, whichever holds. A third column of `curve` is 0 across gaps."""
     count = max(24, int(min(length, 20 * math.sqrt(length))))
     whole = runs.resample(curve, count)
-    points = _drawn(whole)
+    points = drawn_part(whole)
     if len(points) < 16:
         return None
     sums = runs.running_sums(points)
     ruled = _fit_ruled(points, sums, length / count, pixel, stroke, jitter)
     if ruled is not None and ruled.curvature < limits.DECISIVE:
         return ruled
-    regular = _fit_harmonic(whole, points, sums, pixel, 5, limits.HARMONIC_LEAD)
+    regular = fit_harmonic(whole, points, sums, pixel, 5, limits.HARMONIC_LEAD)
     if ruled is None or regular is None:
         return ruled or regular
     is_finer = len(ruled.sides) > len(regular.sides) and _scaled_residual(ruled) < 0.8 * _scaled_residual(regular)
@@ -90,7 +88,8 @@ def _scaled_residual(fit: Fit) -> float:
     return fit.residual * len(fit.sides) ** 2
 
 
-def _drawn(points: Floats) -> Floats:
+def drawn_part(points: Floats) -> Floats:
+    """Return the x and y of the points that have ink, which a third column flags if there is one."""
     return points if points.shape[1] == 2 else np.ascontiguousarray(points[points[:, 2] > 0.5, :2])
 
 
@@ -124,7 +123,8 @@ def _fit_ruled(points: Floats, sums: Floats, spacing: float, pixel: float, strok
     return Fit(sides, rows[best][runs.RESIDUAL], rows[best][runs.CURVATURE], True)
 
 
-def _fit_harmonic(whole: Floats, points: Floats, sums: Floats, pixel: float, fewest: int, lead: float) -> Fit | None:
+def fit_harmonic(whole: Floats, points: Floats, sums: Floats, pixel: float, fewest: int, lead: float) -> Fit | None:
+    """Fit a regular polygon to a round curve whose radius ripples at one frequency, at least `fewest` times."""
     centre = complex(*whole[:, :2].mean(axis=0))
     offsets = whole[:, 0] + 1j * whole[:, 1] - centre
     radii = np.abs(offsets)
@@ -153,107 +153,3 @@ def _fit_harmonic(whole: Floats, points: Floats, sums: Floats, pixel: float, few
         return None
     residual = math.sqrt(runs.fit_sides(points, sums, starts, 0.0)[:, runs.SQUARED_RESIDUAL].sum() / len(points))
     return Fit(runs.fit_sides(points, sums, starts, 0.1), residual, residual * count**2 / (1.47 * radius), True)
-
-
-def fit_careful(curve: Floats, length: float, pixel: float, tolerances: Tolerances) -> Fit | None:
-    """Fit many sides drawn by a steady hand, whose corners may be far shallower than those of a hasty sketch.
-
-    Each true corner takes much off the squared residual, and each further one only a little of the hand's tremor. The
-    count is at that elbow, provided that no smooth curve with as much freedom fits better.
-    """
-    even = runs.resample(curve, int(min(length / pixel, 720)))
-    points = _drawn(even)
-    if len(points) < 12 * limits.CAREFUL_SIDES:
-        return None
-    sums = runs.running_sums(points)
-    regular = _fit_harmonic(even, points, sums, pixel, 2 * limits.CAREFUL_SIDES, limits.HARMONIC_LEAD / 4)
-    if regular is not None:
-        return regular._replace(ruled=False)
-    table = runs.split_all_ways(sums, limits.RUN_COST * pixel**2 / 4)
-    rows = runs.describe(points, sums, table, min(48, len(points) // 10), 0.0)
-    gains = np.append(np.zeros(4), -np.diff(rows[3:, runs.RESIDUAL] ** 2))  # indexed by the count
-    least = (limits.RULED_FLOOR * pixel) ** 2 / len(rows)
-    counts = range(3, len(rows) if len(rows) == len(table) else len(rows) - 3)
-    elbows = {count: gains[count] / max([*gains[count + 1 : count + 4], least]) for count in counts}
-    count = max(elbows, key=lambda count: elbows[count], default=0)
-    if count < limits.CAREFUL_SIDES or elbows[count] < limits.CAREFUL_ELBOW:
-        return None
-    sides, row = runs.fit_sides(points, sums, table[count, :count], 0.1), rows[count]
-    is_even = row[runs.LEAST_TURN] > math.pi / count and row[runs.SHORTEST] > row[runs.MEAN_SIDE] / 2
-    has_corners = row[runs.LEAST_TURN] > math.radians(tolerances.corner) / 1.5
-    has_corners &= row[runs.SHORTEST] > limits.FREEHAND_SIDE * row[runs.MEAN_SIDE]
-    is_steady = row[runs.RESIDUAL] < 2 * limits.FREEHAND_WOBBLE * row[runs.MEAN_SIDE]
-    if not (is_steady and (is_even or has_corners) and row[runs.RESIDUAL] < _smooth_residual(even, count)):
-        return None
-    return Fit(sides, row[runs.RESIDUAL], row[runs.CURVATURE], False, elbows[count] / limits.CAREFUL_ELBOW * 1.1)
-
-
-def _smooth_residual(points: Floats, count: int) -> float:
-    """Return the residual of the Fourier curve that has about as much freedom as a polygon with `count` sides."""
-    places = points[:, 0] + 1j * points[:, 1]
-    is_low = np.abs(np.fft.fftfreq(len(places), 1 / len(places))) <= 0.7 * count
-    smooth = np.fft.ifft(np.fft.fft(places) * is_low)
-    tangents = np.roll(smooth, -1) - np.roll(smooth, 1)
-    return float(np.sqrt(np.mean(((places - smooth) * np.abs(tangents) / tangents).imag ** 2)))
-
-
-def fit_freehand(curve: Floats, pixel: float, tolerances: Tolerances) -> Fit | None:
-    """The best fit with wavering sides; None if the curve is smooth."""
-    even = runs.resample(curve, 4 * limits.FREEHAND_POINTS)
-    unstretch = _unstretching(even[:, :2])
-    even[:, :2] = even[:, :2] @ unstretch
-    points = _drawn(runs.resample(even, limits.FREEHAND_POINTS))
-    sums = runs.running_sums(points)
-    spacing = float(np.median(np.hypot(*np.diff(points, axis=0).T)))
-    table = runs.split_all_ways(sums, spacing**2 / 4)
-    rows = runs.describe(points, sums, table, len(points) // 6, 0.0)
-    scaled = np.hypot(rows[3:, runs.RESIDUAL], limits.FREEHAND_WOBBLE * rows[3:, runs.MEAN_SIDE])
-    scaled *= np.arange(3, len(rows)) ** 2
-
-    def fitted(count: int) -> tuple[Floats, Floats, Floats]:
-        """The sides, their turns, and the part of each turn that happens at its corner."""
-        sides = runs.fit_sides(points, sums, table[count, :count], limits.FREEHAND_TRIM)
-        turns = np.abs(sides[:, runs.TURN])
-        return sides, turns, turns * np.minimum(1.0, runs.sharpness(points, table[count, :count], sides))
-
-    def has_corners(count: int, sharpness: float, corner: float) -> bool:
-        sides, turns, jumps = fitted(count)
-        return bool(
-            sides[:, runs.LENGTH].min()
-            >= max(limits.FREEHAND_SIDE * sides[:, runs.LENGTH].mean(), limits.RULED_SIDE * pixel)
-            and rows[count, runs.LEAST_ANGLE] >= limits.RULED_TURN
-            and turns.min() >= corner
-            and (jumps >= sharpness * turns).all()
-        )
-
-    corner, ranked = math.radians(tolerances.corner), (3 + np.argsort(scaled, kind="stable")).tolist()
-    rivals = [count for count in ranked if scaled[count - 3] <= limits.FREEHAND_RIVAL * scaled.min()]
-    is_plain = len(ranked) > 1 and scaled.min() <= limits.PLAIN_LEAD * scaled[ranked[1] - 3]
-    if is_plain and has_corners(ranked[0], limits.DULL_SHARPNESS, 2 * corner):
-        best = ranked[0]
-    else:
-        sharp = (count for count in rivals if has_corners(count, limits.FREEHAND_SHARPNESS, corner))
-        best = next((count for count in sharp if fitted(count)[2].min() >= corner), 0)
-    if not best:
-        return None
-    if best + 1 in rivals and rows[best + 1, runs.RESIDUAL] <= limits.SHORT_SIDE_GAIN * rows[best, runs.RESIDUAL]:
-        best += has_corners(best + 1, limits.SHORT_SIDE_SHARPNESS, 2 * corner)
-    starts: Ints = table[best, :best]
-    _, turns, jumps = fitted(best)
-    curvature = float(rows[best, runs.CURVATURE])
-    if curvature > limits.FREEHAND_CURVATURE or jumps.sum() < (1 - limits.FREEHAND_BOW) * turns.sum():
-        return None
-    if rows[best, runs.RESIDUAL] > limits.FREEHAND_RESIDUAL * spacing * limits.FREEHAND_POINTS:
-        return None
-    points = points @ np.linalg.inv(unstretch)
-    sides = runs.fit_sides(points, runs.running_sums(points), starts, 0.1)
-    residual = math.sqrt(sides[:, runs.SQUARED_RESIDUAL].sum() / sides[:, runs.POINTS].sum())
-    rival = min((scaled[count - 3] for count in ranked if count != best), default=math.inf)
-    return Fit(sides, residual, curvature, False, float(rival / scaled[best - 3]))
-
-
-def _unstretching(points: Floats) -> Floats:
-    """The map that makes a long figure rounder and keeps its area. It keeps the count of sides, too."""
-    variances, axes = np.linalg.eigh(np.cov(points.T))
-    factor = (variances[1] / max(variances[0], 1e-3 * variances[1])) ** (limits.FREEHAND_UNSTRETCH / 4)
-    return np.asarray(axes @ np.diag([factor, 1 / factor]) @ axes.T)
