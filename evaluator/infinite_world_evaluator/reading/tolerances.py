@@ -274,6 +274,7 @@ PERSPECTIVE = 0.45  # difference between the opposite sides of a prism's face, a
 FRUSTUM = 0.72  # width of the smaller base over the larger; perspective alone leaves more
 FLAT_PATTERN = 0.06  # share of size within which a corner or a crossing is at the figure's centre
 APEX_OFFSET = 0.2  # share of size; an apex that is seen nearer the middle of its base is the hub of spokes
+MOST_CHORDS = 450  # inked pairs of corners; more are a scribble, whose search would take minutes
 MOST_PATHS = 4000  # steps of the search for bases; a clean prism with 9 sides takes a few hundred
 SOLIDS_TRIED = 4  # fitted to the ink, of those that cover the most
 WIRE_STRAYS = 0.04  # length of the strokes off the edges, as a share of size

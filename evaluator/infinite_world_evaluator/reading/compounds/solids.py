@@ -97,6 +97,8 @@ def _best_solids(drawing: Drawing, corners: Points) -> list[_Solid]:
         return []
     pairs = np.array(list(itertools.combinations(range(len(corners)), 2)))
     pairs = pairs[inked_shares(drawing, corners[pairs], slack=limits.WIRE_SLACK) > 0]
+    if len(pairs) > limits.MOST_CHORDS:
+        return []
     is_covered = offsets_from(drawing.points, *corners[pairs.T])[0] < 1.5 * limits.WIRE_SLACK
     covers: dict[tuple[int, int], int] = {}  # the points that an edge covers, as the bits of a number
     neighbours: dict[int, list[int]] = {at: [] for at in range(len(corners))}
