@@ -99,6 +99,11 @@ _GENERAL = re.compile(
     r"|an? (?:polygon|shape|figure) is (?:called |considered )?[@%]\S+"
     r"|[@%]\S+ (?:polygons|shapes|ones)|(?:an? \w+ |it )?to be [@%]\S+)\b"
 )
+# A general fact may stand for an answer, but a definition only sets out an option, and claims nothing.
+_DEFINITION = re.compile(
+    r"an? (?:\S+ ){1,3}is (?:an?|any) (?:\S+ ){1,3}(?:with|that|whose|where|having)\b"
+    r"|an? (?:[@%]?polygon|shape|figure) is (?:called |considered )?\S+ (?:if|when)\b"
+)
 # From these words to the end of their clause, nothing is claimed of the figure. "If I count, I get five" is a claim.
 _UNREAL = _any_of(
     "if(?! (?:i|we|you) (?!had|were)), whether, unless, unlike, than, instead of, as opposed to, compared, mistaken?",
@@ -126,9 +131,12 @@ _RETRACTION = _any_of(
 
 def claims_in(reply: str, topic: str) -> Iterator[Claim]:
     """Yield what a reply claims about a topic, which is a key of `MARKERS`, in the order in which it was said."""
-    is_revision = False
+    is_revision, text = False, _plain(reply, topic)
     asked: list[str] = []  # the values that the sentence before asked about
-    for sentence, end in re.findall(r"(?:^| )((?:(?! [.?](?: |$)).)*)(?: ([.?])|$)", _plain(reply, topic)):
+    # Within a sentence, 0 and 1 are seldom the count. Alone on the first line, any number is.
+    if topic == "count" and (lone := re.match(r"\s*(\d+) *\n", reply)) and text.startswith(f"{lone[1]} ."):
+        yield Claim(lone[1], Stance.ASSERTED)
+    for sentence, end in re.findall(r"(?:^| )((?:(?! [.?](?: |$)).)*)(?: ([.?])|$)", text):
         if _NO.match(sentence):
             yield from (Claim(value, Stance.DENIED, is_doubt=True) for value in asked)
         asked = []
@@ -145,7 +153,7 @@ def claims_in(reply: str, topic: str) -> Iterator[Claim]:
                 if _MENTION.search(clause, mark.end()) and not _NEGATION.search(clause, 0, mark.start()):
                     clause = clause[mark.start() :]
             is_supposed |= bool(re.match(r"(?:\w+ that )?if ", clause)) and is_conditional
-            if is_supposed and not clause.startswith("but "):
+            if (is_supposed and not clause.startswith("but ")) or (_DEFINITION.match(clause) and not is_marked):
                 continue
             for claim in _claims_of(_real_part(clause), is_marked, end == "?"):
                 asked += [claim.value] if end == "?" else []
@@ -173,7 +181,8 @@ def _plain(reply: str, topic: str) -> str:
     text = re.sub(r"\b\d+(?: [a-z]+ ,){1,3}(?=(?: [a-z]+){1,3} (?:lines|sides)\b)", _without_commas, text)
     text = re.sub(r"\bor answer :", "or", text)
     text = re.sub(r" of (?:which|whom)\b", " of those", text)
-    return without_measurements(_COUNTING.sub(_counting, text))
+    text = without_measurements(_COUNTING.sub(_counting, text))
+    return re.sub(r"(?<= [.?])(?: \.)+(?= |$)", "", text)  # a line break after a full stop ends no second sentence
 
 
 def _without_commas(adjectives: re.Match[str]) -> str:
