@@ -58,6 +58,11 @@ def test_questions_come_with_their_images(endpoint):
     assert run(right_answer, "questions", "called", prompt_seed=3).accuracy == 1
 
 
+def test_too_few_questions_to_balance_their_answers_bring_a_note():
+    few, more = (run(lambda *_: "irregular", "questions", f"{n}", limit=None, per_class=n) for n in (1, 2))
+    assert "a guess can be perfect: regularity." in few._repr_html_() and "a guess" not in more._repr_html_()
+
+
 def test_images_from_an_endpoint(endpoint, monkeypatch):
     def script(number, body):
         if number == 2:

@@ -132,6 +132,11 @@ def of_answers(summary: Mapping[str, Any]) -> Overview:
     ]
     notes = run_notes(summary) + _listed("Missing, counted as wrong", summary["missing"], "accuracy.json")
     notes += _listed("Extra answers, not scored", summary["extra"], "accuracy.json")
+    if lopsided := [kind for kind, it in summary["by_kind"].items() if it["chance"] == 1]:
+        notes.append(
+            f"All the questions of a kind have the same answer, so a guess can be perfect: {', '.join(lopsided)}. "
+            "Ask more; a multiple of 10 for each class balances the answers."
+        )
     return Overview(("", "Questions", "Right, %", "95% interval", "Chance, %", "Unparsed"), rows, notes)
 
 
