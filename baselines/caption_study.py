@@ -20,7 +20,7 @@ from torch.nn import functional
 from .common.data import CLASS, Data
 from .common.sentences import ENCODER, embed, whiten
 from .evidence.run_records import chosen, recorded, shared_version
-from .results import GANS
+from .evidence.score_tables import GANS
 
 SHOWN = [(0, 4, 0), (0, 5, 0), (0, 5, 2), (1, 5, 0), (1, 6, 0), (2, 6, 0)]  # figure, count and colour
 

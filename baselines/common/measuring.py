@@ -21,6 +21,11 @@ def scored_prompts(world: str, split: str, per_class: int) -> list[dict[str, Any
     return list(infinite_world.prompts(world, split, per_class=per_class))
 
 
+def metric_version() -> str:
+    """Return the version of the metric that scores images now."""
+    return infinite_world.score([np.zeros((64, 64, 3), np.uint8)], ["a triangle"]).version
+
+
 def measure(samples: Mapping[str, np.ndarray], world: str, per_class: int) -> dict[str, Any]:
     """Score the samples of each split, and return the figures for the seen classes and for the held-out ones.
 

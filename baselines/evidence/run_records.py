@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..common.measuring import SPLITS, Samples, explain, measure
+from ..common.measuring import SPLITS, Samples, explain, measure, metric_version
 from .sample_sheets import load_sheet, save_sheet
 
 Run = dict[str, Any]
@@ -41,12 +41,17 @@ def shared_version(title: str, scores: Iterable[dict[str, Any]]) -> str:
     return str(version)
 
 
-def gather(runs: Path, model: str, results: Path) -> list[Run]:
-    """Load a model's finished runs. Score their samples again, and keep those of each one's reported epoch."""
+def gather(runs: Path, model: str, results: Path, every_epoch: bool) -> list[Run]:
+    """Load a model's finished runs, and keep and score the samples of each one's reported epoch.
+
+    An epoch that another metric version scored is scored again, and with `every_epoch` so are the others.
+    """
     found = {path.parent: json.loads(path.read_bytes()) for path in sorted(runs.glob(f"{model}*/seed*/run.json"))}
     for folder, run in found.items() if model != "metanet" else ():
         for point in run["curve"]:
-            point.update(measure(_saved(folder, point["epoch"]), run["settings"]["world"], run["settings"]["scored"]))
+            if every_epoch or point.get("seen", {}).get("version") != metric_version():
+                samples = _saved(folder, point["epoch"])
+                point.update(measure(samples, run["settings"]["world"], run["settings"]["scored"]))
         # The diffusion model and its control are compared after equal training. No choice looks at held-out classes.
         candidates = run["curve"][-1:] if model == "diffusion" else run["curve"]
         best = max(candidates, key=lambda it: it["losses"].get("withheld_zsi", it["seen"]["zsi"]))

@@ -1,56 +1,142 @@
-"""This module prints the runs' scores as Markdown tables."""
+"""This module sets the runs' scores out as Markdown tables, and writes them into a page of the docs."""
 
+import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ..common.measuring import FIGURES, SPLITS
 from .run_records import Run, chosen, shared_version
 
-SHARES = ("exact", "exceptions", "right_color", "right_count", "paraphrases_agree")
+Variants = dict[str, list[Run]]  # for each variant of a model, by name, its runs
+GANS = {"gan_cls": "GAN-CLS", "attngan": "AttnGAN"}
+TITLES = {  # in the order of the tables' rows; any other variant comes last, under its own name
+    "diffusion": "Diffusion",
+    "diffusion-proactive": "After the proactive step",
+    "diffusion-control": "Control",
+    "diffusion-encoding": "Encoding alone",
+    **GANS,
+    "proactive-always": "After every epoch (`--gate always`)",
+    "proactive-paper": "At the paper's gate (`--gate paper`)",
+    "proactive-always-interpolation": "Interpolation alone (`--no-search`)",
+    "proactive-never": "Never: reactive only (`--gate never`)",
+}
+SHARES = {"exact": "Exact", "exceptions": "Exceptions", "paraphrases_agree": "Agree"}
+REFERENCES = {"constant": "Constant image", "copier": "Copier"}
+COMMONEST = 3  # the number of drawn counts that a cell lists
+MARKED = re.compile(r"(<!-- table: (?P<name>[\w-]+) -->\n).*?(<!-- end of table -->)", re.DOTALL)
 
 
-def print_scores(variants: dict[str, list[Run]]) -> None:
-    """Print each variant's mean scores over its seeds, for the seen classes and for the held-out ones."""
-    _row("Model", "Classes", "Metric", "ZSI", *FIGURES.values(), *SHARES, "Minutes", "Epochs")
+def tables(variants: Variants) -> dict[str, str]:
+    """Return the tables that these runs fill, by name."""
+
+    def family(*prefixes: str) -> Variants:
+        names = (name for name in (*TITLES, *variants) if name in variants and name.startswith(prefixes))
+        return {TITLES.get(name, name): variants[name] for name in names}
+
+    flows, gans, pens = family("diffusion"), family(*GANS), family("proactive")
+    made = {
+        "diffusion-zsi": (flows, _intervals(flows, "zsi")),
+        "diffusion-exact": (flows, _intervals(flows, "exact")),
+        "diffusion-drawn": (flows, _drawn(flows)),
+        "gans": (gans, _means(gans)),
+        "pen": (pens, _steps(pens)),
+    }
+    return {name: _markdown(its_variants, rows) for name, (its_variants, rows) in made.items() if its_variants}
+
+
+def fill(page: Path, filled: dict[str, str]) -> None:
+    """Replace what lies between each pair of the page's table markers with the table that the first one names."""
+    text = page.read_text(encoding="utf-8") if page.is_file() else ""
+    names = [match["name"] for match in MARKED.finditer(text)]
+    if not names:
+        raise SystemExit(f"{page} is not a page with `<!-- table: NAME -->` and `<!-- end of table -->` around a table")
+    if missing := [name for name in names if name not in filled]:
+        raise SystemExit(f"{page} has the table {missing[0]}, for which no run is on record; the page is unchanged")
+    page.write_text(MARKED.sub(lambda it: f"{it[1]}\n{filled[it['name']]}\n\n{it[3]}", text), encoding="utf-8")
+
+
+def _means(variants: Variants) -> Iterator[Sequence[object]]:
+    """Yield each variant's mean scores over its seeds, for the seen classes and for the held-out ones."""
+    yield "Model", "Epoch", "Classes", "ZSI", *map(str.capitalize, FIGURES.values()), *SHARES.values()
     for title, runs in variants.items():
-        minutes = np.mean([sum(it["seconds"] for it in run["curve"]) for run in runs]) / 60
+        epochs = ", ".join(f"{run['chosen_epoch']} of {len(run['curve'])}" for run in runs)
         for side in SPLITS.values():
-            points = [chosen(run)[side] for run in runs]
-            version, scores = shared_version(title, points), [it["zsi"] for it in points]
-            zsi = f"{np.mean(scores):.1f} ({min(scores):.1f} to {max(scores):.1f})"
-            by_figure = (f"{np.mean([it[f'zsi_{figure}'] or 0 for it in points]):.1f}" for figure in FIGURES)
-            shares = (f"{np.mean([it[key] or 0 for it in points]):.1%}" for key in SHARES)
-            epochs = [run["chosen_epoch"] for run in runs]
-            _row(title, side.replace("_", " "), version, zsi, *by_figure, *shares, f"{minutes:.1f}", epochs)
+            by_figure = (f"{_mean(runs, side, f'zsi_{figure}'):.1f}" for figure in FIGURES)
+            shares = (f"{_mean(runs, side, key):.1%}" for key in SHARES)
+            yield title, epochs, side.replace("_", " "), _spread(runs, side), *by_figure, *shares
 
 
-def print_intervals(title: str, runs: list[Run]) -> None:
-    """Print each run's ZSI and exact share by figure, with 95% intervals over its images, and the reference scores."""
-    _row(title, "Classes", "Figure", "ZSI", "Exact, %", "Constant image", "Copier")
-    for run in runs:
-        for side in SPLITS.values():
-            scores = run["reported"][side]
-            for part in (scores, *scores["by_figure"]):
-                zsi = "{:.1f} ({:.1f} to {:.1f})".format(part["zsi"], *part["zsi_ci"])
-                exact = "{:.0f} ({:.0f} to {:.0f})".format(*(100 * it for it in (part["exact"], *part["exact_ci"])))
-                references = (part.get("references", {}).get(key, "") for key in ("constant", "copier"))
-                figure = FIGURES.get(part.get("name"), "all")
-                _row(f"seed {run['seed']}", side.replace("_", " "), figure, zsi, exact, *references)
+def _steps(variants: Variants) -> Iterator[Sequence[object]]:
+    """Yield the pen model's mean scores for each kind of proactive step."""
+    yield "Proactive step", "Seen ZSI", "Held-out ZSI", "Held-out exact"
+    for title, runs in variants.items():
+        exact = f"{_mean(runs, 'held_out', 'exact'):.1%}"
+        yield title, _spread(runs, "seen"), _spread(runs, "held_out"), exact
 
 
-def print_drawn(title: str, runs: list[Run]) -> None:
-    """Print the counts that were drawn for each held-out count, as shares of all the runs' images."""
-    shared_version(title, (run["reported"]["held_out"] for run in runs))
-    drawn: dict[str, Counter[int | str]] = defaultdict(Counter)
-    for run in runs:
-        for figure, matrix in run["reported"]["held_out"]["confusion"].items():
-            for asked, images in zip(matrix["asked"], matrix["images"], strict=True):
-                drawn[f"{FIGURES[figure]}, {asked}"].update(dict(zip(matrix["drawn"], images, strict=True)))
-    _row(f"Asked of {title}", "Drawn")
-    for asked, counts in drawn.items():
-        _row(asked, ", ".join(f"{count}: {n / counts.total():.0%}" for count, n in counts.most_common() if n))
+def _intervals(variants: Variants, key: str) -> Iterator[Sequence[object]]:
+    """Yield each run's ZSI or exact percentage by figure, with its 95% interval. The ZSI comes with the references."""
+    yield "Classes", "Model", "Seed", "All", *map(str.capitalize, FIGURES.values())
+    scale, digits = (1, 1) if key == "zsi" else (100, 0)
+    for side in SPLITS.values():
+        for title, runs in variants.items():
+            for run in runs:
+                scores = run["reported"][side]
+                if side == "held_out" or not run["name"].endswith("-proactive"):  # the step changes no seen class
+                    parts = (
+                        [scale * it for it in (part[key], *part[f"{key}_ci"])]
+                        for part in (scores, *scores["by_figure"])
+                    )
+                    yield side.replace("_", " "), title, run["seed"], *(_ranged(*part, digits) for part in parts)
+        for name, title in REFERENCES.items() if key == "zsi" else ():
+            yield side.replace("_", " "), title, "", f"{scores['references'][name]:.1f}", *[""] * len(FIGURES)
 
 
-def _row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|")
+def _drawn(variants: Variants) -> Iterator[Sequence[object]]:
+    """Yield the counts that each variant drew most often for each held-out count, as shares of all its seeds' images."""
+    drawn: dict[str, dict[str, Counter[int | str]]] = defaultdict(lambda: defaultdict(Counter))
+    titles = [title for title, runs in variants.items() if not runs[0]["name"].endswith("-encoding")]
+    for title in titles:
+        for run in variants[title]:
+            for figure, matrix in run["reported"]["held_out"]["confusion"].items():
+                for asked, images in zip(matrix["asked"], matrix["images"], strict=True):
+                    drawn[f"{FIGURES[figure]}, {asked}"][title].update(dict(zip(matrix["drawn"], images, strict=True)))
+    yield "Asked", *titles
+    for asked, by_title in drawn.items():
+        yield asked, *(_commonest(by_title[title]) for title in titles)
+
+
+def _commonest(counts: Counter[int | str]) -> str:
+    return ", ".join(f"{count} ({n / counts.total():.0%})" for count, n in counts.most_common(COMMONEST) if n)
+
+
+def _mean(runs: list[Run], side: str, key: str) -> float:
+    return float(np.mean([chosen(run)[side][key] or 0 for run in runs]))
+
+
+def _spread(runs: list[Run], side: str) -> str:
+    """Return the runs' mean ZSI with its range over seeds, or the ZSI of a single run."""
+    scores = [chosen(run)[side]["zsi"] for run in runs]
+    return _ranged(float(np.mean(scores)), min(scores), max(scores), 1) if len(runs) > 1 else f"{scores[0]:.1f}"
+
+
+def _ranged(value: float, low: float, high: float, digits: int) -> str:
+    return f"{value:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
+
+
+def _markdown(variants: Variants, rows: Iterable[Sequence[Any]]) -> str:
+    """Return the rows as a table, followed by the metric version of its scores. A variant may have only one."""
+    versions = {
+        title: shared_version(title, (chosen(run)[side] for run in runs for side in SPLITS.values()))
+        for title, runs in variants.items()
+    }
+    version, *others = set(versions.values())
+    if others:
+        version = " and ".join(f"{it} for {title}" for title, it in versions.items()) + ", so the rows do not compare"
+    header, *body = rows
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (header, *body)]
+    return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:], "", f"Scores are of metric version {version}."])

@@ -11,8 +11,8 @@ pytest.importorskip("torch", reason="the baselines need the `dev` extra")
 pytestmark = [pytest.mark.extra, pytest.mark.filterwarnings("ignore:.*found in sys.modules")]
 
 import infinite_world
-from baselines.common.measuring import SPLITS, scored_prompts
-from baselines.evidence import run_records
+from baselines.common.measuring import FIGURES, SPLITS, metric_version, scored_prompts
+from baselines.evidence import run_records, score_tables
 from baselines.evidence.sample_sheets import load_sheet, save_sheet
 
 PLACES = ("--results", "results", "--pictures", "pictures")
@@ -65,3 +65,28 @@ def test_an_old_run_with_frozen_weights_is_not_taken_for_the_control(script, rea
     finish("proactive-never", 0, real, gate="never")
     script("results", *PLACES)
     assert [path.name for path in Path("results/samples").iterdir()] == ["proactive-frozen-seed0.webp"]
+
+
+def test_a_curve_of_another_metric_version_is_scored_again_and_any_other_on_request(script, real):
+    def gathered(version, *flags):
+        run = json.loads((path := Path("runs/gan_cls/seed0/run.json")).read_text())
+        run["curve"][0] |= {side: {"version": version, "zsi": 12.0, **by_figure} for side in SPLITS.values()}
+        path.write_text(json.dumps(run))
+        script("results", *PLACES, *flags)
+        (run,) = run_records.recorded(Path("results"), "gan_cls")
+        return run["curve"][0]["seen"]["zsi"], run["reported"]["seen"]["zsi"]
+
+    finish("gan_cls", 0, real)
+    by_figure, now = {f"zsi_{figure}": 12.0 for figure in FIGURES}, metric_version()
+    assert [gathered("0"), gathered(now), gathered(now, "--rescore")] == [(100, 100), (12, 100), (100, 100)]
+
+
+def test_only_the_marked_tables_of_a_page_are_replaced():
+    page, text = Path("page.md"), "Größe \\1\n<!-- table: gans -->\n{}<!-- end of table -->\nAfter.\n"
+    page.write_text(text.format("| old |\n"), encoding="utf-8")
+    score_tables.fill(page, {"gans": "| new |", "pen": "| unused |"})
+    with pytest.raises(SystemExit, match="has the table gans, for which no run is on record"):
+        score_tables.fill(page, {"pen": "| unused |"})
+    assert page.read_text(encoding="utf-8") == text.format("\n| new |\n\n")
+    with pytest.raises(SystemExit, match=r"absent\.md is not a page with"):
+        score_tables.fill(Path("absent.md"), {})
