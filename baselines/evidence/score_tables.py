@@ -97,7 +97,7 @@ def _intervals(variants: Variants, key: str) -> Iterator[Sequence[object]]:
 
 
 def _drawn(variants: Variants) -> Iterator[Sequence[object]]:
-    """Yield the counts that each variant drew most often for each held-out count, as shares of all its seeds' images."""
+    """Yield the counts that each variant drew most often for each held-out count, as shares of all its images."""
     drawn: dict[str, dict[str, Counter[int | str]]] = defaultdict(lambda: defaultdict(Counter))
     titles = [title for title, runs in variants.items() if not runs[0]["name"].endswith("-encoding")]
     for title in titles:

@@ -90,3 +90,13 @@ def test_only_the_marked_tables_of_a_page_are_replaced():
     assert page.read_text(encoding="utf-8") == text.format("\n| new |\n\n")
     with pytest.raises(SystemExit, match=r"absent\.md is not a page with"):
         score_tables.fill(Path("absent.md"), {})
+
+
+def test_the_docs_give_the_recorded_scores(script):
+    root = Path(__file__).parents[2]
+    shutil.copytree(root / "baselines/results", "results", ignore=shutil.ignore_patterns("samples"))
+    written = (root / "docs/baselines.md").read_text(encoding="utf-8")
+    Path("page.md").write_text(score_tables.MARKED.sub(r"\1\3", written), encoding="utf-8")
+    assert Path("page.md").read_text(encoding="utf-8") != written
+    script("results", *PLACES, "--page", "page.md")
+    assert Path("page.md").read_text(encoding="utf-8") == written
