@@ -32,6 +32,8 @@ class Reader:
         value_range: ValueRange | None = None,
     ) -> "Reader":
         """Make a reader from the arguments as users give them, and refuse any that is wrong."""
+        if method == "robust" and tolerances is None and value_range is None:
+            return _DEFAULT
         if method not in METHODS:
             raise InfiniteWorldError(f"method must be 'robust' or 'paper', not {method!r}")
         if not isinstance(tolerances, Tolerances):
@@ -55,6 +57,9 @@ class Reader:
         rgb = load_image(image, self.value_range)
         method = read_robust if self.method == "robust" else read_paper
         return replace(method(rgb, self.tolerances), version=self.version)
+
+
+_DEFAULT = Reader()
 
 
 def method_of(version: str) -> str:

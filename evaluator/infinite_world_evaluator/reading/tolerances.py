@@ -211,6 +211,7 @@ COMB_SHARE = 0.4  # share of the edges that must run one way for lines to be com
 COMB_LENGTH = 0.1  # share of the picture; arrowheads, ticks and letters are shorter
 LEAST_STRETCH = 0.07  # share of size; a side must be straight for this long between marks
 MARK_REACH = 0.08  # share of size by which a dot, a tick or a rounded corner may leave the outline
+SIMPLER = 0.7  # share of the sides that may be left once the short ones are taken for marks
 STUB = 0.12  # share of the longest side or line; a shorter one may be a mark
 
 # Claims

@@ -105,9 +105,9 @@ def are_separate(lines: list[Line]) -> bool:
 
 def are_side_by_side(ends: Floats) -> bool:
     """Say whether each of the parallel lines, in the order of `judge_lines`, lies beside the next and not after it."""
-    points = ends[:, 0] + 1j * ends[:, 1]
-    along = (points / (points[1] - points[0])).real.reshape(-1, 2)
-    return bool(along.min(axis=1).max() < along.max(axis=1).min())
+    points = [complex(x, y) for x, y in ends.tolist()]
+    along = [(point / (points[1] - points[0])).real for point in points]
+    return bool(max(map(min, along[::2], along[1::2])) < min(map(max, along[::2], along[1::2])))
 
 
 def _lies_on(piece: Line, line: Line) -> bool:

@@ -54,7 +54,10 @@ def read_region(contour: Contour, ink: Ink, tolerances: Tolerances) -> Verdict:
 
 
 def _may_be_marked(fit: Fit) -> bool:
-    return bool(fit.sides[:, LENGTH].min() < 0.4 * fit.sides[:, LENGTH].max())
+    """Say whether one side is a stub, or enough are short that they could be a simpler polygon's rounded corners."""
+    lengths = sorted(fit.sides[:, LENGTH].tolist())
+    kept = int(limits.SIMPLER * len(lengths))
+    return lengths[0] < limits.STUB * lengths[-1] or (kept > 2 and lengths[-kept - 1] < 0.4 * lengths[-1])
 
 
 def _is_simpler(marked: Fit | None, exact: Fit | None) -> bool:
@@ -62,7 +65,7 @@ def _is_simpler(marked: Fit | None, exact: Fit | None) -> bool:
     if marked is None or exact is None:
         return marked is not None
     return (
-        len(marked.sides) <= 0.7 * len(exact.sides)
+        len(marked.sides) <= limits.SIMPLER * len(exact.sides)
         or exact.sides[:, LENGTH].min() < limits.STUB * exact.sides[:, LENGTH].max()
     )
 
@@ -75,9 +78,10 @@ def read_dashed(loop: Loop, stroke: float, ink: Ink, tolerances: Tolerances) -> 
 def has_stubs(verdict: Verdict) -> bool:
     """Say whether some sides or lines are so short beside the others that they may be marks."""
     assert verdict.vertices is not None
-    points = verdict.vertices[:, 0] + 1j * verdict.vertices[:, 1]
-    lengths = np.abs(points - np.roll(points, 1) if verdict.name.endswith("polygon") else points[::2] - points[1::2])
-    return bool(lengths.min() < limits.STUB * lengths.max())
+    points = verdict.vertices.tolist()
+    ends = (points, points[1:] + points[:1]) if verdict.name.endswith("polygon") else (points[::2], points[1::2])
+    lengths = list(map(math.dist, *ends))
+    return min(lengths) < limits.STUB * max(lengths)
 
 
 def is_solid(contour: Contour, pixel: float) -> bool:
