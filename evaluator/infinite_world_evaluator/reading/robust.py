@@ -41,11 +41,12 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
 
 def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
     """Explain the picture at the working size and in a standard orientation, which mirrors and turns do not change."""
-    frame = standard_frame(np.asarray(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)), (0, len(rgb), 0, rgb.shape[1]))
-    turned, scale = np.ascontiguousarray(frame.crop(rgb)), -(-max(rgb.shape) // limits.WORK_SIDE)
-    size = max(1, round(turned.shape[1] / scale)), max(1, round(turned.shape[0] / scale))
-    picture = find_edges(np.asarray(cv2.resize(turned, size, interpolation=cv2.INTER_AREA)))
-    found = explain(picture, tolerances, bare.is_one_ink) if picture.strong else []
+    scale = -(-max(rgb.shape) // limits.WORK_SIDE)
+    height, width = (max(1, round(side / scale)) for side in rgb.shape[:2])
+    small = np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA))
+    frame = standard_frame(np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)), (0, height, 0, width))
+    picture = find_edges(np.ascontiguousarray(frame.crop(small)))
+    found = explain(picture, tolerances, bare.is_one_ink) if picture.strong > picture.texture else []
     if not found or not found[0].is_admissible:
         return _without_explanation(bare, found)
     candidate, claim, account, _ = found[0]
@@ -60,7 +61,7 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
     reading = Reading(None, None, color, verdict.name, (), measurements, background, tuple(sorted(account.ignored)))
     if verdict.vertices is None:
         return reading
-    vertices = _points(frame.to_image(verdict.vertices * scale + 0.5))
+    vertices = _points(frame.to_image(verdict.vertices + 0.5) * scale)
     doubt = doubt_of_choice(found)
     return replace(reading, figure=verdict.name, count=verdict.count, exception=None, vertices=vertices, doubt=doubt)
 

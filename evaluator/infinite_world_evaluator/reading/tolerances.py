@@ -204,7 +204,7 @@ CORE = 0.65  # share of the boldest ink; glows and dimmed copies stay below it
 STROKE_SHARE = 24  # the picture's side over the widest stroke that a median filter removes
 
 # Dashes and marks
-MOST_DASHES = 600  # marks that are linked; a dotted figure has fewer
+MOST_DASHES = 600  # marks; a dotted figure has fewer, so among more the specks are texture
 DASH_GAP = 1.6  # longest gap over a dash's length and a few pen widths
 DASH_BEND = 0.3  # radians by which a dashed line may turn at a gap
 COMB_SHARE = 0.4  # share of the edges that must run one way for lines to be combed out; a grid has 0.5

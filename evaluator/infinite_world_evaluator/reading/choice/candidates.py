@@ -113,17 +113,16 @@ def _dashed(sheet: _Sheet) -> Iterator[Candidate]:
     marks, pixel = sheet.marks, sheet.ink.pixel_scale
     if sheet.layer.name == "edges":
         return
-    pieces = [mark for mark in marks.outlines + marks.specks if not any(map(mark.holds, marks.holes))]
-    pieces = pieces[: limits.MOST_DASHES]
+    pieces = marks.outlines + marks.specks * (len(marks.outlines) + len(marks.specks) <= limits.MOST_DASHES)
+    pieces = [mark for mark in pieces[: limits.MOST_DASHES] if not any(map(mark.holds, marks.holes))]
     found = [dash for dash in map(dashes.as_dash, pieces) if dash is not None]
     yield from _line_sets(lines.find_lines(pieces, found, pixel, sheet.tolerances), sheet)
     chains = [it for it in (dashes.link(found, np.pi) if len(found) > 5 else ()) if len(it[0]) > 5]
-    curves = [dashes.as_curve(chain) for chain, _ in chains]
-    breadths = [min(cv2.minAreaRect(curve[:, :2].astype(np.float32))[1]) for curve in curves]
-    for (chain, is_closed), curve, breadth in zip(chains, curves, breadths, strict=True):
+    breadths = [dashes.breadth_of(chain) for chain, _ in chains]
+    for (chain, is_closed), breadth in zip(chains, breadths, strict=True):
         is_alone = sum(other > breadth / 2 for other in breadths) == 1  # a second chain is a second figure
         if is_closed and is_alone and np.median([dash.length for dash in chain]) < limits.SMALL * breadth:
-            width = float(np.median([dash.width for dash in chain]))
+            curve, width = dashes.as_curve(chain), float(np.median([dash.width for dash in chain]))
             loop = Loop(curve, len(curve), jitter=limits.STEPPED_JITTER, period=len(curve) / len(chain))
             verdict = outlines.read_dashed(loop, width, sheet.ink, sheet.tolerances)
             if verdict.path is not None and not _bounds_a_stroke(curve):

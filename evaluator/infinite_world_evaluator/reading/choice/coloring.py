@@ -17,8 +17,8 @@ from .colors import ink_color, name_color
 
 def find_color(candidate: Candidate, claim: Claim, picture: Picture) -> tuple[str, str]:
     """Return the names of the figure's colour and of the background's."""
-    body = grown(claim.stroke | claim.interior, 1)
-    surroundings = picture.rgb[grown(body, 3 + int(candidate.size / 6)) > body]
+    body, step = grown(claim.stroke | claim.interior, 1), 1 + int(candidate.size) // 100
+    surroundings = picture.rgb[::step, ::step][(grown(body, 3 + int(candidate.size / 6)) > body)[::step, ::step]]
     background = np.median(surroundings if len(surroundings) else picture.rgb[0], axis=0).astype(float)
     behind = name_color(*background)
     levels = levels_over(picture.rgb, background)

@@ -79,9 +79,11 @@ def _ray(
                 offsets[count, 0], offsets[count, 1], offsets[count, 2], offsets[count, 3] = r, g, b, norm
                 count += 1
                 if levels[y, x] > floor:
-                    cell = int(3 * r / norm + 3.5) * 49 + int(3 * g / norm + 3.5) * 7 + int(3 * b / norm + 3.5)
+                    unit = 3 / norm
+                    cell = int(r * unit + 3.5) * 49 + int(g * unit + 3.5) * 7 + int(b * unit + 3.5)
+                    weight = 1 / math.sqrt(norm)
                     for column, value in enumerate((r, g, b, norm)):
-                        votes[cell, column] += value / math.sqrt(norm)
+                        votes[cell, column] += value * weight
     winner = 0
     for cell in range(len(votes)):
         if votes[cell, 3] > votes[winner, 3]:

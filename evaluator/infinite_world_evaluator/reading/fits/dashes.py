@@ -58,7 +58,8 @@ def link(dashes: list[Dash], bend: float) -> list[tuple[list[Dash], bool]]:
     heading = ends - np.array([[dash.path[1], dash.path[-2]] for dash in dashes]).ravel()
     width, length = np.repeat([[dash.width, dash.length] for dash in dashes], 2, axis=0).T
     pairs = KDTree(ends.view(float).reshape(-1, 2)).query(ends.view(float).reshape(-1, 2), min(len(ends), 12))[1]
-    first, second = np.unique(np.sort([np.repeat(np.arange(len(ends)), pairs.shape[1]), pairs.ravel()], 0), axis=1)
+    own = np.arange(len(ends))[:, None]
+    first, second = np.divmod(np.unique(np.minimum(own, pairs) * len(ends) + np.maximum(own, pairs)), len(ends))
     step, widest = ends[second] - ends[first], np.maximum(width[first], width[second])
     is_near = np.abs(step) <= limits.DASH_GAP * (np.maximum(length[first], length[second]) + 2.5 * widest)
     is_near &= (widest <= 2 * np.minimum(width[first], width[second]) + 1) & (first // 2 != second // 2)
@@ -95,6 +96,12 @@ def _chains(dashes: list[Dash], partner: dict[int, int]) -> list[tuple[list[Dash
         if chain:
             chains.append((chain, end == start))
     return chains
+
+
+def breadth_of(chain: list[Dash]) -> float:
+    """Return the shorter side of the smallest rectangle round a chain."""
+    points = np.concatenate([dash.path for dash in chain]).astype(np.complex64)
+    return float(min(cv2.minAreaRect(points.view(np.float32).reshape(-1, 2))[1]))
 
 
 def as_curve(chain: list[Dash]) -> Floats:

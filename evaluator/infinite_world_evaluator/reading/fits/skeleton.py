@@ -41,22 +41,33 @@ def _code(raster: Bytes, y: int, x: int) -> int:
 
 @kernel
 def _erode(raster: Bytes, pixels: Ints, removable: Bytes, rounds: int) -> None:
-    """Remove the pixels that each table in turn calls removable, until none is or the rounds are up."""
-    count, idle = len(pixels), 0
-    doomed = np.zeros(count, np.uint8)
+    """Remove the pixels that each table in turn calls removable, until none is or the rounds are up.
+
+    A pixel is looked at only until both tables have seen it since a neighbour last went.
+    """
+    count, doomed = len(pixels), np.empty_like(pixels)
+    looks = np.zeros(raster.shape, np.uint8)  # how many are still due
+    for index in range(count):
+        looks[pixels[index, 0], pixels[index, 1]] = 2
     for step in range(rounds):
+        kept = gone = 0
         for index in range(count):
-            doomed[index] = removable[step % 2, _code(raster, pixels[index, 0], pixels[index, 1])]
-        kept = 0
-        for index in range(count):
-            if doomed[index]:
-                raster[pixels[index, 0], pixels[index, 1]] = 0
-            else:
-                pixels[kept, 0], pixels[kept, 1] = pixels[index, 0], pixels[index, 1]
-                kept += 1
-        idle = idle + 1 if kept == count else 0
-        count = kept
-        if idle == 2:
+            y, x = pixels[index, 0], pixels[index, 1]
+            looks[y, x] -= 1
+            if removable[step % 2, _code(raster, y, x)]:
+                doomed[gone, 0], doomed[gone, 1], gone = y, x, gone + 1
+            elif looks[y, x]:
+                pixels[kept, 0], pixels[kept, 1], kept = y, x, kept + 1
+        for index in range(gone):
+            raster[doomed[index, 0], doomed[index, 1]] = 0
+        for index in range(gone):
+            for y in range(doomed[index, 0] - 1, doomed[index, 0] + 2):
+                for x in range(doomed[index, 1] - 1, doomed[index, 1] + 2):
+                    if raster[y, x]:
+                        if not looks[y, x]:
+                            pixels[kept, 0], pixels[kept, 1], kept = y, x, kept + 1
+                        looks[y, x] = 2
+        if not (count := kept):
             return
 
 

@@ -50,43 +50,48 @@ def find_contrast(rgb: Bytes, background: Background, faint: float) -> Contrast:
 
 def count_inks(contrast: Contrast, background: Floats) -> tuple[bool, bool]:
     """Say whether the ink has one hue, and whether it has one tone, blended with the background only at its edges."""
-    inked, off_tone, bold, far_off_hue = _strays(
-        contrast.rgb, contrast.levels, background, contrast.peak, limits.LEAST_CONTRAST
-    )
-    return far_off_hue <= bold / 25, off_tone <= min(inked / 50, 2 * math.sqrt(inked))
+    return _count_inks(contrast.rgb, contrast.levels, background, contrast.peak, limits.LEAST_CONTRAST)
 
 
 @kernel
-def _strays(rgb: Bytes, levels: Bytes, background: Floats, peak: int, least: int) -> tuple[int, int, int, int]:
-    """Count the inked pixels, those of another tint or tone, the bold pixels, and those of another hue."""
+def _count_inks(rgb: Bytes, levels: Bytes, background: Floats, peak: int, least: int) -> tuple[bool, bool]:
+    """Count the pixels of another hue, and those of another tint or tone, until there are too many of each."""
     height, width = levels.shape
-    inked = off_tone = bold = off_hue = 0
+    inked = bold = 0
     red = green = blue = 0.0
     for y in range(height):
         for x in range(width):
-            if 2 * levels[y, x] >= peak and (bold < 64 or (x + y) % 8 == 0):
-                bold += 1
-                red += rgb[y, x, 0] - background[0]
-                green += rgb[y, x, 1] - background[1]
-                blue += rgb[y, x, 2] - background[2]
-    norm, bold = math.sqrt(red * red + green * green + blue * blue) + 1e-9, 0
-    for y in range(height):
-        for x in range(width):
             level = levels[y, x]
+            if level > least:
+                inked += 1
+                if 2 * level >= peak:
+                    bold += 1
+                    red, green, blue = red + rgb[y, x, 0], green + rgb[y, x, 1], blue + rgb[y, x, 2]
+    red, green, blue = red - bold * background[0], green - bold * background[1], blue - bold * background[2]
+    scale = 1 / (red * red + green * green + blue * blue + 1e-9)
+    spare_hues, spare_tones = bold // 25, int(min(inked / 50, 2 * math.sqrt(inked)))
+    for y in range(height):
+        above, row, below = levels[max(0, y - 1)], levels[y], levels[min(height - 1, y + 1)]
+        for x in range(width):
+            level = row[x]
             if level <= least:
                 continue
-            r, g, b = rgb[y, x, 0] - background[0], rgb[y, x, 1] - background[1], rgb[y, x, 2] - background[2]
-            askew = (r * r + g * g + b * b - ((r * red + g * green + b * blue) / norm) ** 2) / 3
-            lowest = highest = level
-            if level < 0.9 * peak:
-                for row in range(max(0, y - 1), min(height, y + 2)):
-                    for column in range(max(0, x - 1), min(width, x + 2)):
-                        lowest, highest = min(lowest, levels[row, column]), max(highest, levels[row, column])
-            is_mid_tone, is_bold = highest < (0.9 if lowest > 0.1 * peak else 0.55) * peak, 2 * level >= peak
-            inked, bold = inked + 1, bold + is_bold
-            off_tone += is_mid_tone or level > 1.5 * peak or (is_bold and askew > (least + level / 25) ** 2)
-            off_hue += is_bold and askew > (least + level / 4) ** 2
-    return inked, off_tone, bold, off_hue
+            is_off_tone = level > 1.5 * peak
+            if 2 * level >= peak:
+                r, g, b = rgb[y, x, 0] - background[0], rgb[y, x, 1] - background[1], rgb[y, x, 2] - background[2]
+                askew = r * r + g * g + b * b - (r * red + g * green + b * blue) ** 2 * scale
+                spare_hues -= askew > 3 * (least + 0.25 * level) ** 2
+                is_off_tone |= askew > 3 * (least + 0.04 * level) ** 2
+            if level < 0.9 * peak and spare_tones >= 0:
+                lowest = highest = level
+                for column in range(max(0, x - 1), min(width, x + 2)):
+                    lowest = min(lowest, above[column], row[column], below[column])
+                    highest = max(highest, above[column], row[column], below[column])
+                is_off_tone |= highest < (0.9 if lowest > 0.1 * peak else 0.55) * peak
+            spare_tones -= is_off_tone
+        if spare_hues < 0 and spare_tones < 0:
+            break
+    return spare_hues >= 0, spare_tones >= 0
 
 
 def _measure(rgb: Bytes, background: Background, weights: Floats, faint: float) -> Contrast:
