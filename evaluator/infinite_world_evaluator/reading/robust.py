@@ -70,7 +70,8 @@ def _is_the_bare_reading_better(bare: Bare, best: Explanation) -> bool:
     """Say whether an explanation takes debris for decoration, or is only a rougher look at the same ink."""
     candidate, claim, account, _ = best
     is_most_of_the_ink = candidate.is_closed and claim.share > 0.5
-    if bare.is_coarse and not (candidate.verdict.is_ruled and (is_most_of_the_ink or account.ignored <= _BACKDROPS)):
+    is_exact = candidate.verdict.is_ruled and claim.support >= limits.FIRM_SUPPORT
+    if bare.is_coarse and not (is_exact and (is_most_of_the_ink or account.ignored <= _BACKDROPS)):
         return True
     if account.ignored or candidate.drawn < 1:
         return False
