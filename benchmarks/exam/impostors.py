@@ -54,8 +54,10 @@ def add_impostor(style: Style, kind: str) -> tuple[str, ...]:
         style.add(corners[[0, int(rng.integers(2, count - 1))]])
         return ("tangled",)
     if kind == "two figures":
-        for side in (-0.58, 0.58):
-            style.add((0.4 * shapes.regular(rng, int(rng.integers(3, 8))) + side) * turn, True, style.filled)
+        counts = rng.integers(3, 8, 2).tolist()
+        counts[1] += counts in ([3, 3], [4, 4])  # two triangles or two squares are a group
+        for side, sides in zip((-0.58, 0.58), counts, strict=True):
+            style.add((0.4 * shapes.regular(rng, sides) + side) * turn, True, style.filled)
         return ("multiple",)
     if kind == "nested":
         style.add(shapes.regular(rng, count), True)

@@ -45,8 +45,9 @@ def read_bare(rgb: Bytes, tolerances: Tolerances) -> Bare:
     _, color = ink_color(contrast.rgb, contrast.levels, behind, contrast.floor, ink.frame.box)
     background_color = name_color(*behind.tolist())
     is_one_hue, is_one_tone = count_inks(contrast, behind)
-    is_coarse = is_one_hue and max(ink.field.shape) < limits.COARSE * ink.pixel_scale
-    is_one_ink = is_one_hue and is_one_tone and background.samples is None
+    is_coarse = (is_one_hue or contrast.is_smeared) and max(ink.field.shape) < limits.COARSE * ink.pixel_scale
+    is_noisy = contrast.noise > limits.LEAST_CONTRAST  # in a coarse picture, noise hides any second tone
+    is_one_ink = is_one_hue and ((is_one_tone and background.samples is None) or (is_coarse and is_noisy))
     if verdict.vertices is None:
         reading, is_whole = Reading(None, None, color, verdict.name, (), measurements, background_color), False
     else:

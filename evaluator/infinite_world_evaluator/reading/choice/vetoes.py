@@ -59,7 +59,8 @@ def _rules_of_the_drawing(remainder: Remainder, setting: Setting) -> str | None:
     if "grid" in remainder.kinds and not candidate.is_closed and is_upright(candidate.heading):
         return "tangled" if setting.claim.has_the_pen_of(rules) else None
     span = (np.array([np.ptp(rules.rows), np.ptp(rules.columns)]) / picture.gradient.shape).min()
-    return "multiple" if "frame" in remainder.kinds and span < limits.FRAME_SPAN and not setting.is_labelled else None
+    is_a_plot = remainder.is_small.sum() > len(rules.rows) / 10
+    return "multiple" if "frame" in remainder.kinds and span < limits.FRAME_SPAN and not is_a_plot else None
 
 
 def _crossed_corners(candidate: Candidate, claim: Claim, rest: Edges) -> int:

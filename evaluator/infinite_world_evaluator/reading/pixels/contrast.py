@@ -26,6 +26,7 @@ class Contrast(NamedTuple):
     floor: float  # the level below which a pixel is background
     noise: float  # the level that the background itself reaches
     haze: float  # the number of faint pixels over that of pixels at the ink's edge
+    is_smeared: bool = False  # its chroma is blurred, as by JPEG, so that one ink shows many hues
 
 
 def find_contrast(rgb: Bytes, background: Background, faint: float) -> Contrast:
@@ -37,7 +38,7 @@ def find_contrast(rgb: Bytes, background: Background, faint: float) -> Contrast:
             and best.peak >= 2 * limits.CLEAR_SIGNAL * best.noise
             and _chroma_sharpness(rgb, best.levels, best.floor, background.surface[0]) < limits.SMEARED_CHROMA
         ):
-            return _measure(rgb, background, _LUMA, max(faint, limits.RINGING))
+            return _measure(rgb, background, _LUMA, max(faint, limits.RINGING))._replace(is_smeared=True)
         return best
     for sigma in limits.SMOOTHING:
         smoother = _measure(np.asarray(cv2.GaussianBlur(rgb, (0, 0), sigma)), background, _PLAIN, faint)
