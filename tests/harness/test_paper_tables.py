@@ -92,6 +92,13 @@ def test_other_captions_or_prompts_bring_a_warning(cli):
     assert "of 50 prompts differ" in cli("compare", "a", "b")
 
 
+def test_the_terminal_cuts_no_name_short(cli):
+    for end in "XZ":
+        answered(end.lower(), name="a-long-name-" * 8 + end)
+    printed = cli("compare", "x", "z", "--table", "t.md")
+    assert "X" in printed and "Z" in printed and "…" not in printed
+
+
 def test_names_stay_text():
     made = answered("a", name=f"{HOSTILE}\nz")
     for suffix in ("tex", "md", "csv"):

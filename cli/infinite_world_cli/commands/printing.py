@@ -54,8 +54,8 @@ def _count_confusion(matrix: Mapping[str, Mapping[str, int]]) -> overviews.Overv
 
 def _print_overview(overview: overviews.Overview) -> None:
     table = Table(*overview.header, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column in table.columns[1:]:
-        column.justify = "right"
+    for place, column in enumerate(table.columns):
+        column.justify, column.overflow = "right" if place else "left", "fold"  # names may differ only at their end
     for row in overview.rows:
         table.add_row(*row)
     Console(markup=False, highlight=False).print(table, "")
