@@ -42,6 +42,13 @@ def test_the_examples(page, cli, capsys):
             assert set(re.findall(r"^print\(.*\)  # (.*)", code, re.MULTILINE)) <= set(printed)
 
 
+@pytest.mark.parametrize("family", ["SmolVLM"])
+def test_the_tables_of_results_follow_from_the_stored_replies(family):
+    runs = sorted((ROOT / "benchmarks/replies").glob(f"{family}-*"))
+    infinite_world.compare([infinite_world.report(it, out=it.name, workers=1) for it in runs], table="table.md")
+    assert len(runs) == 2 and text_of(Path.cwd() / "table.md").split("\n\n")[0] in text_of("docs/results.md")
+
+
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")]:
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
