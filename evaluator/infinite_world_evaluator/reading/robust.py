@@ -79,11 +79,12 @@ def _is_the_bare_reading_better(bare: Bare, best: Explanation) -> bool:
 
 
 def _without_explanation(bare: Bare, found: list[Explanation]) -> Reading:
-    """Name the exception. A coarse outline cannot be accounted for by its edges, so its bare reading stands."""
+    """Name the exception. Coarse or enlarged strokes have false edges beside them, so their bare reading stands."""
     reading = bare.reading
     if reading.exception or (bare.is_one_ink and reading.figure == "lines" and not found):
         return reading
-    if bare.is_coarse and reading.measurements["stroke"] < limits.SOLID * reading.measurements["size"]:
+    may_ring = bare.is_coarse or (bare.is_whole and reading.measurements["grain"] > 1)
+    if may_ring and reading.measurements["stroke"] < limits.SOLID * reading.measurements["size"]:
         return replace(reading, doubt="some of the ink is not explained")
     name = found[0].account.unexplained if found else "unresolved"
     return Reading(exception=name, measurements=reading.measurements)

@@ -206,6 +206,7 @@ STROKE_SHARE = 24  # the picture's side over the widest stroke that a median fil
 # Dashes and marks
 MOST_DASHES = 600  # marks; a dotted figure has fewer, so among more the specks are texture
 DASH_GAP = 1.6  # longest gap over a dash's length and a few pen widths
+SEAM = 3.0  # longest gap over the median, where the pattern starts anew or a tip loses a dot
 DASH_BEND = 0.3  # radians by which a dashed line may turn at a gap
 COMB_SHARE = 0.4  # share of the edges that must run one way for lines to be combed out; a grid has 0.5
 COMB_LENGTH = 0.1  # share of the picture; arrowheads, ticks and letters are shorter

@@ -118,6 +118,9 @@ def _dashed(sheet: _Sheet) -> Iterator[Candidate]:
     found = [dash for dash in map(dashes.as_dash, pieces) if dash is not None]
     yield from _line_sets(lines.find_lines(pieces, found, pixel, sheet.tolerances), sheet)
     chains = [it for it in (dashes.link(found, np.pi) if len(found) > 5 else ()) if len(it[0]) > 5]
+    if 0 < len(chains) < 5 and not any(is_closed for _, is_closed in chains):
+        outline = dashes.close_up([chain for chain, _ in chains])
+        chains = [(outline, True)] if outline else []
     breadths = [dashes.breadth_of(chain) for chain, _ in chains]
     for (chain, is_closed), breadth in zip(chains, breadths, strict=True):
         is_alone = sum(other > breadth / 2 for other in breadths) == 1  # a second chain is a second figure

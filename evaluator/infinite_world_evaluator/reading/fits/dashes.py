@@ -98,6 +98,24 @@ def _chains(dashes: list[Dash], partner: dict[int, int]) -> list[tuple[list[Dash
     return chains
 
 
+def close_up(chains: list[list[Dash]]) -> list[Dash] | None:
+    """Join open chains into one outline, as is needed at a sharp tip and at the seam of the pattern.
+
+    They are put end to end, and the tour is shortened by 2-opt moves. Return None if a long gap remains.
+    """
+    tour = [dash for chain in chains for dash in chain]
+    for _ in range(4 * len(chains)):
+        tails = np.array([dash.path[-1] for dash in tour])
+        heads = np.roll([dash.path[0] for dash in tour], -1)
+        gaps = np.abs(heads - tails)
+        savings = gaps[:, None] + gaps - np.abs(tails[:, None] - tails) - np.abs(heads[:, None] - heads)
+        first, last = np.unravel_index(np.triu(savings, 1).argmax(), savings.shape)
+        if first == last or savings[first, last] < 1:
+            return tour if gaps.max() <= limits.SEAM * np.median(gaps) else None
+        tour[first + 1 : last + 1] = [dash._replace(path=dash.path[::-1]) for dash in tour[last:first:-1]]
+    return None
+
+
 def breadth_of(chain: list[Dash]) -> float:
     """Return the shorter side of the smallest rectangle round a chain."""
     points = np.concatenate([dash.path for dash in chain]).astype(np.complex64)

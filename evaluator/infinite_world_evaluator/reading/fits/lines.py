@@ -51,7 +51,7 @@ def find_lines(marks: list[Contour], dashes: list[Dash], pixel: float, tolerance
         )
         if len(chain) > 2 and np.ptp(across) * length <= width / 2 + pixel + 0.01 * length:
             drawn = sum(dash.length + dash.width for dash in chain) / (length + width)
-            lines.append(Line(start, end, length, width, float(np.ptp(across)), min(drawn, 0.9)))
+            _add(lines, Line(start, end, length, width, float(np.ptp(across)), min(drawn, 0.9)), pixel)
     chained = list(lines)
     for mark in marks:
         if mark.size >= max(marks[0].size / 10, 3 * pixel) and (line := _as_line(mark, True, pixel, tolerances)):
@@ -162,7 +162,7 @@ def _add(lines: list[Line], piece: Line, pixel: float) -> None:
         span = abs(last - first)
         in_line = max(abs(near.imag), abs(far.imag)) <= line.width / 2 + pixel + 0.02 * span
         if in_line and gap <= limits.LINE_BREAK * span:
-            lines[index] = Line(line.start + first * unit, line.start + last * unit, span, line.width, line.bow)
+            lines[index] = line._replace(start=line.start + first * unit, end=line.start + last * unit, length=span)
             return
     lines.append(piece)
 
