@@ -15,6 +15,7 @@ from .bare import Bare, read_bare
 from .choice.choosing import Explanation, explain
 from .choice.coloring import find_color
 from .choice.doubts import doubt_of_choice
+from .fits.lines import are_dashes
 from .pixels.edges import find_edges
 from .pixels.orientation import standard_frame
 from .record import Point, Reading
@@ -81,6 +82,8 @@ def _is_the_bare_reading_better(bare: Bare, best: Explanation) -> bool:
 def _without_explanation(bare: Bare, found: list[Explanation]) -> Reading:
     """Name the exception. Coarse or enlarged strokes have false edges beside them, so their bare reading stands."""
     reading = bare.reading
+    if reading.figure == "lines" and are_dashes(np.array(reading.vertices), reading.measurements["stroke"]):
+        return Reading(exception="open", measurements=reading.measurements)
     if reading.exception or (bare.is_one_ink and reading.figure == "lines" and not found):
         return reading
     may_ring = bare.is_coarse or (bare.is_whole and reading.measurements["grain"] > 1)

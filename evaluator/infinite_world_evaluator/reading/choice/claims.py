@@ -89,7 +89,7 @@ def _has_an_undrawn_side(candidate: Candidate, picture: Picture, drawn: Edges, h
         return False
     places = np.linspace(candidate.corners, np.roll(candidate.corners, 1), 14)[2:-2]
     reach = half + limits.EDGE_SLACK + limits.RIM * candidate.size
-    is_near = (sample(picture.raster(drawn, int(reach)), places) > 0) | (_clearance(places, picture) < reach)
+    is_near = (sample(picture.raster(drawn, int(reach)), places) > 0) | (abs(_clearance(places, picture)) < reach)
     return bool(is_near.mean(axis=0).min() < limits.LEAST_SUPPORT)
 
 

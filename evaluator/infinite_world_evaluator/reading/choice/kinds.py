@@ -41,12 +41,7 @@ def kind_of(it: Object, setting: Setting) -> str:
     if setting.has_backdrop and not claim.has_the_hue_of(it.edges) and not _joins_corners(it, candidate):
         if is_upright(commonest_direction(it.edges)[0]) or not it.is_smooth:
             return "label"  # a stretch of an axis or a grid, with its numbers
-    if (
-        it.touches_the_border
-        and not is_inside
-        and (it.is_a_line or it.breadth < _TOUCH)
-        and (is_dim or not it.is_stroke)
-    ):
+    if it.touches_the_border and not is_inside and _is_slender(it) and (is_dim or not it.is_stroke):
         if not it.is_stroke or it.size > limits.LONGER * size:
             return "horizon"
     if not candidate.is_closed:
@@ -62,6 +57,10 @@ def kind_of(it: Object, setting: Setting) -> str:
         if it.is_stroke or touches:
             return "tangled" if touches else "multiple"
     return "symbol"
+
+
+def _is_slender(it: Object) -> bool:
+    return it.breadth < _TOUCH or (it.is_a_line and it.breadth < it.size / 2)
 
 
 def _is_a_tint(it: Object, claim: Claim, picture: Picture) -> bool:
