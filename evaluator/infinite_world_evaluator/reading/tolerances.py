@@ -163,6 +163,7 @@ SECOND_FACE = 0.1  # area of a second loop over the first; crossed overshoots en
 RULED_SECOND_FACE = 0.01  # the same in a ruled figure, where a short diagonal cuts off little
 BLOB = 0.12  # share of size by which ink may be thicker than the stroke
 COMPACT = 1 / 25  # area over squared perimeter from which a mark is a filled figure; a 1 by 4 bar has this
+MOST_FACES = 3  # loops in a sketch, with those that overshoots make; more are angle marks or a second outline
 SPUR = 0.08  # share of size; a shorter branch is thinning's trace of a sharp corner
 
 # Stars

@@ -56,7 +56,7 @@ def _rules(edges: Bytes, hidden: Bytes, body: Bytes) -> tuple[Bytes, int]:
     edges, long_run = np.asarray(bridged, np.uint8), np.ones((1, shortest | 1), np.uint8)
     runs = np.asarray(cv2.morphologyEx(edges | hidden, cv2.MORPH_OPEN, long_run, borderValue=0), np.uint8) & edges
     left, _, width, _ = cv2.boundingRect(body)
-    beyond = runs[:, :left].sum(axis=1) + runs[:, left + width :].sum(axis=1)
+    beyond = runs[:, : left + 1].sum(axis=1) + runs[:, left + width - 1 :].sum(axis=1)
     is_rule = ((runs > body).sum(axis=1) >= shortest / 4) & ((beyond > 2) | (width > 0.95 * edges.shape[1]))
     runs[~is_rule] = 0
     return runs, int((np.diff(np.flatnonzero(is_rule), prepend=-len(edges)) > len(edges) / 40 + 2).sum())

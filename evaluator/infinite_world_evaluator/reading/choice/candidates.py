@@ -77,7 +77,8 @@ def _strokes_as_outline(sheet: _Sheet) -> Iterator[Candidate]:
     for kept in [marks] + [marks.larger_than(limits.SMALL * marks.size)] * (
         marks.outlines[-1].size < limits.SMALL * marks.size
     ):
-        if len(kept.outlines) <= limits.MOST_ENDS // 2 and kept.size >= limits.LEAST_SIZE * sheet.ink.pixel_scale:
+        is_one_loop = len(kept.outlines) <= limits.MOST_ENDS // 2 and len(kept.holes) <= limits.MOST_FACES
+        if is_one_loop and kept.size >= limits.LEAST_SIZE * sheet.ink.pixel_scale:
             verdict = outlines.read_strokes(kept, sheet.ink, sheet.tolerances)
             if verdict is not None and verdict.path is not None and verdict.name not in ("open", "tangled"):
                 contours = tuple(_placed(each.points, sheet.ink) for each in kept.outlines + kept.holes)
@@ -116,6 +117,8 @@ def _dashed(sheet: _Sheet) -> Iterator[Candidate]:
     pieces = marks.outlines + marks.specks * (len(marks.outlines) + len(marks.specks) <= limits.MOST_DASHES)
     pieces = [mark for mark in pieces[: limits.MOST_DASHES] if not any(map(mark.holds, marks.holes))]
     found = [dash for dash in map(dashes.as_dash, pieces) if dash is not None]
+    outlined_bars = [mark for mark in marks.outlines if not mark.is_plump and any(map(mark.holds, marks.holes))]
+    pieces = sorted(pieces + outlined_bars * (len(outlined_bars) > 1), key=lambda mark: -mark.size)
     yield from _line_sets(lines.find_lines(pieces, found, pixel, sheet.tolerances), sheet)
     chains = [it for it in (dashes.link(found, np.pi) if len(found) > 5 else ()) if len(it[0]) > 5]
     if 0 < len(chains) < 5 and not any(is_closed for _, is_closed in chains):
@@ -186,7 +189,7 @@ def _line_sets(found: list[lines.Line], sheet: _Sheet) -> Iterator[Candidate]:
         widths = np.array([line.width + line.bow * line.length for line in kept])
         drawn = float(np.average([line.drawn for line in kept], weights=lengths))
         candidate = Candidate(verdict, starts, ends, widths, False, drawn)
-        is_one_line = len(kept) > 1 and np.ptp((starts / candidate.heading).imag) < widths.min()
+        is_one_line = len(kept) > 1 and np.ptp((starts / candidate.heading).imag) < widths.min() + 1
         if not is_one_line and (verdict.name == "parallel_lines" or lines.are_separate(kept)):
             yield candidate
 

@@ -78,12 +78,20 @@ def _merit(candidate: Candidate, claim: Claim) -> float:
     verdict, pieces = candidate.verdict, candidate.ends - candidate.starts
     if candidate.is_closed:
         is_suspect = verdict.name == "star" and not verdict.is_ruled  # dots on a polygon's corners make one
-        cost = limits.SIDE_COST * min(verdict.count or 7, 10)
+        cost = limits.SIDE_COST * min(verdict.count or 7, 10) * (1 + _has_cut_corners(candidate))
     else:
         longest = complex(pieces[np.abs(pieces).argmax()])
         has_an_axis = abs(longest) > limits.LONGER * np.median(np.abs(pieces)) and is_upright(longest)
         is_suspect, cost = verdict.name == "lines" or bool(has_an_axis) or _may_be_merged(candidate), 0.0
     return claim.share + claim.support - cost - limits.SUSPECT_COST * is_suspect + limits.RULED_BONUS * verdict.is_ruled
+
+
+def _has_cut_corners(polygon: Candidate) -> bool:
+    """Say whether every other side is short, as it is where an outline follows the arcs that mark its angles."""
+    if (count := polygon.verdict.count or 0) < 6 or count % 2:
+        return False
+    sides = np.abs(polygon.corners - np.roll(polygon.corners, 1)).reshape(-1, 2)
+    return bool((sides.max(axis=0) < limits.SIMPLER * sides.min(axis=0)[::-1]).any())
 
 
 def _may_be_merged(lines: Candidate) -> bool:

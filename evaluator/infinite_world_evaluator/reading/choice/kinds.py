@@ -32,7 +32,8 @@ def kind_of(it: Object, setting: Setting) -> str:
     is_straight, is_thin = it.straight_length >= limits.SMALL * size, it.breadth < limits.TEXT_HEIGHT * size
     if is_on_fill and not it.is_stroke and (is_dim or _is_a_tint(it, claim, setting.picture)):
         return "shading"
-    if it.is_a_shape and not any(each.is_beside(it) and not each.is_a_shape for each in setting.objects if is_inside):
+    is_a_shape = it.size > limits.SMALLEST_SHAPE * size / 2**0.5 and it.is_a_shape
+    if is_a_shape and not any(each.is_beside(it) and not each.is_a_shape for each in setting.objects if is_inside):
         return "label" if is_dim and not is_inside and _is_a_legend(it, setting) else "multiple"
     if candidate.is_closed and _closes_a_second_face(it, claim, is_inside) and not (is_inside and setting.is_labelled):
         return "tangled"

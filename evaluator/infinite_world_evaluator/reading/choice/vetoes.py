@@ -9,7 +9,7 @@ import numpy as np
 
 from ...support.jit import Flags
 from .. import tolerances as limits
-from ..pixels.edges import Edges, is_upright
+from ..pixels.edges import Edges, is_upright, sample
 from .backdrops import is_near_the_border, is_upright_rectangle
 from .candidates import Candidate
 from .claims import Claim
@@ -47,17 +47,20 @@ def veto(remainder: Remainder, setting: Setting) -> str | None:
         return "tangled"
     if _is_half_a_grid(candidate, claim, edges.where(~claim.is_own)):
         return "tangled"
-    return "multiple" if _has_another_line(candidate, claim, rest) else None
+    return "multiple" if _has_another_line(candidate, claim, rest) or _are_rims(setting) else None
 
 
 def _rules_of_the_drawing(remainder: Remainder, setting: Setting) -> str | None:
-    """Return an exception if the rules are part of the drawing: a box far from the border, or the rest of a grid."""
+    """Return an exception if the rules are part of the drawing: a box far from the border, or the rest of a plot."""
     candidate, picture = setting.candidate, setting.picture
     rules = picture.edges.where(remainder.on_rules)
-    if not setting.claim.has_the_hue_of(rules):
+    if not setting.has_backdrop or not setting.claim.has_the_hue_of(rules):
         return None
-    if "grid" in remainder.kinds and not candidate.is_closed and is_upright(candidate.heading):
-        return "tangled" if setting.claim.has_the_pen_of(rules) else None
+    if not candidate.is_closed and is_upright(candidate.heading):
+        are_ticks = candidate.size < limits.COMB_LENGTH * len(picture.rgb)
+        is_bolder = np.log(setting.claim.strength / np.quantile(rules.strength, 0.9)) > limits.SAME_PEN / 2
+        if are_ticks or ("grid" in remainder.kinds and not is_bolder):
+            return "tangled"
     span = (np.array([np.ptp(rules.rows), np.ptp(rules.columns)]) / picture.gradient.shape).min()
     is_a_plot = remainder.is_small.sum() > len(rules.rows) / 10
     return "multiple" if "frame" in remainder.kinds and span < limits.FRAME_SPAN and not is_a_plot else None
@@ -114,6 +117,15 @@ def _has_another_line(candidate: Candidate, claim: Claim, rest: Edges) -> bool:
     weights = np.where((ends.real.min() < local.real) & (local.real < ends.real.max()), 1, -2)
     counts = np.bincount((local.imag[is_along] - ends.imag.min() + margin).astype(int), weights[is_along], 2)
     return bool((counts[1:] + counts[:-1]).max() > 0.6 * np.median(np.abs(candidate.ends - candidate.starts)))
+
+
+def _are_rims(setting: Setting) -> bool:
+    """Say whether lines are the two rims of half as many bars, so that every other gap has the bars' colour."""
+    if (count := len(setting.candidate.starts)) < 4 or count % 2:
+        return False
+    middles = (setting.candidate.starts + setting.candidate.ends) / 2
+    gaps = sample(setting.picture.opponent, (middles[1:] + middles[:-1]) / 2)
+    return bool(np.quantile(np.linalg.norm(gaps[::2, None] - gaps[1::2], axis=2), 0.25) > setting.claim.strength / 3)
 
 
 def _is_half_a_grid(candidate: Candidate, claim: Claim, rest: Edges) -> bool:
