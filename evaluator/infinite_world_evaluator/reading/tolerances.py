@@ -242,6 +242,7 @@ SUSPECT_COST = 0.3  # for lines that are not parallel or include an axis, and fo
 
 # Doubt
 FIRM_SUPPORT = 0.9  # share of a path with a bold edge, below which a shadow or a guess may be part of the figure
+FIRM_SHARE = 0.3  # of the edges; a figure with fewer may be a part of something else, unless it is on a plot
 CLOSE_RIVAL = 0.04  # merit; a rival with another count that comes this near is a doubt
 CLEAR_MARGIN = 1.1  # scaled residual of the next best count over that of the chosen one, in a sketch
 

@@ -17,7 +17,7 @@ def doubt_of_fit(verdict: Verdict) -> str | None:
 
 
 def doubt_of_choice(found: "list[Explanation]") -> str | None:
-    """Return a doubt if the best explanation has a close rival with another count, or fits poorly itself."""
+    """Return a doubt if the best explanation has a close rival with another count, or is weak itself."""
     best, *rivals = found
     verdict = best.candidate.verdict
     for rival in rivals:
@@ -26,4 +26,6 @@ def doubt_of_choice(found: "list[Explanation]") -> str | None:
             return f"it can also be read as {other.count or other.name}"
     if best.claim.support < limits.FIRM_SUPPORT:
         return "part of the figure is faint or hidden"
+    if best.claim.share < limits.FIRM_SHARE and not best.account.ignored & {"axes", "grid", "texture"}:
+        return "most of the ink was set aside"
     return doubt_of_fit(verdict)
