@@ -1,7 +1,5 @@
 """The reading of a compound figure: each family's fit is tried on the ink, and what it finds is given a colour."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 
@@ -10,8 +8,8 @@ from . import tolerances as limits
 from .catalog import CATALOG, FAMILIES
 from .choice.coloring import is_mixed, levels_over, yields_to_outline
 from .choice.colors import ink_color, name_color
-from .pixels.ink import Ink, find_ink
-from .pixels.marks import Marks, find_marks
+from .pixels.ink import Ink
+from .pixels.marks import Marks
 from .record import MIXED, Reading
 from .tolerances import Tolerances
 
@@ -35,46 +33,8 @@ def read_compound(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) ->
     background = name_color(*np.median([behind for _, _, behind in parts], axis=0))
     points = tuple(map(tuple, vertices.tolist()))
     measurements = {"size": marks.size, "stroke": found.stroke, "grain": ink.pixel_scale}
-    return Reading(
-        found.figure, found.count, color, None, points, measurements, background, found.ignored
-    ), found.is_plain
-
-
-def read_colored_compound(rgb: Bytes, tolerances: Tolerances) -> Reading | None:
-    """Return the group or solid that the coloured ink makes, if all the grey ink is shadows, rules and labels."""
-    behind = _typical(rgb.reshape(-1, 3))
-    offsets = np.subtract(rgb, behind, dtype=np.float32)
-    chroma = cv2.transform(offsets, np.eye(3, dtype=np.float32) - 1 / 3)
-    levels = np.asarray(np.sqrt(cv2.transform(chroma * chroma, np.full((1, 3), 1 / 3))), np.uint8)
-    if (peak := int(levels.max())) < limits.LEAST_CHROMA:
-        return None
-    ink = find_ink(levels, peak, floor := 2 * tolerances.faint * peak)
-    marks = find_marks(ink)
-    reading = marks and read_compound(rgb, marks, ink, tolerances)[0]
-    if not marks or not reading:
-        return None
-    is_ink = levels_over(rgb, behind) > 2 * limits.LEAST_CONTRAST
-    kinds = _grey_decoration(is_ink.view(np.uint8), (levels > floor).view(np.uint8), marks.size)
-    return None if kinds is None else replace(reading, ignored=tuple(sorted(kinds | {*reading.ignored})))
-
-
-def _grey_decoration(is_ink: Bytes, is_figure: Bytes, size: float) -> set[str] | None:
-    """Name the kinds of ink that are not the figure's. Return None if any could be a shape or a stroke of its own."""
-    height, width = is_ink.shape
-    bars = (1, int(limits.FRAME_SPAN * width) | 1), (int(limits.FRAME_SPAN * height) | 1, 1)
-    across, down = (cv2.morphologyEx(is_ink, cv2.MORPH_OPEN, np.ones(bar, np.uint8), borderValue=0) for bar in bars)
-    rules = np.maximum(across, down) * (across.any() and down.any())
-    is_ruled = cv2.dilate(rules, np.ones((3, 3), np.uint8)) > 0
-    distances = cv2.distanceTransform(1 - is_figure, cv2.DIST_L2, 3)
-    is_grey = (is_ink > 0) & (distances > limits.EDGE_SLACK)
-    is_apart = is_grey & ~is_ruled & (distances > 2 * limits.SHADOW_REACH * size)
-    words = cv2.morphologyEx(is_apart.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, int(size / 4) | 1), np.uint8))
-    widths, heights = cv2.connectedComponentsWithStats(words)[2][1:, 2:4].T
-    is_word = (widths > limits.WORD_ASPECT * heights) & (heights < size)
-    if (~is_word & (np.maximum(widths, heights) > limits.LETTER_SHARE * size)).any():
-        return None
-    found = {"frame": is_grey & is_ruled, "shadow": is_grey & ~is_ruled & ~is_apart, "label": is_apart}
-    return {kind for kind, mask in found.items() if mask.sum() > size / 2}
+    reading = Reading(found.figure, found.count, color, None, points, measurements, background, found.ignored)
+    return reading, found.is_plain
 
 
 def _color_of(rgb: Bytes, path: Floats, width: float) -> tuple[Floats, str, Floats] | None:

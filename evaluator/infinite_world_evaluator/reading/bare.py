@@ -53,11 +53,12 @@ def read_bare(rgb: Bytes, tolerances: Tolerances) -> Bare:
     else:
         vertices, doubt = tuple(map(tuple, ink.to_image(verdict.vertices).tolist())), doubt_of_fit(verdict)
         reading = Reading(verdict.name, verdict.count, color, None, vertices, measurements, background_color, (), doubt)
-        is_whole = _is_whole(verdict, marks, contrast.levels.size)
+        is_whole = is_whole_figure(verdict, marks, contrast.levels.size)
     return Bare(reading, is_whole, is_one_ink, is_coarse, len(marks.outlines) + len(marks.specks) == 1, (marks, ink))
 
 
-def _is_whole(verdict: Verdict, marks: Marks, pixels: int) -> bool:
+def is_whole_figure(verdict: Verdict, marks: Marks, pixels: int) -> bool:
+    """Say whether nothing in a figure could be a mark, a dash or a frame, in a picture of so many pixels."""
     assert verdict.vertices is not None
     if marks.specks or has_stubs(verdict):
         return False

@@ -10,11 +10,12 @@ import numpy as np
 
 from ..support.jit import Bytes, Floats
 from . import tolerances as limits
-from .assembling import read_colored_compound, read_compound
+from .assembling import read_compound
 from .bare import Bare, read_bare
 from .choice.choosing import Explanation, explain
 from .choice.coloring import find_color
 from .choice.doubts import doubt_of_choice
+from .color_layer import read_color_layer
 from .fits.lines import are_dashes
 from .pixels.edges import find_edges
 from .pixels.orientation import standard_frame
@@ -34,9 +35,9 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
         return compound
     if bare.is_coarse and bare.is_one_mark and (bare.is_one_ink or bare.reading.exception == "star"):
         return bare.reading
+    if not bare.is_one_ink and (colored := read_color_layer(rgb, tolerances)):
+        return replace(colored, measurements={**bare.reading.measurements, **colored.measurements})
     reading = _read_decorated(rgb, bare, tolerances)
-    if reading.exception and not compound and not bare.is_one_ink:
-        compound = read_colored_compound(rgb, tolerances)
     return compound if compound and reading.exception else reading
 
 

@@ -246,6 +246,17 @@ FIRM_SHARE = 0.3  # of the edges; a figure with fewer may be a part of something
 CLOSE_RIVAL = 0.04  # merit; a rival with another count that comes this near is a doubt
 CLEAR_MARGIN = 1.1  # scaled residual of the next best count over that of the chosen one, in a sketch
 
+# A coloured figure among grey ink
+LEAST_CHROMA = 25  # levels of chroma from which ink is coloured, and can be told from grey decoration
+COLORED = 0.3  # share of the strongest chroma from which ink is the figure's; a pale fill has less
+FULL_TONE = 0.55  # the same share that a stroke must reach; a hairline between two pixels has just over half
+STRAY_INK = 0.02  # share of the figure's pixels that may have another hue or tone
+DIM = 0.5  # share of the figure's contrast below which grey ink may be a grid or a shadow
+WHOLE_COPY = 0.8  # share of a shadow that must be there; one extra line is no copy of two
+SHADOW_BLUR = 0.02  # share of size by which a soft shadow spreads
+CONVEX = 0.88  # area over that of the convex hull, from which a mark is a dash, a dot or a shape, and no letter
+WORD_INK = 0.2  # share of its box that a word inks; a bent or slanting stroke inks less
+
 # Groups
 MOST_SHAPES = 300  # marks, letters included; more are a texture
 LEAST_SHAPE = 6.5  # pixels; below `LEAST_SIZE`, since only three kinds need be told apart
@@ -253,10 +264,8 @@ UNSEEN_BULGE = 0.75  # pixels by which a circle leaves a polygon; among circles,
 GROUP_DIRT = 0.25  # specks' area over the shapes'; above it the shapes are just the largest of many spots
 SHAPE_RANGE = 0.2  # size of the second shape over the first; a smaller one is a dot or a label beside a single figure
 LETTER_SHARE = 0.5  # of the largest shape's size; a smaller mark that is no shape is text
-WORD_ASPECT = 2.5  # width over height from which a row of grey marks, lower than the shapes, is a word
 FILL_GAP = 8.0  # pixels; a pale fill fades this much in width beside a dark outline, and so is a mark of its own
 LEAST_DOTS, DOT_SHARE = 10, 0.08  # so many shapes, each below this share of the whole, may be a dotted figure
-LEAST_CHROMA = 25  # levels of chroma from which ink is coloured, and can be told from grey decoration
 FOREIGN_FILL = 75  # levels from a fill at which a patch has another colour; shading is gentler
 NESTED_PATCH = 0.14  # share of a filled shape's width; a patch of another colour this wide is a second shape
 
@@ -268,6 +277,7 @@ WIRE_ANGLE = math.radians(15)  # by which that direction may differ from its lin
 WIRE_SLACK = 1.5  # pixels by which a skeleton strays from its line
 LEAST_WIRE_VOTES = 7  # pixels of skeleton that make a line, as two short dashes do
 MOST_WIRES = 80  # lines or corners; a prism with 20 sides has 60 edges
+MOST_CHORDS = 250  # inked segments between corners; a grid has far more than any solid, and would take seconds
 WIRE_GAP = 0.08  # share of size; the longest gap between dashes
 WIRE_REACH = 0.3  # share of size by which a line may stop short of its corner, where it merges with others
 LEAST_WIRE_TURN = math.radians(8)  # between lines whose crossing is placed well enough to be a corner

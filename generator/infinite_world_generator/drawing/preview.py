@@ -25,7 +25,7 @@ def contact_sheet(world: World, seed: int = 0, samples: int = 2) -> Image.Image:
     counts = [int(count) for count in world.counts]
     if len(counts) > MOST_COUNTS:
         counts = [counts[step * (len(counts) - 1) // (MOST_COUNTS - 1)] for step in range(MOST_COUNTS)]
-    tile, columns = 128 if world.least_size <= 128 else 256, min(COLUMNS, len(counts))
+    tile, columns = 128 if world.least_size <= 128 else 256, len(counts) if len(counts) < 10 else COLUMNS
     bands = list(itertools.product(world.figures, range(samples)))
     band_rows = math.ceil(len(counts) / columns)
     size = (columns * (tile + GAP) + GAP, len(bands) * band_rows * (tile + LABEL) + GAP)

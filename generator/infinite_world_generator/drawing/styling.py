@@ -21,6 +21,8 @@ DECORATIONS = ("bare", "dots", "shadow", "grid", "frame", "title")
 TITLES = ("FIGURE", "SKETCH", "DIAGRAM", "EXAMPLE")
 DARK, LIGHT = (8, 44), (216, 250)  # the range of each channel in a background that is not black or white
 INSET = 0.78  # the figure shrinks to this share, which leaves room for any decoration
+LEAST_STROKE = 0.01  # share of the image
+DOT_SWELL = 2.2  # hairlines by which a dot is wider than the stroke; a hairline is 1/128 of the image
 PALE_FILL = 0.22  # share of ink
 MOTTLE_CELLS, MOTTLE_DEPTH = 16, 8  # cells across the image, and levels either way
 
@@ -53,7 +55,9 @@ def inset(layout: Layout, style: Style, size: int) -> Layout:
 def paint_styled(layout: Layout, style: Style, draws: Draws, size: int, ink: RGB) -> Bytes:
     """Draw a figure in a style, as a square RGB image. `draws` decide the style's details."""
     vertices, stroke, paths, closed = layout
-    stroke, hairline = max(stroke, size / 128), size / 128
+    stroke, hairline = max(stroke, LEAST_STROKE * size), size / 128
+    if style.decoration == "dots" and not closed:  # neighbouring dots must not touch
+        stroke = min(stroke, _least_pitch(paths) - 2 * DOT_SWELL * hairline)
     pixels, is_dark = _background(style.background, draws, size)
     neutral: RGB = (255, 255, 255) if is_dark else (0, 0, 0)
     first, second = draws(2, 1).tolist()
@@ -79,9 +83,15 @@ def paint_styled(layout: Layout, style: Style, draws: Draws, size: int, ink: RGB
             pixels, text_coverage(TITLES[int(first * len(TITLES))], centre, 0.05 * size, size), neutral, 0.8
         )
     elif style.decoration == "dots":
-        dots = coverage(np.stack([vertices, vertices], axis=1), stroke + 2.2 * hairline, False, False, size)
+        dots = coverage(np.stack([vertices, vertices], axis=1), stroke + DOT_SWELL * hairline, False, False, size)
         outline = np.maximum(outline, dots)
     return blended(blended(pixels, inside, ink, PALE_FILL if style.fill == "pale" else 1.0), outline, ink)
+
+
+def _least_pitch(lines: Floats) -> float:
+    """Return the distance between the nearest two of some parallel lines, which are in order."""
+    (dx, dy), steps = lines[0, 1] - lines[0, 0], np.diff(lines[:, 0], axis=0)
+    return float(np.abs(steps[:, 0] * dy - steps[:, 1] * dx).min() / np.sqrt(dx * dx + dy * dy))
 
 
 def _background(kind: str, draws: Draws, size: int) -> tuple[Bytes, bool]:

@@ -16,12 +16,8 @@ from ..figures.registry import DESIGNS
 from .world import World
 
 CYCLE = 10  # blocks
-_BLOCKS = {
-    "count": 3,
-    "figure": 2,
-    "regularity": 2,
-    "shape": 3,
-}  # of a cycle, for the rarest answer; colour takes the rest
+# These are the blocks of a cycle that a kind takes for its rarest answer. Colour takes the rest.
+_BLOCKS = {"count": 3, "figure": 2, "regularity": 2, "shape": 3}
 
 
 class Question(NamedTuple):

@@ -23,6 +23,8 @@ from .wires import Drawing, Points, find_corners, inked_shares, offsets_from, tr
 
 Node = TypeVar("Node", int, tuple[int, int])
 _MARGIN = 8  # pixels round the drawing
+# Of a prism on four sides, any two opposite faces can be taken for its bases.
+_OPPOSITE_FACES = np.array([[[0, 1, 2, 3], [4, 5, 6, 7]], [[0, 1, 5, 4], [3, 2, 6, 7]], [[1, 2, 6, 5], [0, 3, 7, 4]]])
 
 
 class _Solid(NamedTuple):
@@ -63,13 +65,15 @@ def fit_solid(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None
 
 
 def _may_be_a_wireframe(marks: Marks, pixel: float) -> bool:
-    """Say quickly whether one thin outline has faces or dashes in it, and nothing large beside it."""
+    """Say quickly whether one thin, convex outline has faces or dashes in it, and nothing large beside it."""
     outline, others = marks.outlines[0], [*marks.outlines[1:], *marks.specks]
     if not 1 <= len(marks.holes) <= 2 * limits.MOST_WIRES or marks.size < 3 * limits.LEAST_SIZE * pixel:
         return False
     if marks.stroke > limits.WIRE_STROKE * marks.size or any(it.size > limits.SMALL * marks.size for it in others):
         return False
-    return len(marks.holes) > 1 or sum(map(outline.holds, others)) >= 3
+    if outline.area < limits.CONVEX * cv2.contourArea(cv2.convexHull(outline.points.astype(np.float32))):
+        return False
+    return sum(map(outline.holds, marks.holes)) > 1 or sum(map(outline.holds, others)) >= 3
 
 
 def _working_mask(marks: Marks, ink: Ink) -> tuple[Bytes, Floats, float, bool]:
@@ -200,8 +204,10 @@ def _has_depth(figure: str, corners: Points, edges: np.ndarray, shares: Floats) 
         return False
     if figure == "prism":
         bases = np.split(corners, 2)
-        small, large = sorted(np.abs(base[:, None] - base).max() for base in bases)
-        return bool(small > limits.FRUSTUM * large) and not any(_holds(*pair) for pair in (bases, bases[::-1]))
+        opposites = corners[_OPPOSITE_FACES] if len(corners) == 8 else np.array([bases])
+        widths = np.abs(opposites[..., None] - opposites[..., None, :]).max(axis=(2, 3))
+        tapers = (widths.min(axis=1) <= limits.FRUSTUM * widths.max(axis=1)).any()
+        return not tapers and not any(_holds(*pair) for pair in (bases, bases[::-1]))
     size, centre = np.abs(corners[:, None] - corners).max(), corners.mean()
     if len(corners) > 4:
         return not _holds(corners[:-1], corners[-1:]) or bool(abs(corners[-1] - centre) > limits.APEX_OFFSET * size)

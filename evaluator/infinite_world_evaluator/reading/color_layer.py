@@ -1,0 +1,89 @@
+"""A coloured figure among grey decoration is read from the picture's chroma, in which it is bare.
+
+This is quick and exact where it applies, so it is tried before the general search in `choice`. It gives up unless the
+coloured ink is one exact figure and `grey_ink` accounts for all the rest.
+"""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ..support.jit import Bytes, Flags, Floats
+from . import tolerances as limits
+from .assembling import read_compound
+from .bare import is_whole_figure
+from .choice.coloring import yields_to_outline
+from .choice.colors import ink_color, name_color
+from .choice.doubts import doubt_of_fit
+from .fits.outlines import read_whole
+from .grey_ink import name_grey_ink
+from .pixels.background import background_image, find_background
+from .pixels.ink import Ink, find_ink
+from .pixels.marks import Marks, find_marks
+from .record import Reading
+from .tolerances import Tolerances
+
+
+def read_color_layer(rgb: Bytes, tolerances: Tolerances) -> Reading | None:
+    """Return the figure that the coloured ink makes, or None if it makes none or the other ink may be part of it."""
+    background = find_background(rgb)
+    behind = background.surface[0]
+    surface = behind if background.samples is None else background_image(background, rgb.shape)
+    offsets = np.subtract(rgb, surface, dtype=np.float32)
+    chroma = np.asarray(cv2.transform(offsets, np.eye(3, dtype=np.float32) - 1 / 3))
+    layer = _levels(chroma)
+    if (peak := int(layer.max())) < limits.LEAST_CHROMA:
+        return None
+    ink = find_ink(layer, peak, floor := limits.COLORED * peak)
+    if (marks := find_marks(ink)) is None:
+        return None
+    levels, is_figure = _levels(offsets), layer > floor
+    is_body = is_figure
+    reading, is_plain = read_compound(rgb, marks, ink, tolerances)
+    if not reading or not is_plain:
+        if behind.std() > limits.LEAST_CHROMA or not _is_one_pen(chroma, layer, is_figure):
+            return None
+        shade, color = ink_color(rgb, layer, behind, floor, ink.frame.box)
+        if (reading := _read_exact(marks, ink, layer.size, tolerances)) is None:
+            return None
+        reading = replace(reading, color=color, background=name_color(*behind))
+        is_inside = _inside(reading, layer) & ~is_figure
+        fill = np.median(offsets[is_inside], axis=0) if marks.holes and is_inside.any() else np.zeros(3)
+        if np.abs(fill).max() > 2 * limits.LEAST_CONTRAST:
+            if not yields_to_outline(behind + fill, shade, behind):
+                return None
+            levels, is_body = np.where(is_inside, _levels(offsets - fill), levels), is_figure | is_inside
+    if (kinds := name_grey_ink(levels, is_figure, is_body, marks.size, tolerances.faint)) is None:
+        return None
+    kinds |= {"texture"} if background.samples is not None and not kinds & {"grid", "frame"} else set()
+    return replace(reading, ignored=tuple(sorted(kinds.union(reading.ignored))))
+
+
+def _levels(offsets: Floats) -> Bytes:
+    return np.asarray(np.sqrt(cv2.transform(offsets * offsets, np.full((1, 3), 1 / 3))), np.uint8)
+
+
+def _is_one_pen(chroma: Floats, layer: Bytes, is_figure: Flags) -> bool:
+    """Say whether the coloured ink has one hue and one strength, so that none of it is a tinted shadow or glow."""
+    tints, nearby = chroma[is_figure], cv2.dilate(layer, np.ones((5, 5), np.uint8))[is_figure]
+    hue = tints.sum(axis=0)
+    is_alike = tints @ hue > math.cos(limits.MIXED_HUE / 2) * np.linalg.norm(tints, axis=1) * np.linalg.norm(hue)
+    return bool((is_alike & (nearby > limits.FULL_TONE * layer.max())).mean() > 1 - limits.STRAY_INK)
+
+
+def _read_exact(marks: Marks, ink: Ink, pixels: int, tolerances: Tolerances) -> Reading | None:
+    """Return the parallel lines or the ruled polygon that all the marks make, as yet without a colour."""
+    verdict = read_whole(marks, ink, tolerances)
+    if verdict.vertices is None or not is_whole_figure(verdict, marks, pixels) or doubt_of_fit(verdict):
+        return None
+    if not (verdict.name == "parallel_lines" or (verdict.is_ruled and len(marks.outlines) == 1)) or verdict.count == 1:
+        return None
+    measurements = {"size": marks.size, "stroke": marks.stroke, "grain": ink.pixel_scale, **verdict.measurements}
+    vertices = tuple(map(tuple, ink.to_image(verdict.vertices).tolist()))
+    return Reading(verdict.name, verdict.count, None, None, vertices, measurements)
+
+
+def _inside(reading: Reading, layer: Bytes) -> Flags:
+    return np.asarray(cv2.fillPoly(np.zeros_like(layer), [it.astype(np.int32) for it in reading.paths()], 1) > 0)
