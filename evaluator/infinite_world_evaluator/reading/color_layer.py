@@ -55,9 +55,11 @@ def read_color_layer(rgb: Bytes, tolerances: Tolerances) -> Reading | None:
             if not yields_to_outline(behind + fill, shade, behind):
                 return None
             levels, is_body = np.where(is_inside, _levels(offsets - fill), levels), is_figure | is_inside
-    if (kinds := name_grey_ink(levels, is_figure, is_body, marks.size, tolerances.faint)) is None:
-        return None
-    kinds |= {"texture"} if background.samples is not None and not kinds & {"grid", "frame"} else set()
+    kinds = name_grey_ink(levels, is_figure, is_body, marks.size, tolerances.faint)
+    if kinds == set() and background.samples is not None:
+        kinds = {"texture"}
+    if kinds is None or not (kinds or is_plain or is_body is not is_figure):
+        return None  # with nothing set aside, this is no better than the bare reading
     return replace(reading, ignored=tuple(sorted(kinds.union(reading.ignored))))
 
 
@@ -75,6 +77,8 @@ def _is_one_pen(chroma: Floats, layer: Bytes, is_figure: Flags) -> bool:
 
 def _read_exact(marks: Marks, ink: Ink, pixels: int, tolerances: Tolerances) -> Reading | None:
     """Return the parallel lines or the ruled polygon that all the marks make, as yet without a colour."""
+    if ink.pixel_scale > limits.EDGE_SLACK:  # a glow, which may join neighbouring strokes
+        return None
     verdict = read_whole(marks, ink, tolerances)
     if verdict.vertices is None or not is_whole_figure(verdict, marks, pixels) or doubt_of_fit(verdict):
         return None

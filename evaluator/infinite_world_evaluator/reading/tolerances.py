@@ -277,7 +277,6 @@ WIRE_ANGLE = math.radians(15)  # by which that direction may differ from its lin
 WIRE_SLACK = 1.5  # pixels by which a skeleton strays from its line
 LEAST_WIRE_VOTES = 7  # pixels of skeleton that make a line, as two short dashes do
 MOST_WIRES = 80  # lines or corners; a prism with 20 sides has 60 edges
-MOST_CHORDS = 250  # inked segments between corners; a grid has far more than any solid, and would take seconds
 WIRE_GAP = 0.08  # share of size; the longest gap between dashes
 WIRE_REACH = 0.3  # share of size by which a line may stop short of its corner, where it merges with others
 LEAST_WIRE_TURN = math.radians(8)  # between lines whose crossing is placed well enough to be a corner
