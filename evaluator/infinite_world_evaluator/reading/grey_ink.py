@@ -59,15 +59,15 @@ def _shadow(levels: Bytes, is_grey: Flags, is_body: Flags, size: float) -> Flags
 
 
 def _is_text(levels: Bytes, size: float, extent: float) -> bool:
-    """Say whether all marks are small or are words, and most of them are neither dashes nor dots."""
-    is_seen = (levels > 0).view(np.uint8)
-    if max(cv2.connectedComponentsWithStats(is_seen)[2][1:, cv2.CC_STAT_HEIGHT]) > limits.SMALLEST_SHAPE * extent + 2:
+    """Say whether all marks are small or are words, and any dash or dot among them is beside a letter."""
+    boxes = cv2.connectedComponentsWithStats((levels > 0).view(np.uint8))[2][1:, 2:4]
+    if boxes.min(axis=1).max() > limits.SMALLEST_SHAPE * extent + 2:
         return False
-    is_core = (levels > grown(levels, 2) // 2).view(np.uint8)
+    is_core = (levels > grown(levels, 2) // 3).view(np.uint8)
     contours = cv2.findContours(is_core, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     if len(contours) > limits.MOST_SHAPES:
         return False
-    lettered = 0
+    beside_letters = np.zeros_like(is_core)
     for contour in contours:
         left, top, width, height = cv2.boundingRect(contour)
         blank, points = np.zeros((height, width), np.uint8), contour - (left, top)
@@ -77,5 +77,9 @@ def _is_text(levels: Bytes, size: float, extent: float) -> bool:
         if max(width, height) > min(limits.LETTER_SHARE * size, limits.SMALLEST_SHAPE * extent):
             if np.count_nonzero(within) > limits.CONVEX * hull or area < limits.WORD_INK * width * height:
                 return False  # it is a shape, a line or a scribble
-        lettered += area * (area < limits.CONVEX * hull)
-    return bool(2 * lettered > np.count_nonzero(is_core))
+        if area < limits.CONVEX * hull:
+            reach = 3 * min(width, height)
+            cv2.rectangle(
+                beside_letters, (left - reach, top - reach), (left + width + reach, top + height + reach), 1, -1
+            )
+    return bool(np.count_nonzero(is_core > beside_letters) < limits.FEWEST_EDGES)

@@ -75,6 +75,9 @@ def _is_the_bare_reading_better(bare: Bare, best: Explanation) -> bool:
     is_exact = candidate.verdict.is_ruled and claim.support >= limits.FIRM_SUPPORT
     if bare.is_coarse and not (is_exact and (is_most_of_the_ink or account.ignored <= _BACKDROPS)):
         return True
+    if bare.is_one_mark and bare.reading.exception == "tangled" and account.ignored == {"symbol"}:
+        sizes = bare.reading.measurements  # thin strokes that branch from the outline are a wireframe's edges
+        return sizes["stroke"] < limits.WIRE_STROKE * sizes["size"]
     if account.ignored or candidate.drawn < 1:
         return False
     return bare.is_one_ink if bare.reading.exception else bare.is_coarse and bare.is_whole and candidate.is_closed

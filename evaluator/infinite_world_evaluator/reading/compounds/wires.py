@@ -28,6 +28,7 @@ class Drawing(NamedTuple):
         tangents: The stroke's direction at each, squared so that opposite directions agree. It is 0 where there is
             none, as at a dot or a junction.
         distances: For every pixel, the distance to the nearest ink.
+        is_bridged: For every pixel, whether it is on or beside the line that joins a row of dots.
         tangent_map: The tangents for every pixel.
         size: The longer side of the drawing.
         stroke: The pen's width.
@@ -36,6 +37,7 @@ class Drawing(NamedTuple):
     points: Points
     tangents: Points
     distances: NDArray[np.float32]
+    is_bridged: NDArray[np.bool_]
     tangent_map: NDArray[np.complex64]
     size: float
     stroke: float
@@ -43,16 +45,33 @@ class Drawing(NamedTuple):
 
 def trace_drawing(mask: Bytes, size: float, stroke: float) -> Drawing:
     """Thin a mask of strokes that has an empty margin, and find the direction of its strokes."""
-    smooth = cv2.GaussianBlur(mask.astype(np.float32), (0, 0), max(1.0, stroke / 3))
+    joined = _with_dots_joined(mask, size)
+    smooth = cv2.GaussianBlur(joined.astype(np.float32), (0, 0), max(1.0, stroke / 3))
     dx, dy = cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)
     real, imaginary, energy = (
         cv2.GaussianBlur(part, (0, 0), 1 + stroke / 2) for part in (dy * dy - dx * dx, -2 * dx * dy, dx * dx + dy * dy)
     )
     length = np.hypot(real, imaginary)
     tangents = ((real + 1j * imaginary) * ((length > limits.COHERENCE * energy) / (length + 1e-9))).astype(np.complex64)
-    rows, columns = pixels_of(thin(mask)).T
+    rows, columns = pixels_of(thin(joined)).T
     distances = np.asarray(cv2.distanceTransform(1 - mask, cv2.DIST_L2, 3), np.float32)
-    return Drawing(columns + 1j * rows, tangents[rows, columns].astype(complex), distances, tangents, size, stroke)
+    points, is_bridged = columns + 1j * rows, cv2.dilate(joined - mask, np.ones((3, 3), np.uint8)) > 0
+    return Drawing(points, tangents[rows, columns].astype(complex), distances, is_bridged, tangents, size, stroke)
+
+
+def _with_dots_joined(mask: Bytes, size: float) -> Bytes:
+    """Draw a line through each dot that lies midway between two near ones, since a dot has no direction of its own."""
+    _, _, boxes, centres = cv2.connectedComponentsWithStats(mask)
+    is_dot = boxes[:, 2:4].max(axis=1) < limits.CORNER_SPREAD * size + 1
+    dots, joined = centres[is_dot] @ (1, 1j), mask.copy()
+    for dot, pen in zip(dots, boxes[is_dot, 2:4].min(axis=1).tolist(), strict=True):
+        steps = (dots - dot)[np.argsort(np.abs(dots - dot), kind="stable")[1:5]]
+        steps = steps[np.abs(steps) < limits.WIRE_GAP * size]
+        pairs = np.argwhere(np.abs(steps[:, None] + steps) < limits.EVEN_DOTS * np.abs(steps))
+        if len(pairs):
+            start, end = ((round(16 * it.real), round(16 * it.imag)) for it in dot + steps[pairs[0]])
+            cv2.line(joined, start, end, 1, max(1, pen - 1), shift=4)
+    return joined
 
 
 def find_corners(drawing: Drawing) -> Points:
@@ -95,7 +114,8 @@ def inked_shares(drawing: Drawing, segments: Points, slack: float) -> NDArray[np
     at = _pixels_at(drawing, samples)
     lengths = np.abs(ends - starts) + 1e-9
     is_inked = drawing.distances[at] <= slack
-    is_along = is_inked & _agrees(drawing.tangent_map[at], ((ends - starts) / lengths)[:, None])
+    units = ((ends - starts) / lengths)[:, None]
+    is_along = (is_inked | drawing.is_bridged[at]) & _agrees(drawing.tangent_map[at], units)
     steps = np.arange(_SAMPLES)
     gaps = (steps - np.maximum.accumulate(np.where(is_inked, steps, -1), axis=1)).max(axis=1) / _SAMPLES
     is_line = (is_along.mean(axis=1) >= limits.DASHED_SHARE) & (gaps * lengths <= limits.WIRE_GAP * drawing.size)

@@ -1,0 +1,116 @@
+"""Groups and solids are read from other renderers' pixels, named in captions and answers, and scored."""
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from benchmarks.exam.conditions import GROUPS, make_case
+from benchmarks.exam.marking import is_right
+from infinite_world import InfiniteWorldError, Reading, grade_answer, read, score
+from infinite_world_evaluator.language.parsing import to_target
+from infinite_world_evaluator.language.targets import Target
+
+FRONT, BACK = [(40, 100), (160, 100), (160, 220), (40, 220)], [(95, 55), (215, 55), (215, 175), (95, 175)]
+
+
+def drawn(*strokes, ink="red"):
+    image = Image.new("RGB", (256, 256), "white")
+    for points in strokes:
+        ImageDraw.Draw(image).line(points, ink, 3)
+    return image
+
+
+def square(x, y, side=60):
+    return [(x, y), (x + side, y), (x + side, y + side), (x, y + side), (x, y)]
+
+
+def cube():
+    return [FRONT + FRONT[:1], BACK + BACK[:1], *zip(FRONT, BACK, strict=True)]
+
+
+@pytest.mark.parametrize("group", ["groups", "solids", "no group or solid"])
+def test_a_slice_of_the_exam(group):
+    cases = [make_case(group, name, 1, index) for name in GROUPS[group] for index in range(3)]
+    assert sum(not is_right(group, case, read(case.image)) for case in cases) <= 1
+
+
+def test_only_separate_like_shapes_are_a_group():
+    assert str(read(drawn(square(30, 90), square(150, 100)))) == "2 red squares"
+    triangle = [(150, 160), (220, 160), (185, 95), (150, 160)]
+    for other in (triangle, square(70, 120), square(45, 105, 30)):  # unlike, overlapping and nested
+        assert read(drawn(square(30, 90), other)).exception
+
+
+def test_a_cube_needs_all_its_edges_and_no_others():
+    reading = read(drawn(*cube()))
+    assert (reading.figure, reading.count, len(reading.paths())) == ("prism", 4, 12)
+    assert np.abs(np.array(reading.vertices)[:, None] - (FRONT + BACK)).max(axis=2).min(axis=0).max() < 2.5
+    assert read(drawn(*cube()[:-1])).exception and read(drawn(*cube(), [FRONT[0], FRONT[2]])).exception
+
+
+def test_a_square_with_its_diagonals_is_no_tetrahedron():
+    corners = square(50, 50, 150)
+    assert read(drawn(corners, corners[0:3:2], corners[1:4:2])).exception
+
+
+@pytest.mark.parametrize(
+    ("caption", "target"),
+    [
+        ("five red circles", ("circles", 5, "red")),
+        ("3 squares in blue", ("squares", 3, "blue")),
+        ("a cube", ("prism", 4, None)),
+        ("a hexagonal prism", ("prism", 6, None)),
+        ("a green square pyramid", ("pyramid", 4, "green")),
+        ("a 3D tetrahedron", ("pyramid", 3, None)),
+        ("a pyramid whose base has seven sides", ("pyramid", 7, None)),
+    ],
+)
+def test_captions(caption, target):
+    assert to_target(caption) == Target(*target)
+
+
+@pytest.mark.parametrize(
+    "caption",
+    ["two cubes", "three circles and a square", "a circle", "a prism with eight corners", "two overlapping circles"],
+)
+def test_captions_that_cannot_be_scored(caption):
+    with pytest.raises(InfiniteWorldError):
+        to_target(caption)
+
+
+def test_families_give_each_other_no_credit():
+    squares, prism, polygon = (Reading(figure, 4, "red") for figure in ("squares", "prism", "regular_polygon"))
+    pairs = [(squares, "a square"), (prism, "a square"), (polygon, "four squares"), (polygon, "a cube")]
+    pairs += [(squares, "five squares"), (squares, "four circles"), (prism, "a square pyramid"), (prism, "a cube")]
+    result = score(*zip(*pairs, strict=True))
+    assert [each.score for each in result.grades] == [0, 0, 0, 0, 65, 50, 50, 100]
+    assert (result.summary()["zsi_squares"], result.zsi_prism, result.zsi_triangles) == (32.5, 50, None)
+    assert "zsi_triangles" not in result.summary()
+
+
+@pytest.mark.parametrize(
+    ("figure", "kind", "right", "wrong"),
+    [
+        ("triangles", "count", "There are six triangles.", "Three."),
+        ("circles", "shape", "They are discs.", "Squares, not circles."),
+        ("prism", "count", "It is a hexagonal prism.", "It is a cube."),
+        ("pyramid", "shape", "Its faces are triangles, so it is a pyramid.", "A prism or a pyramid."),
+    ],
+)
+def test_answers(figure, kind, right, wrong):
+    question = {"kind": kind, "figure": figure, "count": 6, "color": "red"}
+    assert grade_answer(right, question).right and not grade_answer(wrong, question).right
+
+
+@pytest.mark.parametrize(
+    ("kind", "truth", "right", "wrong"),
+    [
+        ("neighbor", "D", "The corner next to B is D.", "A corner that is next to B is C."),
+        ("neighbor", "A", "A", "A or D"),
+        ("highest", "K", "**k**", "It is not K."),
+        ("longest_side", "CH", "The longest side runs from H to C.", "CD"),
+    ],
+)
+def test_answers_about_letters(kind, truth, right, wrong):
+    question = {"kind": kind, "question": "Which is next to B?", "answer": truth, "figure": "polygon", "count": 5}
+    assert grade_answer(right, question).right and not grade_answer(wrong, question).right
