@@ -32,7 +32,7 @@ def to_numpy(image: Any) -> NDArray[Any]:
         array = np.asarray(image)
     except ValueError as error:
         raise ImageError(f"not an image: {error}") from None
-    if array.dtype.name == "bfloat16":
+    if array.dtype.type.__name__ == "bfloat16":
         return array.astype(np.float32)
     if array.dtype.kind not in "buif":
         raise ImageError(f"expected an image, a path, bytes or an array of numbers, not {type(image).__name__}")

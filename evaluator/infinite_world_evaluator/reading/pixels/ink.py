@@ -5,6 +5,7 @@ the halo of a bold one does not. The field is cropped to the ink and turned to a
 its eight orientations, so padding, mirroring and quarter turns cannot change any later stage.
 """
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -53,7 +54,12 @@ def find_ink(layer: Bytes, peak: int, floor: float) -> Ink:
 
 
 def _strongest(levels: Bytes, reach: int) -> Bytes:
-    return np.asarray(cv2.dilate(levels, np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)))
+    return np.asarray(cv2.dilate(levels, _square(reach)))
+
+
+@functools.cache
+def _square(reach: int) -> Bytes:
+    return np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)
 
 
 @kernel
