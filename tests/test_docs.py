@@ -10,12 +10,16 @@ from helpers import ROOT
 
 import infinite_world
 from infinite_world_evaluator.language.parsing import to_target
+from infinite_world_evaluator.language.targets import Target
+from infinite_world_generator.storage.card import template
+from infinite_world_generator.worlds.configs import CONFIGS
 from infinite_world_harness.analysis.findings import references
 from infinite_world_harness.analysis.splits import seen_classes
 
 PAGES = [
     "README.md",
     "docs/app.md",
+    "docs/groups-and-solids.md",
     "docs/language.md",
     "docs/running.md",
     *(f"docs/{name}.md" for name in ("datasets", "evaluator", "inputs", "scoring", "training", "reward", "tasks")),
@@ -50,11 +54,21 @@ def test_the_tables_of_results_follow_from_the_stored_replies(family):
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]:
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
             target = page.parent / path if path else page
             assert target.exists(), (page, path)
             assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text_of(target).lower().replace("-", " ")
+
+
+@pytest.mark.parametrize("name", CONFIGS)
+def test_the_card_states_each_config(name):
+    world = CONFIGS[name]
+    found = references([Target(*it) for it in world.classes("zero_shot")], seen_classes(world))
+    numbers = [f"{world.rows(split):,}" for split in world.splits] + [f"{found[it]:.1f}" for it in ("constant", "copier")]
+    row = rf"^\| `{name}` \| [^|]+ \| {world.size} \| [^|]+ \| {re.escape(' | '.join(numbers))} \|$"
+    assert re.search(row, text_of("dataset_card.md"), re.MULTILINE)
+    assert "docs/pictures" not in template()
 
 
 def test_the_stated_references_and_tolerances():

@@ -23,8 +23,9 @@ _DESCRIPTION = "Dataset version"  # the start of the description of each config 
 
 
 def template() -> str:
-    """Return the text of the card that a new folder starts from."""
-    return (ROOT / "dataset_card.md").read_text(encoding="utf-8")
+    """Return the text of the card that a new folder starts from, without the pictures that only a clone has."""
+    text = (ROOT / "dataset_card.md").read_text(encoding="utf-8")
+    return re.sub(r"^!\[.*\]\(docs/.*\)\n\n", "", text, flags=re.MULTILINE)
 
 
 def split_card(text: str) -> tuple[dict[str, Any], str]:
