@@ -1,11 +1,11 @@
-"""Sit the exam with both methods, and print the table of docs/evaluator.md.
+"""Sit the exam with both methods, and print a row for each condition, then the summary that docs/evaluator.md shows.
 
 python -m benchmarks.exam --outside FOLDER
 """
 
 import argparse
 import functools
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -17,7 +17,19 @@ from .conditions import GROUPS, make_case
 from .marking import is_right, is_silently_miscounted
 from .outside import ROWS, cases_of_row
 
-SLOW = {"60 at 2048 px": 5}  # conditions that get only one case in this many
+# These conditions and groups get only one case in so many.
+SLOW = {
+    "60 at 2048 px": 5,
+    "decorated": 2,
+    "look-alike": 4,
+    "gaming": 4,
+    "groups": 4,
+    "solids": 4,
+    "no group or solid": 8,
+}
+UNLIKE = ("many", "harder", "outside")
+
+Place = tuple[str, str]  # a group, and one of its conditions
 
 
 def mark(group: str, cases: Iterable[Case], methods: Sequence[str]) -> Counter[str]:
@@ -34,18 +46,39 @@ def mark(group: str, cases: Iterable[Case], methods: Sequence[str]) -> Counter[s
     return marks
 
 
-def table_row(options: argparse.Namespace, place: tuple[str, str]) -> str:
-    """Mark one condition, and return its row of the Markdown table."""
+def mark_condition(options: argparse.Namespace, place: Place) -> Counter[str]:
+    """Mark the cases of one condition."""
     group, name = place
     if group == "outside":
-        cases = cases_of_row(options.outside, name, options.half)
-    else:
-        cases = (make_case(group, name, options.seed, index) for index in range(options.cases // SLOW.get(name, 1)))
-    marks = mark(group, cases, options.methods)
-    keys = [(method, f"{method} named") if group == "impostor" else (method,) for method in options.methods]
-    keys += [(f"{options.methods[0]} silent",), (f"{options.methods[0]} doubted",)]
+        return mark(group, cases_of_row(options.outside, name, options.half), options.methods)
+    count = max(1, options.cases // SLOW.get(name, SLOW.get(group, 1)))
+    return mark(group, (make_case(group, name, options.seed, index) for index in range(count)), options.methods)
+
+
+def heading(methods: Sequence[str]) -> str:
+    """Return the first two lines of a Markdown table of marks."""
+    names = ["Group", "Condition", "Images", *(f"`{method}`, %" for method in methods)]
+    names += ["Silently wrong, %", "Right but doubted, %"]
+    return f"| {' | '.join(names)} |\n{'|---' * len(names)}|"
+
+
+def table_row(group: str, name: str, marks: Counter[str], methods: Sequence[str]) -> str:
+    """Return a row of that table. Its last two columns are of the first method."""
+    keys = [(method, f"{method} named") if group == "impostor" else (method,) for method in methods]
+    keys += [(f"{methods[0]} silent",), (f"{methods[0]} doubted",)]
     cells = (" / ".join(f"{100 * marks[key] / marks['cases']:.1f}" for key in each) for each in keys)
     return f"| {group} | {name} | {marks['cases']} | {' | '.join(cells)} |"
+
+
+def summary_rows(group: str, marked: dict[str, Counter[str]], methods: Sequence[str]) -> list[str]:
+    """Return a group's total and its worst condition, or every row if its conditions are too unlike to add up."""
+    if group in UNLIKE:
+        return [table_row(group, name, marks, methods) for name, marks in marked.items()]
+    rows = [table_row(group, f"all {len(marked)}", sum(marked.values(), Counter[str]()), methods)]
+    name, marks = min(marked.items(), key=lambda item: item[1][methods[0]] / item[1]["cases"])
+    if marks[methods[0]] < marks["cases"]:
+        rows.append(table_row(group, f"the worst: {name}", marks, methods))
+    return rows
 
 
 def main() -> None:
@@ -61,11 +94,15 @@ def main() -> None:
     options = parser.parse_args()
     places = [(group, name) for group in options.groups for name in GROUPS[group]]
     places += [("outside", name) for name in ROWS if options.outside]
-    headings = ["Group", "Condition", "Images", *(f"`{method}`, %" for method in options.methods)]
-    headings += ["Silently wrong, %", "Right but doubted, %"]
-    print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
-    for row in run_jobs(functools.partial(table_row, options), places, options.workers):
-        print(row, flush=True)
+    print(heading(options.methods))
+    marked: defaultdict[str, dict[str, Counter[str]]] = defaultdict(dict)
+    results = run_jobs(functools.partial(mark_condition, options), places, options.workers)
+    for (group, name), marks in zip(places, results, strict=True):
+        marked[group][name] = marks
+        print(table_row(group, name, marks, options.methods), flush=True)
+    print(f"\n{heading(options.methods)}")
+    for group, conditions in marked.items():
+        print(*summary_rows(group, conditions, options.methods), sep="\n")
 
 
 if __name__ == "__main__":

@@ -19,9 +19,9 @@ from infinite_world_evaluator.support.jit import kernel
 
 SEED = 7
 MARKS = {"clean": 0.995, "degraded": 0.98, "many": 0.99, "harder": 0.9, "impostor": 0.99, "near miss": 1}
-MARKS |= {"decorated": 0.95, "look-alike": 0.95, "gaming": 1}
+MARKS |= {"decorated": 0.95, "look-alike": 0.95, "gaming": 1, "groups": 0.97, "solids": 0.95, "no group or solid": 0.97}
 CASES = {"clean": 24, "degraded": 50, "many": 8, "harder": 25, "impostor": 20, "near miss": 25}
-CASES |= {"decorated": 5, "look-alike": 4, "gaming": 5}
+CASES |= {"decorated": 5, "look-alike": 4, "gaming": 5, "groups": 5, "solids": 4, "no group or solid": 2}
 
 
 def cases_of(group, each):

@@ -33,7 +33,8 @@ def read_compound(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) ->
     background = name_color(*np.median([behind for _, _, behind in parts], axis=0))
     points = tuple(map(tuple, vertices.tolist()))
     measurements = {"size": marks.size, "stroke": found.stroke, "grain": ink.pixel_scale}
-    reading = Reading(found.figure, found.count, color, None, points, measurements, background, found.ignored)
+    doubt = None if found.is_plain else "the shapes may be the dots of a dotted figure"
+    reading = Reading(found.figure, found.count, color, None, points, measurements, background, found.ignored, doubt)
     return reading, found.is_plain
 
 

@@ -18,6 +18,7 @@ from ..worlds.letter_questions import quiz_of
 from ..worlds.questions import Question, question_of
 from ..worlds.world import World
 from .dressing import drawer_of
+from .small_fills import is_passed_over
 
 MOST_TRIES = 20
 _TOLERANCES = Tolerances()
@@ -92,6 +93,8 @@ def make_row(world: World, seed: int, split: str, index: int) -> Row:
             pixels = drawer.paint(size)
             reading = read_robust(pixels, _TOLERANCES)
             if (reading.figure, reading.count, reading.color) != text[2:]:
+                break
+            if world.filled and not world.labels and is_passed_over(pixels, reading):
                 break
         else:
             vertices = drawer.layout.vertices * (world.size / world.layout_size)
