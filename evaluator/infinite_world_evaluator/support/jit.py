@@ -12,6 +12,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from .compiling import Kernel
+
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
@@ -23,7 +25,4 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def kernel(function: F) -> F:
     """Compile a function on its first call, and keep the result on disk where there is a writable folder."""
-    try:
-        return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-    except RuntimeError:  # numba's word for "the install and the home folder are both read-only"
-        return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
+    return function if numba.config.DISABLE_JIT else cast(F, Kernel(function))  # type: ignore[attr-defined]
