@@ -5,7 +5,7 @@ import pytest
 from datasets.distributed import split_dataset_by_node
 
 import infinite_world
-from infinite_world_generator.tasks import streams
+from infinite_world_generator.tasks import blocks, streams
 
 
 def first(rows, count):
@@ -37,8 +37,8 @@ def test_every_worker_yields_rows_of_its_own(torch, start, shuffled):
     )
     batches = [batch["id"] for batch in first(loader, 10)]
     assert len({name for batch in batches for name in batch}) == 40
-    blocks = [{int(name[6:]) // streams.BLOCK_ROWS for batch in batches[n::2] for name in batch} for n in (0, 1)]
-    assert not blocks[0] & blocks[1]
+    taken = [{int(name[6:]) // blocks.BLOCK_ROWS for batch in batches[n::2] for name in batch} for n in (0, 1)]
+    assert not taken[0] & taken[1]
 
 
 @pytest.mark.parametrize("ranks", [2, 3])
@@ -58,6 +58,43 @@ def test_a_stream_resumes():
     assert [plain(row) for row in first(resumed, 5)] == [
         plain(infinite_world.sample(index=n, seed=3)) for n in range(25, 30)
     ]
+
+
+def indices_of(**source):
+    for block in source["blocks"]:
+        yield from ({"id": block * blocks.BLOCK_ROWS + index} for index in range(blocks.BLOCK_ROWS))
+
+
+@pytest.mark.parametrize(
+    "arrange",
+    [
+        lambda rows: rows.shuffle(seed=0, buffer_size=10),
+        lambda rows: split_dataset_by_node(rows, 1, 3),
+        lambda rows: split_dataset_by_node(rows, 2, 4).shuffle(seed=5, buffer_size=1),
+        lambda rows: rows.shard(7, 3),
+    ],
+)
+def test_blocks_give_the_order_and_take_the_state_of_a_plain_generator(arrange):
+    """Users have seeds and checkpoints from streams that were made with `from_generator`."""
+    numbers = list(range(120))
+    theirs = arrange(datasets.IterableDataset.from_generator(indices_of, gen_kwargs={"blocks": numbers}))
+    ours = arrange(datasets.IterableDataset(blocks.Blocks(numbers)))
+    assert first(ours, 30) == first(theirs, 30)
+    state = theirs.state_dict()
+    ours.load_state_dict(state), theirs.load_state_dict(state)
+    assert first(ours, 30) == first(theirs, 30)
+
+
+@pytest.mark.extra
+def test_a_fixed_set_is_the_same_with_any_number_of_workers(torch):
+    def ids(rows, workers):
+        loader = torch.utils.data.DataLoader(rows, 4, num_workers=workers, collate_fn=list)
+        return [row["id"] for batch in loader for row in batch]
+
+    taken, wanted = infinite_world.stream().take(24), [f"train-{index:06}" for index in range(24)]
+    fixed = datasets.Dataset.from_list(list(taken), features=taken.features)
+    assert ids(fixed, 0) == ids(fixed, 2) == ids(taken, 0) == wanted
+    assert len(set(shared_out := ids(taken, 2))) == 24 and set(shared_out) != set(wanted)
 
 
 @pytest.mark.extra

@@ -1,6 +1,5 @@
 """This module draws rows on demand, either one by its index or all of them in an endless stream."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import datasets
@@ -10,11 +9,7 @@ from ..worlds import checks
 from ..worlds.configs import WorldLike, to_world
 from ..worlds.features import features_of
 from ..worlds.world import World
-
-# `datasets` shares out blocks among workers and ranks. If the ranks do not divide the blocks, each
-# rank draws every row and keeps its share. This number divides by 1 to 10, and by 2**8 times 3, 5 and 7.
-BLOCKS = 2**8 * 3**2 * 5 * 7
-BLOCK_ROWS = 10**8
+from .blocks import BLOCKS, Blocks
 
 
 def sample(world: WorldLike = "3-9", split: str = "train", index: int = 0, seed: int = 0) -> dict[str, Any]:
@@ -25,22 +20,15 @@ def sample(world: WorldLike = "3-9", split: str = "train", index: int = 0, seed:
 def stream(world: WorldLike = "3-9", split: str = "train", seed: int = 0) -> datasets.IterableDataset:
     """Return a split's rows in index order, drawn as they are asked for. There are eight million million.
 
-    DataLoader workers and the ranks of `split_dataset_by_node` each take blocks of their own.
+    DataLoader workers and the ranks of `split_dataset_by_node` each take blocks of their own. So `take` gives rows
+    that depend on the number of workers; for a fixed set, use `list(stream().take(n))`.
     """
     world = to_world(world)
     world.class_of(split, 0)  # refuses an unknown split now, and not in a worker
     # Resuming from a `state_dict` replays a block up to its place. Only the indices are replayed, not the drawing.
-    indices = datasets.IterableDataset.from_generator(
-        _indices, gen_kwargs={"blocks": list(range(BLOCKS))}, split=datasets.NamedSplit(split)
-    )
+    indices = datasets.IterableDataset(Blocks(list(range(BLOCKS))), split=datasets.NamedSplit(split))
     settings = {"world": world, "seed": checks.whole("seed", seed), "split": split}
     return indices.map(_decoded, input_columns="id", fn_kwargs=settings, features=features_of(world))
-
-
-def _indices(blocks: list[int]) -> Iterator[dict[str, int]]:
-    for block in blocks:
-        for index in range(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS):
-            yield {"id": index}
 
 
 def _decoded(index: int, world: World, seed: int, split: str) -> dict[str, Any]:
