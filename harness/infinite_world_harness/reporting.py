@@ -35,6 +35,7 @@ def report(
     method: str = "robust",
     tolerances: Tolerances | Mapping[str, float] | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     progress: Progress = True,
 ) -> Report | AnswerReport:
     """Score a model's images against their prompts, and write the report, as `infinite-world score` does.
@@ -54,6 +55,7 @@ def report(
             By default it is whichever of the first two fits, and a source that fits several is refused.
         method: As for `read`, and so is `tolerances`.
         workers: The number of processes; None for one a core.
+        scheduler: The address of a Dask scheduler whose workers read the images.
         progress: Whether to show a progress bar; or a function that is given the images done and their total, if known.
     """
     folder, reader = Path(out), Reader.of(method, tolerances)
@@ -61,7 +63,7 @@ def report(
     if isinstance(images, str | os.PathLike) and is_run(Path(images)):
         if world or config or split or naming or not (prompts is None or _is_file(prompts, Path(images, PROMPTS))):
             raise InfiniteWorldError(f"{images} is a run's folder, which has its own prompts, world and names")
-        return _report_run(SavedRun.of(Path(images)), folder, reader, review, workers, progress)
+        return _report_run(SavedRun.of(Path(images)), folder, reader, review, workers, scheduler, progress)
     is_table = isinstance(images, str | os.PathLike) and Path(images).suffix.lower() in TABLE_SUFFIXES
     if is_table and isinstance(prompts, Iterator):
         prompts = list(prompts)
@@ -73,7 +75,7 @@ def report(
         raise InfiniteWorldError("--naming says how files are matched to prompts, so it needs --prompts")
     source = open_source(images, folder, config, split)
     trained_on = None if world is None else to_world(world)
-    evaluation = Evaluation(reader, {} if prompts is None else read_prompts(prompts), naming)
+    evaluation = Evaluation(reader, {} if prompts is None else read_prompts(prompts), naming, scheduler=scheduler)
     sheet = None if review is None else Path(review)
     return Report.of(write_report(evaluation, source, folder, trained_on, sheet, workers, progress), folder)
 
@@ -88,6 +90,7 @@ def _report_run(
     reader: Reader,
     review: str | os.PathLike[str] | None,
     workers: int | None,
+    scheduler: str | None,
     progress: Progress,
 ) -> Report | AnswerReport:
     prompts, account = saved.answered_prompts(), saved.account()
@@ -95,6 +98,7 @@ def _report_run(
         if review or reader != Reader():
             raise InfiniteWorldError(f"{saved.folder} holds answers, which take no review, method or tolerance")
         return AnswerReport.of(write_accuracy(saved.texts(), read_questions(prompts), folder, account), folder)
-    evaluation, world = Evaluation(reader, read_prompts(prompts), run=account), world_of(account["world"])
+    evaluation = Evaluation(reader, read_prompts(prompts), run=account, scheduler=scheduler)
+    world = world_of(account["world"])
     sheet = None if review is None else Path(review)
     return Report.of(write_report(evaluation, saved.drawings(), folder, world, sheet, workers, progress), folder)

@@ -278,3 +278,14 @@ def test_a_plot_replaces_only_a_plot(cli, name):
     first = Path(name).read_bytes()
     compare(["epoch1", "epoch2", score("epoch3").folder], plot=name)
     assert Path(name).read_bytes() != first
+
+
+def test_one_huge_row_group_is_not_held_whole():
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    from infinite_world_harness.sources.dataset_sources import of_parquet
+
+    pq.write_table(pa.table({"image": [os.urandom(2000) for _ in range(30_000)]}), "one.parquet", row_group_size=10**6)
+    before, samples = pa.total_allocated_bytes(), of_parquet(Path("one.parquet")).samples
+    assert max(pa.total_allocated_bytes() - before for _ in samples) < Path("one.parquet").stat().st_size / 5

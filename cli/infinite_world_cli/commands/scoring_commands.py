@@ -74,6 +74,7 @@ def score(
     method: Method = "robust",
     tolerance: Tolerance = None,
     workers: Workers = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Read the images on this Dask cluster.")] = None,
 ) -> None:
     """Score images against their prompts, or answers against their questions, and write a report."""
     from infinite_world_harness.reporting import report
@@ -93,6 +94,7 @@ def score(
         method=method,
         tolerances=tolerances_of(tolerance),
         workers=workers,
+        scheduler=scheduler,
     )
     print_report(made) if isinstance(made, Report) else print_answer_report(made)
 

@@ -1,6 +1,9 @@
 """Jobs are run on a Dask cluster. Their outcomes travel back to the client, so workers need no shared disk."""
 
+import collections
+import functools
 import itertools
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -13,8 +16,14 @@ IN_FLIGHT = 2000  # jobs; enough for a large cluster, and a bound on the outcome
 CONNECT_SECONDS = 10
 
 
-def run_on_cluster(function: Callable[[Job], Outcome], jobs: Iterable[Job], address: str) -> Iterator[Outcome]:
-    """Yield `function(job)` for each job, in the order of finishing. Dask runs a job again if its worker dies."""
+def run_on_cluster(
+    function: Callable[[Job], Outcome],
+    jobs: Iterable[Job],
+    address: str,
+    in_flight: int = IN_FLIGHT,
+    in_order: bool = False,
+) -> Iterator[Outcome]:
+    """Yield `function(job)` for each job, as it finishes or else in order. Dask runs a job again if its worker dies."""
     try:
         import distributed
     except ImportError:
@@ -25,15 +34,29 @@ def run_on_cluster(function: Callable[[Job], Outcome], jobs: Iterable[Job], addr
     except (OSError, ValueError) as error:
         raise InfiniteWorldError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
-        futures = (client.submit(function, job, pure=False) for job in jobs)
-        running = dask.as_completed(itertools.islice(futures, IN_FLIGHT), loop=client.loop)
-        for future in running:
+        # As an argument, a job would be searched for Dask's own tasks and keys, item by item.
+        futures = (client.submit(functools.partial(function, job), key=f"job-{uuid.uuid4().hex}") for job in jobs)
+        finishing = dask.as_completed(loop=client.loop)
+        for future in _in_order(futures, in_flight) if in_order else _as_finished(futures, in_flight, finishing):
             try:
                 yield future.result()
             except (dask.KilledWorker, dask.CancelledError, ImportError) as error:
                 raise InfiniteWorldError(
                     f"the cluster at {address} failed ({error}); check that its workers have infinite-world installed, "
-                    "and run this again to resume"
+                    "and run this again"
                 ) from None
             future.release()
-            running.update(itertools.islice(futures, 1))
+
+
+def _in_order(futures: Iterator[Any], in_flight: int) -> Iterator[Any]:
+    waiting = collections.deque(itertools.islice(futures, in_flight))
+    while waiting:
+        yield waiting.popleft()
+        waiting.extend(itertools.islice(futures, 1))
+
+
+def _as_finished(futures: Iterator[Any], in_flight: int, finishing: Any) -> Iterator[Any]:
+    finishing.update(itertools.islice(futures, in_flight))
+    for future in finishing:
+        yield future
+        finishing.update(itertools.islice(futures, 1))

@@ -1,6 +1,7 @@
-"""Match samples to prompts by id, and read them on all cores."""
+"""Match samples to prompts by id, and read them on all cores or on a cluster."""
 
 import functools
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,9 +11,11 @@ from tqdm.auto import tqdm
 
 from infinite_world_evaluator.reading.methods import Reader
 from infinite_world_evaluator.reading.record import Reading
+from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.grading import Grade, grade
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 from infinite_world_evaluator.support.parallel import run_jobs
+from infinite_world_generator.storage.cluster import run_on_cluster
 
 from ..sources.naming import Ids, id_of_sample, match_names
 from ..sources.prompt_files import Prompt, id_of, prompt_of
@@ -20,6 +23,8 @@ from ..sources.samples import Content, Sample, Source
 
 BATCH_IMAGES, BATCH_BYTES = 256, 2**23
 LONE_BATCH_IMAGES = 16  # with one worker nothing is sent between processes, so progress can move in small steps
+CLUSTER_BATCHES = 256  # in flight, which bounds the images that a cluster holds, and the cores that it can use
+MOST_ALIKE = 4  # images of one figure, count and outcome that a report shows
 
 Progress = bool | Callable[[int, int | None], object]
 
@@ -47,6 +52,7 @@ class Evaluation:
     unreadable: dict[str, str] = field(default_factory=dict)
     extra: list[str] = field(default_factory=list)
     run: Mapping[str, Any] | None = None  # how the images were made, if `run` made them
+    scheduler: str | None = None  # the address of the Dask cluster that reads the images, if one does
 
 
 def score_source(
@@ -59,8 +65,12 @@ def score_source(
     """
     shared: dict[tuple[object, ...], Grade] = {}
     read_batch = functools.partial(_read_batch, evaluation.reader, keep_all)
-    batches = _batches(evaluation, source, LONE_BATCH_IMAGES if workers == 1 else BATCH_IMAGES)
-    outcomes, done, has_bar = run_jobs(read_batch, batches, workers), 0, progress and not callable(progress)
+    if evaluation.scheduler is None:
+        batches = _batches(evaluation, source, LONE_BATCH_IMAGES if workers == 1 else BATCH_IMAGES)
+        outcomes = run_jobs(read_batch, batches, workers)
+    else:
+        outcomes = _read_on_cluster(read_batch, _batches(evaluation, source, BATCH_IMAGES), evaluation.scheduler)
+    done, has_bar = 0, progress and not callable(progress)
     with tqdm(desc="Scoring", total=source.total, unit=" images", disable=not has_bar, delay=0.5) as bar:
         for batch in outcomes:
             for scored in batch:
@@ -144,8 +154,43 @@ def _own_id(sample: Sample, prompts: dict[str, Prompt]) -> str | None:
     return name
 
 
+def _read_on_cluster(
+    read_batch: Callable[[list[_Item]], list[Scored]], batches: Iterator[list[_Item]], address: str
+) -> Iterator[list[Scored]]:
+    """Send each file's bytes, since workers may not share this disk, and put its path back in the outcome."""
+    paths = deque[list[Path | None]]()
+
+    def jobs() -> Iterator[list[_Item]]:
+        for batch in batches:
+            paths.append([content if isinstance(content, Path) else None for _, _, content, _ in batch])
+            yield [(name, file, _portable(content), prompt) for name, file, content, prompt in batch]
+
+    checked = functools.partial(_read_with_version, METRIC_VERSION, read_batch)
+    for outcome in run_on_cluster(checked, jobs(), address, CLUSTER_BATCHES, in_order=True):
+        yield [
+            scored._replace(content=path) if path and scored.content is not None else scored
+            for scored, path in zip(outcome, paths.popleft(), strict=True)
+        ]
+
+
+def _portable(content: Content) -> Content:
+    try:
+        return content.read_bytes() if isinstance(content, Path) else content
+    except OSError as error:
+        return ImageError(str(error.strerror or error))
+
+
+def _read_with_version(
+    version: str, read_batch: Callable[[list[_Item]], list[Scored]], batch: list[_Item]
+) -> list[Scored]:
+    if version != METRIC_VERSION:
+        raise InfiniteWorldError(f"a worker has metric version {METRIC_VERSION}, not {version}; install one release")
+    return read_batch(batch)
+
+
 def _read_batch(reader: Reader, keep_all: bool, batch: list[_Item]) -> list[Scored]:
-    scored, right_shapes = [], set()
+    """Each batch keeps as many right images as a report shows, so the report does not depend on the batches' size."""
+    scored, right = [], Counter[tuple[str, int | None]]()
     for name, file, content, prompt in batch:
         try:
             if isinstance(content, ImageError):
@@ -153,9 +198,9 @@ def _read_batch(reader: Reader, keep_all: bool, batch: list[_Item]) -> list[Scor
             graded = grade(reader(content), prompt.target, reader.method)
             status = "exception" if graded.reading.exception else "read"
             shape = (prompt.target.figure, prompt.target.count)
-            is_kept = keep_all or graded.reason or graded.reading.doubt or shape not in right_shapes
-            if not graded.reason:
-                right_shapes.add(shape)
+            is_plain = not (graded.reason or graded.reading.doubt)
+            right[shape] += is_plain
+            is_kept = keep_all or not is_plain or right[shape] <= MOST_ALIKE
             scored.append(Scored(name, file, content if is_kept else None, graded, status))
         except ImageError as error:
             cause = str(error).removeprefix(f"{content}: ") if isinstance(content, Path) else str(error)

@@ -12,10 +12,10 @@ from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.language.targets import Target
 from infinite_world_evaluator.scoring.grading import Grade, grade
 
-from ..analysis.evaluation import Scored
+from ..analysis.evaluation import MOST_ALIKE, Scored
 
 MOST_FIRSTS = 400  # images that are the first of their figure, count and outcome
-MOST_REPEATS, MOST_ALIKE = 100, 4  # further images in all, and images of one figure, count and outcome
+MOST_REPEATS = 100  # further images in all
 THUMBNAIL = 208  # pixels
 RIGHT = "exactly right"
 

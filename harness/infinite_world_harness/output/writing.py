@@ -124,9 +124,9 @@ def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
 
 def installed_versions(*names: str) -> dict[str, str | None]:
     """Return the version of each of these distributions, or None for one that is not installed."""
-    return {name: _installed().get(name) for name in names}
+    return {name: _version_of(name) for name in names}
 
 
 @functools.cache
-def _installed() -> dict[str, str]:
-    return {each.name.lower().replace("_", "-"): each.version for each in importlib.metadata.distributions()}
+def _version_of(name: str) -> str | None:
+    return next((each.version for each in importlib.metadata.distributions(name=name)), None)

@@ -8,6 +8,8 @@ from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldErr
 
 from .samples import Content, Sample, Source
 
+BUFFER_BYTES = 2**20  # with no buffer, Arrow reads a row group's whole column at once
+
 
 def of_parquet(path: Path) -> Source:
     """Open the images in one Parquet file, without loading the whole of it."""
@@ -18,13 +20,13 @@ def of_parquet(path: Path) -> Source:
     def rows() -> Iterator[dict[str, Any]]:
         try:
             for group in range(file.num_row_groups):
-                for batch in file.iter_batches(64, row_groups=[group]):
+                for batch in file.iter_batches(64, row_groups=[group], use_threads=False):
                     yield from batch.to_pylist()
         except (pa.ArrowException, OSError) as error:
             raise InfiniteWorldError(f"{path} is damaged: {error}") from None
 
     try:
-        file = pq.ParquetFile(path)
+        file = pq.ParquetFile(path, buffer_size=BUFFER_BYTES, pre_buffer=False)
     except pa.ArrowException as error:
         raise InfiniteWorldError(f"{path} is not a Parquet file: {error}") from None
     features = datasets.Features.from_arrow_schema(file.schema_arrow)
