@@ -17,9 +17,14 @@ MOST_SVG_BYTES = 2**24
 
 def from_svg(source: str | bytes) -> Bytes:
     """Draw the last complete SVG in a text's final answer as RGBA bytes. A file's bytes give the same as its text."""
+    return np.asarray(Image.open(io.BytesIO(draw_svg(source, SVG_SIZE))))
+
+
+def draw_svg(source: str | bytes, size: int) -> bytes:
+    """Draw that SVG as a PNG whose longer side has `size` pixels."""
     if len(source) > MOST_SVG_BYTES:
         raise ImageError(f"not an image that Pillow knows, nor an SVG within the limit of {MOST_SVG_BYTES:,} bytes")
     if isinstance(source, bytes):
         # Markup is ASCII and text is not drawn, so it is enough to tell UTF-16 and UTF-32 from the rest.
         source = source.decode(json.detect_encoding(source), errors="replace")
-    return np.asarray(Image.open(io.BytesIO(render_png(find_drawing(source), SVG_SIZE))))
+    return render_png(find_drawing(source), size)

@@ -57,6 +57,8 @@ def paint(drawing: Drawing, size: int) -> bytes:
     svg.attrib |= {"width": repr(width), "height": repr(height)}
     write_attributes(svg, declared, context._replace(viewport=canvas))
     matrix = placed(turned, {"transform-origin": "center"} | moves, canvas)
+    if tuple(matrix) == (1, 0, 0, 1, 0, 0):  # the image's edges clip it, and a clip of its own triples the time
+        svg.set("overflow", "visible")
     (group := Element("g", transform=f"matrix({' '.join(map(repr, matrix))})")).append(svg)
     return _rasterize(group, canvas, size, background)
 
