@@ -1,46 +1,56 @@
-"""Speed, as ratios within one run. Start it on an idle machine with two or more cores.
+"""Speed, as ratios within one run. Start it on an idle machine with two or more cores; it takes about four minutes.
 
-python -m benchmarks.speed
+python -m benchmarks.speed [PART ...]
 """
 
+import argparse
 import contextlib
+import io
 import itertools
-import json
 import math
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
+import resvg_py
 from PIL import Image, ImageDraw
 from threadpoolctl import threadpool_limits
 
 import infinite_world
+from infinite_world import Tolerances
+from infinite_world_evaluator.inputs import load_image
+from infinite_world_evaluator.reading.bare import read_bare
 from infinite_world_evaluator.reading.paper import Recipe, read_paper
 from infinite_world_generator.drawing.rows import make_row
 from infinite_world_generator.worlds.configs import to_world
 
-ROUNDS = 5
-# A child inherits its parent's peak memory, so each command is started by a small process of its own.
-LAUNCHER = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+from . import whole_jobs
+from .exam.decorations import DECORATIONS, decorate
+from .exam.scenes import FIGURES, make_style
+from .svg_samples import make_svg
+
+ROUNDS = 3
+
+Task = tuple[Callable[[Any], Any], Sequence[Any]]
 
 
-def cpu_times(*tasks: tuple[Callable[[Any], Any], Sequence[Any]]) -> list[float]:
+def best_times(*tasks: Task, clock: Callable[[], float] = time.process_time) -> list[float]:
     """Milliseconds an item, at best. The tasks take turns, so a slow spell of the machine hits them all."""
     best = [math.inf] * len(tasks)
     for _, (place, (function, items)) in itertools.product(range(ROUNDS), enumerate(tasks)):
-        started = time.process_time()
+        started = clock()
         for item in items:
             function(item)
-        best[place] = min(best[place], 1000 * (time.process_time() - started) / len(items))
+        best[place] = min(best[place], 1000 * (clock() - started) / len(items))
     return best
+
+
+def print_ratio(job: str, ours: float, reference: str, theirs: float) -> None:
+    """Print a job's time, its reference's, and how many times faster the job is."""
+    print(f"{job}: {ours:.2f} ms; {reference}: {theirs:.2f} ms; {theirs / ours:.1f} times as fast", flush=True)
 
 
 def bare_pillow(index: int) -> Image.Image:
@@ -51,71 +61,89 @@ def bare_pillow(index: int) -> Image.Image:
     return image.resize((64, 64), Image.Resampling.LANCZOS)
 
 
-def one_core() -> None:
-    """Print the ratios for reading and drawing on one core."""
-    world, large, tolerances = to_world("3-9"), to_world("3-9", 1024), infinite_world.Tolerances()
-    images = [make_row(world, 0, "train", index).pixels for index in range(450)]
-    ours, theirs = cpu_times(
-        (infinite_world.read, images), (lambda image: read_paper(image, tolerances, Recipe(clusters=3)), images)
+def recipe(image: Any) -> infinite_world.Reading:
+    """Read an image by the paper's recipe, with three clusters of all its pixels."""
+    return read_paper(image, Tolerances(), Recipe(clusters=3))
+
+
+def bare() -> None:
+    """Time `read` on bare 64 px images."""
+    images = [make_row(to_world("3-9"), 0, "train", index).pixels for index in range(450)]
+    ours, theirs = best_times((infinite_world.read, images), (recipe, images))
+    print_ratio("read, bare, 64 px", ours, "the paper's recipe", theirs)
+
+
+def row() -> None:
+    """Time the making of finished rows."""
+    world = to_world("3-9")
+    ours, theirs = best_times(
+        (lambda index: make_row(world, 0, "train", index).columns(), range(900)), (bare_pillow, range(450))
     )
-    print(
-        f"read at 64 px: {ours:.2f} ms; the paper's recipe with KMeans(3): {theirs:.2f} ms; {theirs / ours:.1f} times"
+    print_ratio("a confirmed row", ours, "a bare render", theirs)
+
+
+def decorated() -> None:
+    """Time `read` on a 1,024 px image with each kind of decoration, and count the right readings."""
+    images, right = [], 0
+    for index, name in enumerate(name for name in DECORATIONS if name != "tight crops"):  # that would be smaller
+        style = make_style(np.random.default_rng(index), size=1024, smooth=True)
+        style.add_figure(figure := FIGURES[index % 3], count := 3 + index % 7)
+        images.append(load_image(decorate(style, [name])))
+        reading = infinite_world.read(images[-1])
+        right += (reading.figure, reading.count, reading.color) == (figure, count, style.color)
+    ours, theirs = best_times((infinite_world.read, images), (recipe, images))
+    print_ratio(f"read, decorated, 1,024 px ({right} of {len(images)} right)", ours, "the paper's recipe", theirs)
+
+
+def svg() -> None:
+    """Time the reward of typical SVGs. They are drawn in a child process, so this is time on the clock."""
+
+    def first_release(case: tuple[str, object]) -> object:
+        png = resvg_py.svg_to_bytes(svg_string=case[0], width=1024, height=1024, skip_system_fonts=True)
+        return read_bare(load_image(Image.open(io.BytesIO(bytes(png)))), Tolerances())
+
+    cases = [make_svg(0, index) for index in range(30)]
+    ours, theirs = best_times(
+        (lambda case: infinite_world.reward(*case), cases), (first_release, cases), clock=time.perf_counter
     )
-    ours, theirs = cpu_times(
-        (lambda index: make_row(world, 0, "train", index).columns(), range(900)), (bare_pillow, range(900))
+    print_ratio("the reward of an SVG", ours, "drawing it at 1,024 px and reading it as bare", theirs)
+
+
+def stream() -> None:
+    """Time the wait for the first row of a shuffled stream."""
+    ours, render = best_times(
+        (lambda seed: next(iter(infinite_world.stream().shuffle(seed=seed, buffer_size=10))), [0]),
+        (bare_pillow, range(200)),
     )
-    print(f"a finished row: {ours:.2f} ms; a bare Pillow polygon: {theirs:.2f} ms; {theirs / ours:.1f} times")
-    (ours,) = cpu_times((infinite_world.read, [make_row(large, 0, "train", index).pixels for index in range(45)]))
-    print(f"read at 1024 px: {ours:.1f} ms")
+    print(f"the first row of a shuffled stream: {ours:.0f} ms, or {ours / render:.0f} bare renders", flush=True)
 
 
-def command(*arguments: object) -> tuple[float, float]:
-    """Seconds on the clock, start-up included, and the megabytes of its largest process."""
-    started = time.perf_counter()
-    line = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "infinite_world_cli", *map(str, arguments)]
-    kilobytes = int(subprocess.check_output(line))
-    return time.perf_counter() - started, kilobytes / 1024
+def first_use() -> None:
+    """Time a first use, with nothing compiled."""
+    (render,) = best_times((bare_pillow, range(200)))
+    cold, warm = whole_jobs.first_use()
+    print(f"first use: {cold:.1f} s, or {1000 * cold / render:,.0f} bare renders; the second: {warm:.1f} s", flush=True)
 
 
-def scaling(name: str, run: Callable[[int, int], tuple[float, float]], rows: int) -> None:
-    """The pace is of the rows that the longer run adds, so it leaves out the start-up."""
-    seconds = {}
-    for workers, count in itertools.product((1, 2), (rows // 10, rows)):
-        seconds[workers, count], memory = run(count, workers)
-        print(f"{name}, {workers} worker(s), {count:,} rows: {seconds[workers, count]:.1f} s, {memory:.0f} MB")
-    one, two = (seconds[workers, rows] - seconds[workers, rows // 10] for workers in (1, 2))
-    print(f"{name}, two workers over one: {seconds[1, rows] / seconds[2, rows]:.2f} in all; {one / two:.2f} in pace")
-
-
-def building(rows: int, workers: int) -> tuple[float, float]:
-    """Return the seconds and megabytes that building so many rows takes."""
-    return command("build", "--out", f"data-{rows}-{workers}", "--per-class", rows // 90, "--workers", workers)
-
-
-def scoring(rows: int, workers: int) -> tuple[float, float]:
-    """Return the seconds and megabytes that scoring so many images takes."""
-    folder, world = Path(f"images-{rows}"), to_world("3-9")
-    if not folder.exists():
-        folder.mkdir()
-        pngs = [make_row(world, 0, "train", index).columns()["image"]["bytes"] for index in range(4500)]
-        with open(f"prompts-{rows}.jsonl", "w", encoding="utf-8") as file:
-            for index, prompt in enumerate(
-                itertools.islice(infinite_world.prompts("3-9", "train", per_class=rows), rows)
-            ):
-                print(json.dumps(prompt), file=file)
-                (folder / f"{prompt['id']}.png").write_bytes(pngs[index % len(pngs)])
-    return command("score", folder, "--prompts", f"prompts-{rows}.jsonl", "--workers", workers)
+PARTS: dict[str, Callable[[], None]] = {
+    **{part.__name__: part for part in (bare, row, decorated, svg, stream, first_use)},
+    **{part.__name__: part for part in (whole_jobs.score, whole_jobs.parquet, whole_jobs.counts, whole_jobs.build)},
+}
+LONG = ("parquet", "counts", "build")
 
 
 def main() -> None:
-    """Run every benchmark."""
+    """Run the parts that the command line names."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all but {', '.join(LONG)}")
+    names = parser.parse_args().parts or [name for name in PARTS if name not in LONG]
+    if unknown := set(names) - set(PARTS):
+        parser.error(f"the parts are {', '.join(PARTS)}, and not {', '.join(unknown)}")
     cv2.setNumThreads(1)
-    read_paper(np.eye(64, dtype=np.uint8)[..., None].repeat(3, 2) * 255, infinite_world.Tolerances())  # loads OpenMP
-    with threadpool_limits(1):
-        one_core()
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        scaling("build", building, 180_000)
-        scaling("score", scoring, 100_000)
+    recipe(np.eye(64, dtype=np.uint8)[..., None].repeat(3, 2) * 255)  # loads OpenMP, so that it can be limited
+    with threadpool_limits(1), tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        for name in names:
+            PARTS[name]()
 
 
 if __name__ == "__main__":
