@@ -78,7 +78,7 @@ def _spoiled(rng: Generator, paths: list[shapes.Points], fault: str | None) -> l
 
 
 def main() -> None:
-    """Print, for typical drawings and for each fault, how many drafts stand and how many of those are read otherwise."""
+    """Print, for typical drawings and for each fault, how many drafts stand and how many of those differ."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2026, help="no threshold was chosen on the default")
     parser.add_argument("--cases", type=int, default=40, help="of each fault; five times as many are typical")
