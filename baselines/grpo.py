@@ -30,7 +30,7 @@ class GrpoSettings:
     """Fine-tune a language model on seen classes, and then train it with GRPO."""
 
     out: Path = Path("runs/grpo")
-    """This folder gets each stage's replies and report."""
+    """This folder gets each stage's replies and report, and the trained model."""
     model: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
     """This is the model's name or folder."""
     tuning_steps: int = 40
@@ -39,7 +39,7 @@ class GrpoSettings:
     """GRPO takes this many steps, each with two captions."""
     group: int = 4
     """GRPO samples this many replies to a caption, and moves towards the better ones."""
-    scored: int = 18
+    scored: int = 36
     """Each stage is scored on this many seen and as many held-out captions."""
     seed: int = 0
     """This seeds the order of the examples, and the sampling."""
@@ -104,7 +104,9 @@ def main(settings: GrpoSettings) -> None:
         **shared,
     )
     captions = datasets.Dataset.from_list(rows)  # its columns figure, count and color are the reward's targets
-    trl.GRPOTrainer(model, infinite_world.trl_reward, training, captions, processing_class=tokenizer).train()
+    trainer = trl.GRPOTrainer(model, infinite_world.trl_reward, training, captions, processing_class=tokenizer)
+    trainer.train()
+    trainer.save_model(str(settings.out / "model"))
     measure(model, tokenizer, settings, "grpo")
 
 

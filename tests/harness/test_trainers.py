@@ -87,6 +87,7 @@ def test_the_grpo_script(capsys):
     transformers.GPT2LMHeadModel(shape).save_pretrained("tiny")
     grpo.main(grpo.GrpoSettings(Path("out"), "tiny", tuning_steps=1, steps=1, group=2, scored=2))
     assert "Reward, grpo: seen 0.00, held out 0.00" in capsys.readouterr().out
+    assert transformers.AutoModelForCausalLM.from_pretrained("out/model").config.n_embd == 8
 
 
 @pytest.mark.extra
