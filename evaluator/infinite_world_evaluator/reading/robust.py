@@ -33,10 +33,11 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
     compound, is_plain = read_compound(rgb, *bare.traced, tolerances) if bare.traced else (None, False)
     if compound and is_plain:
         return compound
+    may_have_grey = not bare.is_one_ink or bare.reading.measurements["noise"] > limits.LEAST_CONTRAST
+    if may_have_grey and (colored := read_color_layer(rgb, tolerances)):
+        return replace(colored, measurements={**bare.reading.measurements, **colored.measurements})
     if bare.is_coarse and bare.is_one_mark and (bare.is_one_ink or bare.reading.exception == "star"):
         return bare.reading
-    if not bare.is_one_ink and (colored := read_color_layer(rgb, tolerances)):
-        return replace(colored, measurements={**bare.reading.measurements, **colored.measurements})
     reading = _read_decorated(rgb, bare, tolerances)
     return compound if compound and reading.exception else reading
 

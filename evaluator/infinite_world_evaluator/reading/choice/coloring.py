@@ -52,8 +52,11 @@ def levels_over(rgb: Bytes, background: Floats) -> Bytes:
 
 def yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool:
     """Say whether a fill is white, or a pale tint of its outline, on white or on the background."""
-    if np.linalg.norm(fill - background) < limits.PALE / 3 * np.linalg.norm(outline - background):
+    wash, ink = fill - background, outline - background
+    if np.linalg.norm(wash) < limits.PALE / 3 * np.linalg.norm(ink):
         return True
+    if np.linalg.norm(wash) < np.linalg.norm(ink) and _angle(wash, ink) < limits.MIXED_HUE / 3 < _chroma_share(ink):
+        return True  # the outline's own ink, thinly laid, as when yellow on black looks olive
     for paper in (np.full(3, 255.0), background):
         tint, full = fill - paper, outline - paper
         if np.linalg.norm(tint) < limits.PALE * np.linalg.norm(full) and (
@@ -96,6 +99,10 @@ def _hue_gap(color: Floats, other: Floats) -> float:
     """Return the angle between two colours' hues. Grey is far from every hue."""
     is_gray = [name_color(*each) in ("black", "gray", "white") for each in (color, other)]
     return math.pi * (is_gray[0] != is_gray[1]) if any(is_gray) else _angle(color - color.mean(), other - other.mean())
+
+
+def _chroma_share(color: Floats) -> float:
+    return float(color.std() / (np.abs(color).max() + 1e-9))
 
 
 def _angle(one: Floats, other: Floats) -> float:

@@ -57,7 +57,8 @@ def fit_solid(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None
         edges = np.array(edges_of(figure, len(members)))
         fitted = _fitted(drawing, corners[list(members)], edges)
         shares = inked_shares(drawing, fitted[edges], slack=1.0)
-        if shares.all() and _explains(drawing, fitted, edges) and _has_depth(figure, fitted, edges, shares):
+        is_drawn = shares.all() and _explains(drawing, fitted, edges) and _has_own_ink(drawing, fitted, edges)
+        if is_drawn and _has_depth(figure, fitted, edges, shares):
             vertices = (np.column_stack([fitted.real, fitted.imag]) - _MARGIN + 0.5) / scale - 0.5 + origin
             sides = len(members) - 1 if figure == "pyramid" else len(members) // 2
             return Compound(figure, sides, vertices, marks.stroke, ("label",) if has_labels else ())
@@ -193,6 +194,17 @@ def _explains(drawing: Drawing, corners: Points, edges: np.ndarray) -> bool:
     is_stray = offsets_from(drawing.points, *corners[edges.T])[0].min(axis=0) > limits.WIRE_SLACK + drawing.stroke
     is_stray &= np.abs(drawing.points - corners[:, None]).min(axis=0) > 3 * drawing.stroke
     return bool(is_stray.sum() < limits.WIRE_STRAYS * drawing.size)
+
+
+def _has_own_ink(drawing: Drawing, corners: Points, edges: np.ndarray) -> bool:
+    """Say whether no edge is lost in the pen's width and no face is folded flat, so that ink is not counted twice."""
+    starts, ends = corners[edges.T]
+    joined = np.zeros((len(corners), len(corners)), bool)
+    joined[tuple(edges.T)] = joined[tuple(edges.T[::-1])] = True
+    reach = drawing.stroke + limits.WIRE_SLACK
+    closes_a_triangle = joined[edges].all(axis=1)
+    is_folded = (closes_a_triangle & (offsets_from(corners, starts, ends)[0] < reach)).sum(axis=0)
+    return bool(np.abs(ends - starts).min() > reach and not is_folded.any())
 
 
 def _has_depth(figure: str, corners: Points, edges: np.ndarray, shares: Floats) -> bool:

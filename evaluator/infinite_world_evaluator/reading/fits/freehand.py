@@ -140,7 +140,10 @@ def _fit_bowed(sketch: _Sketch, corner: float) -> Fit | None:
         return None
     if is_corner.sum() < 3 or jumps[is_corner].sum() < (1 - limits.FREEHAND_BOW) * turns.sum():
         return None
-    return sketch.fit(np.ascontiguousarray(starts[is_corner]), 1.0)
+    fit = sketch.fit(np.ascontiguousarray(starts[is_corner]), 1.0)
+    curve = sketch.points @ np.linalg.inv(sketch.unstretch)
+    overhang = np.linalg.norm(runs.corners(fit.sides, 0.0)[:, None] - curve, axis=2).min(axis=1).max()
+    return fit if overhang < 1.5 * limits.SMALL * np.ptp(curve, axis=0).max() else None  # a side was missed
 
 
 def _unstretching(points: Floats) -> Floats:
