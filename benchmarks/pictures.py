@@ -29,7 +29,7 @@ def stages() -> Figure:
     for row, (group, condition, index) in zip(plot.subplots(len(SHOWN), 4), SHOWN, strict=True):
         rgb = load_image(make_case(group, condition, 0, index).image)
         picture, reading = find_edges(rgb), read(rgb)
-        found, claimed = explain(picture, Tolerances(), False), np.full_like(rgb, 255)
+        found, claimed = explain(picture, Tolerances()), np.full_like(rgb, 255)
         colors = np.where(found[0].claim.is_own[:, None], (0, 130, 90), (230, 0, 170))
         claimed[picture.edges.rows, picture.edges.columns] = colors
         verdict = f"{reading}\n{', '.join(reading.ignored)}"

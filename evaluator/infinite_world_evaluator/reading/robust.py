@@ -49,7 +49,8 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
     small = np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA))
     frame = standard_frame(np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)), (0, height, 0, width))
     picture = find_edges(np.ascontiguousarray(frame.crop(small)))
-    found = explain(picture, tolerances, bare.is_one_ink) if picture.strong > picture.texture else []
+    layers = 1 if bare.is_one_ink else 3 if bare.is_coarse else None  # one hue leaves only the ink and its core
+    found = explain(picture, tolerances, layers) if picture.strong > picture.texture else []
     if not found or not found[0].is_admissible:
         return _without_explanation(bare, found)
     candidate, claim, account, _ = found[0]

@@ -41,11 +41,11 @@ class Explanation(NamedTuple):
         return self.account.unexplained is None
 
 
-def explain(picture: Picture, tolerances: Tolerances, is_one_ink: bool) -> list[Explanation]:
-    """Return the explanations of a picture, best first. A picture in one ink has only one layer."""
+def explain(picture: Picture, tolerances: Tolerances, most_layers: int | None = None) -> list[Explanation]:
+    """Return the explanations of a picture that its plainest layers suggest, best first."""
     found: list[Explanation] = []
     tried: list[np.ndarray] = []
-    for layer in itertools.islice(find_layers(picture, tolerances.faint), 1 if is_one_ink else None):
+    for layer in itertools.islice(find_layers(picture, tolerances.faint), most_layers):
         is_ink = layer.levels[::2, ::2] > layer.floor
         if any(np.count_nonzero(is_ink ^ each) <= np.count_nonzero(is_ink) / 50 for each in tried):
             continue
