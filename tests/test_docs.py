@@ -46,7 +46,7 @@ def test_the_examples(page, cli, capsys):
             assert set(re.findall(r"^print\(.*\)  # (.*)", code, re.MULTILINE)) <= set(printed)
 
 
-@pytest.mark.parametrize("family", ["SmolVLM"])
+@pytest.mark.parametrize("family", ["SmolVLM", "SmolLM2"])
 def test_the_tables_of_results_follow_from_the_stored_replies(family):
     runs = sorted((ROOT / "benchmarks/replies").glob(f"{family}-*"))
     infinite_world.compare([infinite_world.report(it, out=it.name, workers=1) for it in runs], table="table.md")
