@@ -47,6 +47,7 @@ def read_bare(rgb: Bytes, tolerances: Tolerances) -> Bare:
     is_one_hue, is_one_tone = count_inks(contrast, behind)
     is_coarse = (is_one_hue or contrast.is_smeared) and max(ink.field.shape) < limits.COARSE * ink.pixel_scale
     is_noisy = contrast.noise > limits.LEAST_CONTRAST  # in a coarse picture, noise hides any second tone
+    is_one_tone |= is_coarse and ink.is_blocky and verdict.name == "parallel_lines"  # its steps look like more lines
     is_one_ink = is_one_hue and ((is_one_tone and background.samples is None) or (is_coarse and is_noisy))
     if verdict.vertices is None:
         reading, is_whole = Reading(None, None, color, verdict.name, (), measurements, background_color), False

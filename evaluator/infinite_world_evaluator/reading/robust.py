@@ -92,7 +92,9 @@ def _without_explanation(bare: Bare, found: list[Explanation]) -> Reading:
         return Reading(exception="open", measurements=reading.measurements)
     if reading.exception or (bare.is_one_ink and reading.figure == "lines" and not found):
         return reading
+    is_confirmed = bool(found) and found[0].candidate.verdict.count == reading.count
     may_ring = bare.is_coarse or (bare.is_whole and reading.measurements["grain"] > 1)
+    may_ring |= is_confirmed and reading.measurements["size"] < limits.COARSE
     if may_ring and reading.measurements["stroke"] < limits.SOLID * reading.measurements["size"]:
         return replace(reading, doubt="some of the ink is not explained")
     name = found[0].account.unexplained if found else "unresolved"

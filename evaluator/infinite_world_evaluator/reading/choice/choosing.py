@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import tolerances as limits
+from ..fits.outlines import has_stubs
 from ..fits.verdict import exception
 from ..pixels.edges import Picture, is_upright
 from ..pixels.layers import find_layers
@@ -79,6 +80,7 @@ def _merit(candidate: Candidate, claim: Claim) -> float:
     if candidate.is_closed:
         is_suspect = verdict.name == "star" and not verdict.is_ruled  # dots on a polygon's corners make one
         cost = limits.SIDE_COST * min(verdict.count or 7, 10) * (1 + _has_cut_corners(candidate))
+        cost += limits.CLOSE_RIVAL * (verdict.vertices is not None and has_stubs(verdict))
     else:
         longest = complex(pieces[np.abs(pieces).argmax()])
         has_an_axis = abs(longest) > limits.LONGER * np.median(np.abs(pieces)) and is_upright(longest)

@@ -170,8 +170,8 @@ def _judge_loop(loop: Loop, size: float, stroke: float, ink: Ink, tolerances: To
         points = star_points(loop.curve[:, :2])
         if points and (fit is None or len(fit.sides) <= 2 * points + 2):
             return exception("star", points=points)
-    if fit is None:
-        is_tiny = loop.length < 2 * math.pi * limits.LEAST_RADIUS * math.sqrt(pixel * ink.jitter / limits.SMOOTH_JITTER)
+    is_tiny = loop.length < 2 * math.pi * limits.LEAST_RADIUS * math.sqrt(pixel * ink.jitter / limits.SMOOTH_JITTER)
+    if fit is None or (is_tiny and fit.margin < limits.CLEAR_MARGIN):
         return exception("open" if loop.gap > limits.OPEN_GAP * size else "unresolved" if is_tiny else "curved")
     if fit.ruled and (loop.second_face > limits.RULED_SECOND_FACE or loop.leftover > limits.RULED_LEFTOVER):
         return exception("tangled", second_face=loop.second_face, leftover=loop.leftover)

@@ -24,6 +24,7 @@ class Ink(NamedTuple):
     pixel_scale: float  # the finest detail, in pixels
     jitter: float  # how far a straight edge strays by the pixels' own fault
     frame: Frame  # where the field lies in the layer
+    is_blocky: bool  # it was enlarged by repeating pixels, so that each soft edge is a flight of sharp ones
     transform: Floats | None = None  # an affine map back to the picture, if the layer was rotated
 
     def to_image(self, points: Floats) -> Floats:
@@ -50,7 +51,7 @@ def find_ink(layer: Bytes, peak: int, floor: float) -> Ink:
     field = _field(levels, nearby, peak, cut, floor)
     pixel = max(1.0, edge / 2, block)
     jitter = pixel * (limits.STEPPED_JITTER if block > 1 or blended < limits.STEPPED else limits.SMOOTH_JITTER)
-    return Ink(field, pixel, jitter, frame)
+    return Ink(field, pixel, jitter, frame, block > 1)
 
 
 def _strongest(levels: Bytes, reach: int) -> Bytes:
