@@ -91,7 +91,8 @@ def _intervals(variants: Variants, key: str) -> Iterator[Sequence[object]]:
                         [scale * it for it in (part[key], *part[f"{key}_ci"])]
                         for part in (scores, *scores["by_figure"])
                     )
-                    yield side.replace("_", " "), title, run["seed"], *(_ranged(*part, digits) for part in parts)
+                    cells = (_ranged(mean, low, high, digits) for mean, low, high in parts)
+                    yield side.replace("_", " "), title, run["seed"], *cells
         for name, title in REFERENCES.items() if key == "zsi" else ():
             yield side.replace("_", " "), title, "", f"{scores['references'][name]:.1f}", *[""] * len(FIGURES)
 

@@ -75,7 +75,7 @@ def _model(rng: Generator, name: str, count: int, uneven: bool) -> np.ndarray:
     corners = [(it.real, 0, it.imag) for it in base] + [
         (it.real, height, it.imag) for it in tops.get(name, [lean + 0j])
     ]
-    return np.subtract(corners + [(0, -height, 0)] * (name == "bipyramid"), np.array([0, height / 2, 0]))
+    return np.asarray(np.array(corners + [(0, -height, 0)] * (name == "bipyramid")) - (0, height / 2, 0))
 
 
 def _clear_view(style: Style, name: str, count: int, camera: str, uneven: bool) -> tuple[Points, Edges]:

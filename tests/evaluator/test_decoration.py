@@ -28,7 +28,10 @@ def test_a_decorated_figure_is_read_whole(label):
 @pytest.mark.parametrize(
     ("kind", "marks"),
     [
-        ("label", '<path d="M170 55V30H184M170 42H181M194 55V30M204 55V30H218M204 42H215" fill="none" stroke="black"/>'),
+        (
+            "label",
+            '<path d="M170 55V30H184M170 42H181M194 55V30M204 55V30H218M204 42H215" fill="none" stroke="black"/>',
+        ),
         ("frame", '<rect x="8" y="8" width="384" height="384" fill="none" stroke="gray" stroke-width="3"/>'),
         ("grid", "".join(f'<path d="M{at} 0V400M0 {at}H400" stroke="#ccc"/>' for at in range(20, 400, 40))),
         ("shadow", f'<g transform="translate(9 9)">{PENTAGON.replace("red", "#bbb")}</g>'),

@@ -29,7 +29,7 @@ from infinite_world_generator.worlds.configs import CONFIGS
 DIGESTS = {
     "3-9-colors": "762c3adbfb5fa888",
     "3-9-beyond": "9066afab5cde4c52",
-    "3-9-styles": "",
+    "3-9-styles": "009a2d8a5fe73349",
     "3-9-labels": "c96f70a668bdab4d",
     "groups": "1c7ce4fd65a997e3",
     "solids": "2417d708b6a63e79",

@@ -32,7 +32,7 @@ def read_color_layer(rgb: Bytes, tolerances: Tolerances) -> Reading | None:
     behind = background.surface[0]
     surface = behind if background.samples is None else background_image(background, rgb.shape)
     offsets = np.subtract(rgb, surface, dtype=np.float32)
-    chroma = np.asarray(cv2.transform(offsets, np.eye(3, dtype=np.float32) - 1 / 3))
+    chroma = np.asarray(cv2.transform(offsets, np.eye(3, dtype=np.float32) - 1 / 3), np.float32)
     layer = _levels(chroma)
     if (peak := int(layer.max())) < limits.LEAST_CHROMA:
         return None

@@ -72,7 +72,7 @@ def _is_text(levels: Bytes, size: float, extent: float) -> bool:
         left, top, width, height = cv2.boundingRect(contour)
         blank, points = np.zeros((height, width), np.uint8), contour - (left, top)
         hull = np.count_nonzero(cv2.fillPoly(blank.copy(), [cv2.convexHull(points)], 1))
-        within = cv2.fillPoly(blank, [points], 1)
+        within = np.asarray(cv2.fillPoly(blank, [points], 1), np.uint8)
         area = np.count_nonzero(within & is_core[top : top + height, left : left + width])
         if max(width, height) > min(limits.LETTER_SHARE * size, limits.SMALLEST_SHAPE * extent):
             if np.count_nonzero(within) > limits.CONVEX * hull or area < limits.WORD_INK * width * height:

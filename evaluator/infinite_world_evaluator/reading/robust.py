@@ -46,7 +46,7 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
     """Explain the picture at the working size and in a standard orientation, which mirrors and turns do not change."""
     scale = -(-max(rgb.shape) // limits.WORK_SIDE)
     height, width = (max(1, round(side / scale)) for side in rgb.shape[:2])
-    small = np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA))
+    small = np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
     frame = standard_frame(np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)), (0, height, 0, width))
     picture = find_edges(np.ascontiguousarray(frame.crop(small)))
     layers = 1 if bare.is_one_ink else 3 if bare.is_coarse else None  # one hue leaves only the ink and its core

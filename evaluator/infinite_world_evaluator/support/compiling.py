@@ -27,16 +27,17 @@ class Kernel(CPUDispatcher):
 
     def __init__(self, py_func: Callable[..., Any], locals: Any = None, targetoptions: Any = None) -> None:
         options = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-        super().__init__(py_func, locals or {}, targetoptions or options)  # type: ignore[no-untyped-call]
+        super().__init__(py_func, locals or {}, targetoptions or options)
         with contextlib.suppress(RuntimeError):  # numba's word for "the install and the home folder are both read-only"
-            self.enable_caching()  # type: ignore[no-untyped-call]
+            self.enable_caching()
 
     def compile(self, sig: Any) -> Any:
         """Load or compile one signature, while no other process does."""
         with global_compiler_lock:  # first, as it is for a kernel that another calls; otherwise threads could deadlock
-            self.targetctx.refresh()  # slow the first time, so it is done before others have to wait
+            # This is slow the first time, so it is done before others have to wait.
+            self.targetctx.refresh()  # type: ignore[no-untyped-call]
             with _turn(f"{self.py_func.__module__}.{self.py_func.__name__}"):
-                return super().compile(sig)  # type: ignore[no-untyped-call]
+                return super().compile(sig)
 
 
 class _Announcer(event.Listener):

@@ -1,8 +1,8 @@
 """Dataset version 1.0.0 draws a few small filled polygons again, though they are right.
 
 Metric version 1 confirmed that version's rows, and took the rim of about one filled square in eighty, at 64 px, for
-the edge of a second figure. Today's reader does not. So its test is kept here, with its own constants, and no row changes.
-It can go with the next dataset version.
+the edge of a second figure. Today's reader does not. So its test is kept here, with its own constants, and no row
+changes. It can go with the next dataset version.
 """
 
 import cv2

@@ -153,7 +153,7 @@ def _convex_cycles(links: Mapping[Node, list[Node]], place: Callable[[Node], com
     for _ in range(limits.MOST_PATHS):
         if not paths:
             return
-        path = paths.pop()
+        path: list[Node] = paths.pop()
         first, second, before, last = (place(path[at]) for at in (0, 1, -2, -1))
         for node in links[path[-1]]:
             if not _turns_left(before, last, place(node)):
