@@ -153,7 +153,7 @@ def _convex_cycles(links: Mapping[Node, list[Node]], place: Callable[[Node], com
     for _ in range(limits.MOST_PATHS):
         if not paths:
             return
-        path: list[Node] = paths.pop()
+        path = paths.pop()
         first, second, before, last = (place(path[at]) for at in (0, 1, -2, -1))
         for node in links[path[-1]]:
             if not _turns_left(before, last, place(node)):
@@ -161,7 +161,7 @@ def _convex_cycles(links: Mapping[Node, list[Node]], place: Callable[[Node], com
             if node == path[0] and _turns_left(last, first, second):
                 yield path
             elif node > path[0] and _turns_left(last, place(node), first) and _turns_left(place(node), first, second):
-                paths.append([*path, node])
+                paths.append([*path, node])  # type: ignore[has-type]
 
 
 def _turns_left(a: complex, b: complex, c: complex) -> bool:
