@@ -1,4 +1,4 @@
-"""Draw the pictures of the README and of docs/evaluator.md.
+"""Draw the pictures of the README, the dataset card and docs/evaluator.md.
 
 python -m benchmarks.pictures
 """
@@ -21,6 +21,7 @@ from .exam.conditions import make_case
 FOLDER = Path("docs/pictures")
 SHOWN = (("decorated", "plot axes", 1), ("decorated", "labels and marks", 4), ("decorated", "shadows", 3),
          ("look-alike", "grids", 2))  # fmt: skip
+SHEETS = {"3-9-colors": 2, "3-9-beyond": 1, "3-9-styles": 1, "3-9-labels": 1, "groups": 1, "solids": 1}
 
 
 def stages() -> Figure:
@@ -50,3 +51,5 @@ def stages() -> Figure:
 if __name__ == "__main__":
     stages().savefig(FOLDER / "stages.png", dpi=90)
     contact_sheet(to_world("3-9"), samples=1).save(FOLDER / "world.png")
+    for name, samples in SHEETS.items():
+        contact_sheet(to_world(name), samples=samples).quantize(256).save(FOLDER / f"{name}.png", optimize=True)
