@@ -43,6 +43,33 @@ def test_what_is_set_aside_is_named(kind, marks):
     assert (seen(reading), reading.ignored, reading.doubt) == (("regular_polygon", 5, "red", None), (kind,), None)
 
 
+@pytest.mark.parametrize(
+    ("background", "fill", "outline", "color"),
+    [
+        ("white", "skyblue", "black", "blue"),
+        ("white", "lightgreen", "#333", "green"),
+        ("white", "#cce5ff", "red", "blue"),
+        ("black", "purple", "white", "purple"),
+        ("white", "#ffcccc", "red", "red"),
+        ("white", "lightgray", "black", "black"),
+        ("black", "white", "blue", "blue"),
+    ],
+)
+def test_a_fill_yields_its_colour_only_to_an_outline_of_which_it_is_a_tint(background, fill, outline, color):
+    figure = PENTAGON.replace('"red"', f'"{outline}"').replace('"none"', f'"{fill}"')
+    reading = read(picture(f'<rect width="400" height="400" fill="{background}"/>', figure))
+    assert (reading.count, reading.color) == (5, color)
+
+
+def test_bright_dots_on_a_dim_polygon_are_no_group():
+    corners = [(200, 80), (314, 163), (271, 297), (129, 297), (86, 163)]
+    dots = [f'<circle cx="{x}" cy="{y}" r="4" fill="white"/>' for x, y in corners]
+    night = '<rect width="400" height="400" fill="#1a1a2e"/>'
+    dim = PENTAGON.replace('"red"', '"indigo"').replace('"none"', '"indigo"')
+    assert str(read(picture(night, dim, *dots))) == "purple regular polygon with 5 sides"
+    assert str(read(picture(night, *dots))) == "5 white circles"
+
+
 def test_a_bare_figure_has_nothing_set_aside_and_no_doubt():
     reading = read(picture(PENTAGON))
     assert (reading.count, reading.ignored, reading.doubt) == (5, (), None)

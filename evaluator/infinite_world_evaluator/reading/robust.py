@@ -32,6 +32,10 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
         return bare.reading
     compound, is_plain = read_compound(rgb, *bare.traced, tolerances) if bare.traced else (None, False)
     if compound and is_plain:
+        if not bare.is_one_ink and _are_dots(compound):  # they may mark the corners of a dimmer polygon
+            reading = _read_decorated(rgb, bare, tolerances)
+            if str(reading.figure).endswith("polygon") and reading.count == compound.count and reading.ignored:
+                return reading
         return compound
     may_have_grey = not bare.is_one_ink or bare.reading.measurements["noise"] > limits.LEAST_CONTRAST
     if may_have_grey and (colored := read_color_layer(rgb, tolerances)):
@@ -40,6 +44,11 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
         return bare.reading
     reading = _read_decorated(rgb, bare, tolerances)
     return compound if compound and reading.exception else reading
+
+
+def _are_dots(compound: Reading) -> bool:
+    """Say whether a group's shapes are tiny beside the space between them."""
+    return bool(compound.measurements["size"] < limits.DOT_SHARE * np.ptp(compound.vertices, axis=0).max())
 
 
 def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:

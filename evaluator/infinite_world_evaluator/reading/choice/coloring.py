@@ -14,6 +14,8 @@ from .candidates import Candidate
 from .claims import Claim
 from .colors import ink_color, name_color
 
+_GRAYS = ("black", "gray", "white")
+
 
 def find_color(candidate: Candidate, claim: Claim, picture: Picture) -> tuple[str, str]:
     """Return the names of the figure's colour and of the background's."""
@@ -26,6 +28,9 @@ def find_color(candidate: Candidate, claim: Claim, picture: Picture) -> tuple[st
     if not candidate.is_closed and candidate.widths.min() > 3.5:  # the middle of a bar is its fill
         core = np.asarray(cv2.erode(stroke, np.ones((3, 3), np.uint8)), np.uint8)
         stroke = core if core.any() and name_color(*np.median(picture.rgb[core > 0], axis=0)) != "white" else stroke
+    if claim.fill is not None and name_color(*claim.fill) != "white":  # the stroke's mask reaches into the fill
+        unlike_fill = stroke * (levels_over(picture.rgb, claim.fill) > limits.LEAST_CONTRAST)
+        stroke = unlike_fill if (levels * unlike_fill).any() else stroke
     inks = _inks_of_sides(candidate, picture, levels * stroke, background) or [
         ink_color(picture.rgb, levels * stroke, background)
     ]
@@ -53,6 +58,10 @@ def levels_over(rgb: Bytes, background: Floats) -> Bytes:
 def yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool:
     """Say whether a fill is white, or a pale tint of its outline, on white or on the background."""
     wash, ink = fill - background, outline - background
+    has_a_hue = name_color(*fill) not in (*_GRAYS, name_color(*background))
+    is_unlike = _hue_gap(fill, outline) > limits.SAME_HUE or fill.std() > outline.std()
+    if has_a_hue and is_unlike and _angle(wash, ink) > limits.MIXED_HUE / 3:
+        return False  # light blue is no tint of black
     if np.linalg.norm(wash) < limits.PALE / 3 * np.linalg.norm(ink):
         return True
     if np.linalg.norm(wash) < np.linalg.norm(ink) and _angle(wash, ink) < limits.MIXED_HUE / 3 < _chroma_share(ink):
@@ -97,7 +106,7 @@ def is_mixed(inks: list[tuple[Floats, str]]) -> bool:
 
 def _hue_gap(color: Floats, other: Floats) -> float:
     """Return the angle between two colours' hues. Grey is far from every hue."""
-    is_gray = [name_color(*each) in ("black", "gray", "white") for each in (color, other)]
+    is_gray = [name_color(*each) in _GRAYS for each in (color, other)]
     return math.pi * (is_gray[0] != is_gray[1]) if any(is_gray) else _angle(color - color.mean(), other - other.mean())
 
 
