@@ -70,6 +70,29 @@ def test_bright_dots_on_a_dim_polygon_are_no_group():
     assert str(read(picture(night, *dots))) == "5 white circles"
 
 
+CROSS = '<path d="M140 140L260 260M260 140L140 260" stroke="white" stroke-width="34"/>'
+OCTAGON = '<polygon points="138,50 262,50 350,138 350,262 262,350 138,350 50,262 50,138"/>'
+
+
+@pytest.mark.parametrize(
+    ("marks", "count"),
+    [
+        (OCTAGON + CROSS, 8),
+        ('<circle cx="200" cy="200" r="160"/>' + CROSS, None),
+    ],
+    ids=["an octagon with a cross", "a disc with a cross"],
+)
+def test_an_icon_has_the_count_of_its_silhouette(marks, count):
+    assert read(picture(marks)).count == count
+
+
+@pytest.mark.parametrize("notch", [110, 130, 150])
+def test_a_heart_is_never_a_polygon_without_a_doubt(notch):
+    heart = f"M200 340L80 180A70 70 0 1 1 200 {notch}A70 70 0 1 1 320 180Z"
+    reading = read(picture(f'<path d="{heart}" fill="red" stroke="black" stroke-width="10" stroke-linejoin="round"/>'))
+    assert reading.exception or reading.doubt
+
+
 def test_a_bare_figure_has_nothing_set_aside_and_no_doubt():
     reading = read(picture(PENTAGON))
     assert (reading.count, reading.ignored, reading.doubt) == (5, (), None)

@@ -7,7 +7,7 @@ from . import tolerances as limits
 from .choice.colors import ink_color, name_color
 from .choice.doubts import doubt_of_fit
 from .fits.lines import are_side_by_side
-from .fits.outlines import has_stubs, read_whole
+from .fits.outlines import has_stubs, read_whole, runs_through_a_fill
 from .fits.verdict import Verdict
 from .pixels.background import find_background
 from .pixels.contrast import count_inks, find_contrast
@@ -59,7 +59,7 @@ def read_bare(rgb: Bytes, tolerances: Tolerances) -> Bare:
 
 
 def is_whole_figure(verdict: Verdict, marks: Marks, pixels: int) -> bool:
-    """Say whether nothing in a figure could be a mark, a dash or a frame, in a picture of so many pixels."""
+    """Say whether nothing in a figure could be a mark, a dash, a symbol or a frame, in a picture of so many pixels."""
     assert verdict.vertices is not None
     if marks.specks or has_stubs(verdict):
         return False
@@ -69,4 +69,4 @@ def is_whole_figure(verdict: Verdict, marks: Marks, pixels: int) -> bool:
             and are_side_by_side(verdict.vertices)
             and verdict.count == len(marks.outlines)
         )
-    return marks.outlines[0].area < limits.FRAME_SPAN * pixels
+    return marks.outlines[0].area < limits.FRAME_SPAN * pixels and not runs_through_a_fill(verdict, marks)

@@ -58,7 +58,8 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
     small = np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
     frame = standard_frame(np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)), (0, height, 0, width))
     picture = find_edges(np.ascontiguousarray(frame.crop(small)))
-    layers = 1 if bare.is_one_ink else 3 if bare.is_coarse else None  # one hue leaves only the ink and its core
+    is_tiny = bare.is_coarse and max(rgb.shape) < limits.COARSE  # a glow is coarse too, but has a sharp core
+    layers = 1 if bare.is_one_ink else 3 if is_tiny else None  # one hue leaves only the ink and its core
     found = explain(picture, tolerances, layers) if picture.strong > picture.texture else []
     if not found or not found[0].is_admissible:
         return _without_explanation(bare, found)
@@ -83,6 +84,7 @@ def _is_the_bare_reading_better(bare: Bare, best: Explanation) -> bool:
     """Say whether an explanation takes debris for decoration, or is only a rougher look at the same ink."""
     candidate, claim, account, _ = best
     is_most_of_the_ink = candidate.is_closed and claim.share > 0.5
+    is_most_of_the_ink |= bool(bare.reading.exception) and claim.share > 1 - limits.STRAY_INK
     is_exact = candidate.verdict.is_ruled and claim.support >= limits.FIRM_SUPPORT
     if bare.is_coarse and not (is_exact and (is_most_of_the_ink or account.ignored <= _BACKDROPS)):
         return True

@@ -80,7 +80,9 @@ def _strokes_as_outline(sheet: _Sheet) -> Iterator[Candidate]:
         is_one_loop = len(kept.outlines) <= limits.MOST_ENDS // 2 and len(kept.holes) <= limits.MOST_FACES
         if is_one_loop and kept.size >= limits.LEAST_SIZE * sheet.ink.pixel_scale:
             verdict = outlines.read_strokes(kept, sheet.ink, sheet.tolerances)
-            if verdict is not None and verdict.path is not None and verdict.name not in ("open", "tangled"):
+            if verdict is None or verdict.path is None or outlines.runs_through_a_fill(verdict, kept):
+                continue
+            if verdict.name not in ("open", "tangled"):
                 contours = tuple(_placed(each.points, sheet.ink) for each in kept.outlines + kept.holes)
                 yield _closed(verdict, sheet.ink, kept.stroke)._replace(overshoots=contours)
 

@@ -25,7 +25,7 @@ from .candidates import Candidate, propose
 from .claims import Claim, stake_claim
 from .diagonals import find_diagonal
 
-_AMBIGUOUS = {"shading", "shadow", "symbol", "mark"}  # another layer may show these as part of a better figure
+_AMBIGUOUS = {"shading", "shadow", "symbol", "mark", "horizon"}  # another layer may show these as part of a figure
 
 
 class Explanation(NamedTuple):

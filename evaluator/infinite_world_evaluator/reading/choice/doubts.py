@@ -20,9 +20,10 @@ def doubt_of_choice(found: "list[Explanation]") -> str | None:
     """Return a doubt if the best explanation has a close rival with another count, or is weak itself."""
     best, *rivals = found
     verdict = best.candidate.verdict
+    lead = limits.CLOSE_RIVAL * (1 if verdict.is_ruled else 2)  # a freehand fit wins too easily by having few sides
     for rival in rivals:
         other = rival.candidate.verdict
-        if rival.is_admissible and rival.merit > best.merit - limits.CLOSE_RIVAL and other.count != verdict.count:
+        if rival.is_admissible and rival.merit > best.merit - lead and other.count != verdict.count:
             return f"it can also be read as {other.count or other.name}"
     if best.claim.support < limits.FIRM_SUPPORT:
         return "part of the figure is faint or hidden"

@@ -84,6 +84,12 @@ def has_stubs(verdict: Verdict) -> bool:
     return min(lengths) < limits.STUB * max(lengths)
 
 
+def runs_through_a_fill(verdict: Verdict, marks: Marks) -> bool:
+    """Say whether an outline is the middle line of ink too wide for a pen, such as a fill with a symbol cut out."""
+    is_a_middle_line = bool(marks.holes) and "gap" in verdict.measurements
+    return is_a_middle_line and marks.stroke > limits.THICKEST * marks.size
+
+
 def is_solid(contour: Contour, pixel: float) -> bool:
     """Say whether a contour is the edge of a fill, and not of an open stroke."""
     width = 2 * contour.area / contour.length

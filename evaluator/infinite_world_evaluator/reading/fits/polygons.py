@@ -24,6 +24,8 @@ def judge_polygon(fit: Fit, vertices: Floats, pixel: float, tolerances: Toleranc
         return exception("tangled")
     if alternates and (count >= 2 * limits.STAR_POINTS or longest <= limits.STAR_EVENNESS * shortest + pixel):
         return exception("star", points=count // 2, ruled=float(fit.ruled))
+    if count >= 3 * limits.STAR_POINTS and _is_a_blunt_star(vertices):
+        return exception("star", points=count // 3, ruled=float(fit.ruled))
     lenience = 1.0 if fit.ruled else limits.FREEHAND_LENIENCE
     is_regular = side_error <= lenience * tolerances.side and angle_error <= lenience * tolerances.angle
     measurements = {
@@ -35,6 +37,15 @@ def judge_polygon(fit: Fit, vertices: Floats, pixel: float, tolerances: Toleranc
         **({} if fit.ruled else {"margin": min(fit.margin, 10.0)}),
     }
     return Verdict("regular_polygon" if is_regular else "irregular_polygon", count, vertices, measurements)
+
+
+def _is_a_blunt_star(vertices: Floats) -> bool:
+    """Say whether a polygon is a star whose tips are cut off, so that every third side is a stub."""
+    if len(vertices) % 3:
+        return False
+    sides = np.linalg.norm(vertices - np.roll(vertices, 1, axis=0), axis=1).reshape(-1, 3)
+    has_stubs = sides.max(axis=0).min() < limits.FREEHAND_SIDE * sides.max()
+    return bool(has_stubs) and 3 * star_points(vertices) == len(vertices)
 
 
 @kernel

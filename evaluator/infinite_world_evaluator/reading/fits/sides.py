@@ -64,6 +64,9 @@ def fit_marked(curve: Floats, size: float, pixel: float, jitter: float) -> Fit |
         return None
     # What was left out must stay near the polygon, as a heart's lobes do not.
     vertices = runs.corners(fit.sides, 0.0).astype(np.float32)
+    lengths = np.linalg.norm(vertices - np.roll(vertices, -1, axis=0), axis=1)
+    if np.median(fit.sides[:, runs.POINTS] * length / count / lengths) < 0.4:
+        return None  # most sides are short tangents to an arc, since a side's points are its middle four fifths
     left_out = points[~is_straight][::2]
     depths = np.array([cv2.pointPolygonTest(vertices, point, True) for point in left_out.tolist()])
     is_a_notch = (depths > 0) & (np.linalg.norm(left_out[:, None] - vertices, axis=2).min(axis=1) > limits.SMALL * size)
