@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from helpers import seen
 
+from benchmarks.exam.conditions import make_case
+from benchmarks.exam.marking import is_right
 from infinite_world import read, score
 
 FOLDER = Path(__file__).with_name("decorated")
@@ -91,6 +93,22 @@ def test_a_heart_is_never_a_polygon_without_a_doubt(notch):
     heart = f"M200 340L80 180A70 70 0 1 1 200 {notch}A70 70 0 1 1 320 180Z"
     reading = read(picture(f'<path d="{heart}" fill="red" stroke="black" stroke-width="10" stroke-linejoin="round"/>'))
     assert reading.exception or reading.doubt
+
+
+@pytest.mark.parametrize(
+    ("group", "condition", "seed", "index"),
+    [
+        *(("near miss", "faint extra line", 9, index) for index in (7, 16, 31, 43, 49, 66)),
+        ("gaming", "one dim line", 9, 13),
+        ("gaming", "one dim line", 10, 2),
+        ("no group or solid", "nested shapes", 8, 5),
+        *(("gaming", "empty axes", 8, index) for index in (21, 31)),
+        *(("impostor", "freehand circle", 8, index) for index in (26, 92, 165)),
+    ],
+)
+def test_leniency_gives_no_full_marks_to_these(group, condition, seed, index):
+    case = make_case(group, condition, seed, index)
+    assert is_right(group, case, read(case.image))
 
 
 def test_a_bare_figure_has_nothing_set_aside_and_no_doubt():

@@ -55,7 +55,8 @@ def _color_of(rgb: Bytes, path: Floats, width: float) -> tuple[Floats, str, Floa
     fill = _typical(patch[body > band])
     side = round(limits.NESTED_PATCH * np.sqrt(body.sum())) + 1
     is_foreign = (levels_over(patch, fill) > limits.FOREIGN_FILL) & (body > band)
-    if cv2.erode(is_foreign.view(np.uint8), np.ones((side, side), np.uint8), borderValue=0).any():
+    has_a_patch = cv2.erode(is_foreign.view(np.uint8), np.ones((side, side), np.uint8), borderValue=0).any()
+    if has_a_patch or is_foreign.sum() > (body > band).sum() / 4:  # the latter is a band round an inner shape
         return None
     if yields_to_outline(fill, outline, behind):
         return outline, name, behind

@@ -77,6 +77,8 @@ def _is_text(levels: Bytes, size: float, extent: float) -> bool:
         if max(width, height) > min(limits.LETTER_SHARE * size, limits.SMALLEST_SHAPE * extent):
             if np.count_nonzero(within) > limits.CONVEX * hull or area < limits.WORD_INK * width * height:
                 return False  # it is a shape, a line or a scribble
+            if min(cv2.minAreaRect(contour)[1]) < limits.PEN_WIDTH:
+                return False  # a hairline's steps keep it from filling its hull
         if area < limits.CONVEX * hull:
             reach = 3 * min(width, height)
             cv2.rectangle(

@@ -38,7 +38,7 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
                 return reading
         return compound
     may_have_grey = not bare.is_one_ink or bare.reading.measurements["noise"] > limits.LEAST_CONTRAST
-    if may_have_grey and (colored := read_color_layer(rgb, tolerances)):
+    if may_have_grey and (colored := read_color_layer(rgb, tolerances)) and not _loses_lines(bare, colored.count):
         return replace(colored, measurements={**bare.reading.measurements, **colored.measurements})
     if bare.is_coarse and bare.is_one_mark and (bare.is_one_ink or bare.reading.exception == "star"):
         return bare.reading
@@ -49,6 +49,12 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
 def _are_dots(compound: Reading) -> bool:
     """Say whether a group's shapes are tiny beside the space between them."""
     return bool(compound.measurements["size"] < limits.DOT_SHARE * np.ptp(compound.vertices, axis=0).max())
+
+
+def _loses_lines(bare: Bare, count: int | None) -> bool:
+    """Say whether a count leaves out some of the bare parallel lines, though too few to be the others' shadows."""
+    lines = bare.reading.count if bare.is_whole and bare.reading.figure == "parallel_lines" else None
+    return bool(lines and count and count < lines < 2 * count)
 
 
 def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
@@ -91,6 +97,9 @@ def _is_the_bare_reading_better(bare: Bare, best: Explanation) -> bool:
     if bare.is_one_mark and bare.reading.exception == "tangled" and account.ignored == {"symbol"}:
         sizes = bare.reading.measurements  # thin strokes that branch from the outline are a wireframe's edges
         return sizes["stroke"] < limits.WIRE_STROKE * sizes["size"]
+    if not candidate.is_closed and _loses_lines(bare, count := candidate.verdict.count):
+        # A dim line between close neighbours has hardly any edge of its own, and one line is no shadow of several.
+        return not account.ignored or (account.ignored == {"shadow"} and bare.reading.count == (count or 0) + 1)
     if account.ignored or candidate.drawn < 1:
         return False
     return bare.is_one_ink if bare.reading.exception else bare.is_coarse and bare.is_whole and candidate.is_closed

@@ -192,7 +192,8 @@ def _line_sets(found: list[lines.Line], sheet: _Sheet) -> Iterator[Candidate]:
         drawn = float(np.average([line.drawn for line in kept], weights=lengths))
         candidate = Candidate(verdict, starts, ends, widths, False, drawn)
         is_one_line = len(kept) > 1 and np.ptp((starts / candidate.heading).imag) < widths.min() + 1
-        if not is_one_line and (verdict.name == "parallel_lines" or lines.are_separate(kept)):
+        are_fringes = sheet.layer.name == "color" and widths.max() < 1  # the blended edges of strokes of another colour
+        if not is_one_line and not are_fringes and (verdict.name == "parallel_lines" or lines.are_separate(kept)):
             yield candidate
 
 
