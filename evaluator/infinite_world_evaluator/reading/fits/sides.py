@@ -65,7 +65,7 @@ def fit_marked(curve: Floats, size: float, pixel: float, jitter: float) -> Fit |
     # What was left out must stay near the polygon, as a heart's lobes do not.
     vertices = runs.corners(fit.sides, 0.0).astype(np.float32)
     lengths = np.linalg.norm(vertices - np.roll(vertices, -1, axis=0), axis=1)
-    if np.median(fit.sides[:, runs.POINTS] * length / count / lengths) < 0.4:
+    if np.median(fit.sides[:, runs.POINTS] * length / count / (lengths + 1e-9)) < 0.4:
         return None  # most sides are short tangents to an arc, since a side's points are its middle four fifths
     left_out = points[~is_straight][::2]
     depths = np.array([cv2.pointPolygonTest(vertices, point, True) for point in left_out.tolist()])
