@@ -78,7 +78,7 @@ def test_what_people_write(text, target):
         "a hexagon with five sides",
         "a red blue triangle",
         "an irregular square",
-        "two triangles",
+        "two pentagons",
         "five or six lines",
         "at least 4 lines",
         "a 2-sided polygon",

@@ -65,10 +65,11 @@ def test_an_unknown_word_that_modifies_the_figure_is_named(pattern):
 
 
 @pytest.mark.parametrize(
-    "text", ["five red circles", "three squares", "a cube", "a hexagonal prism", "a mixed pentagon"]
+    ("text", "label"),
+    [("three squares", "squares 3 -"), ("a cube", "prism 4 -"), ("a mixed pentagon", "refused")],
 )
-def test_groups_solids_and_mixed_colours_are_refused(text):
-    assert caption_label(text) == "refused"
+def test_groups_and_solids_can_be_asked_for_but_mixed_colours_cannot(text, label):
+    assert caption_label(text) == label
 
 
 def test_style_and_instructions_change_no_caption():
@@ -101,7 +102,7 @@ def test_no_word_has_two_tags_and_the_grammar_knows_every_tag():
     assert sorted({text for text in listed if listed.count(text) > 1}) == []
     grammar = re.sub("#.*", "", Path(clauses.__file__).with_name("caption.ebnf").read_text())
     tags = {word.tag for word in tagging.listed_words()} - {"FILLER", "ALL"}
-    made = {"WORD", "NUMBER", "DECIMAL", "MEASURE", "DEGREES", "COLOR", "POLYGON", "SIDED"}
+    made = {"WORD", "NUMBER", "DECIMAL", "MEASURE", "DEGREES", "COLOR", "POLYGON", "SIDED", "GROUP", "SOLID"}
     assert set(re.findall(r"\b[A-Z_]+\b", grammar)) == tags | made
 
 

@@ -91,11 +91,20 @@ def _read_mark(mark: Contour, inner: list[Contour], marks: Marks, ink: Ink, tole
     if len(rings) > 1:
         return _Shape(None)
     shape = _read_silhouette(mark, ink, tolerances)
+    if rings and shape.kind in ("triangles", "squares") and shape.vertices is not None:
+        return shape._replace(vertices=_midway(shape.vertices, rings[0].area / mark.area))
     if shape.kind is None and mark.size > limits.LETTER_SHARE * marks.size:  # a sketch, with gaps and overshoots
         stroke = 2 * (mark.area - sum(it.area for it in rings)) / (mark.length + sum(it.length for it in rings))
         verdict = read_whole(Marks([mark], rings, mark.size, stroke, 0, 0.0, []), ink, tolerances)
         return _shape_of(verdict.name, verdict.vertices, verdict.path, ink.pixel_scale, tolerances)
     return shape
+
+
+def _midway(corners: Floats, hollow: float) -> Floats:
+    """Move an outer edge's corners to the middle of its stroke, given the share of its area that is hollow."""
+    opposite = np.linalg.norm(np.roll(corners, 1, axis=0) - np.roll(corners, -1, axis=0), axis=1)
+    incentre = np.average(corners, axis=0, weights=opposite)
+    return np.asarray(incentre + (corners - incentre) * (1 + math.sqrt(hollow)) / 2)
 
 
 def _is_a_shape(contour: Contour, ink: Ink, tolerances: Tolerances) -> bool:
