@@ -93,8 +93,8 @@ def test_a_config_builds_streams_previews_and_reports(name, cli):
 
 def test_a_run_on_groups_finds_its_world_and_its_copier():
     def four_red_circles(prompt):
-        circles = (f'<circle cx="{x}" cy="{x}" r="15" fill="red"/>' for x in (30, 75, 120, 165))
-        return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 200">{"".join(circles)}</svg>'
+        circles = (f'<circle cx="{x}" cy="20" r="15" fill="red"/>' for x in (30, 75, 120, 165))
+        return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 40">{"".join(circles)}</svg>'
 
     made = infinite_world.run(four_red_circles, "svg", world="groups", per_class=1, workers=1, progress=False)
     assert made.summary["zsi_circles"] > made.summary["zsi_squares"] > 25
