@@ -3,12 +3,14 @@
 import csv
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import seen
 
 from benchmarks.exam.conditions import make_case
 from benchmarks.exam.marking import is_right
 from infinite_world import read, score
+from infinite_world_evaluator.reading import robust
 
 FOLDER = Path(__file__).with_name("decorated")
 with open(FOLDER / "labels.csv", encoding="utf-8", newline="") as file:
@@ -109,6 +111,13 @@ def test_a_heart_is_never_a_polygon_without_a_doubt(notch):
 def test_leniency_gives_no_full_marks_to_these(group, condition, seed, index):
     case = make_case(group, condition, seed, index)
     assert is_right(group, case, read(case.image))
+
+
+@pytest.mark.parametrize("spread", [40, 80, 250])
+def test_static_is_unresolved_without_a_search(spread, monkeypatch):
+    monkeypatch.delattr(robust, "explain")
+    static = np.random.default_rng(0).normal(0, spread, (64, 64, 3)).clip(0, 255).astype(np.uint8)
+    assert read(static).exception == "unresolved"
 
 
 def test_a_bare_figure_has_nothing_set_aside_and_no_doubt():

@@ -30,6 +30,8 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
     bare = read_bare(rgb, tolerances)
     if bare.reading.exception == "blank" or (bare.is_one_ink and bare.is_whole):
         return bare.reading
+    if bare.reading.exception and _is_static(rgb):
+        return bare.reading
     compound, is_plain = read_compound(rgb, *bare.traced, tolerances) if bare.traced else (None, False)
     if compound and is_plain:
         if not bare.is_one_ink and _are_dots(compound):  # they may mark the corners of a dimmer polygon
@@ -44,6 +46,13 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
         return bare.reading
     reading = _read_decorated(rgb, bare, tolerances)
     return compound if compound and reading.exception else reading
+
+
+def _is_static(rgb: Bytes) -> bool:
+    """Say whether most pixels differ widely from the next, as in an untrained model's noise."""
+    rows = rgb[:: 1 + len(rgb) // limits.BACKGROUND_SAMPLES].astype(np.int16)
+    steps = np.abs(np.diff(rows, axis=1)).max(axis=2)
+    return bool(2 * np.count_nonzero(steps > limits.STATIC) > steps.size)
 
 
 def _are_dots(compound: Reading) -> bool:

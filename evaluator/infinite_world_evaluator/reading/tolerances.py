@@ -203,6 +203,7 @@ SOFT_SHARE = 0.5  # sharpness over that of the boldest edges; a glow or a blurre
 TEXTURE_TILES = 14  # per axis; texture is the strength that edges reach in nearly every tile
 TEXTURE_MARGIN = 1.6  # times that strength, above which an edge is no part of the texture
 CORE = 0.65  # share of the boldest ink; glows and dimmed copies stay below it
+STATIC = 20  # levels between typical neighbouring pixels, from which every layer is all specks and none is searched
 STROKE_SHARE = 24  # the picture's side over the widest stroke that a median filter removes
 
 # Dashes and marks
