@@ -111,7 +111,7 @@ def test_no_match_shows_an_expected_name(cli):
 
 def test_users_text_stays_text(cli):
     caption = "=HYPERLINK(<script>alert</script>) a square"
-    write_prompts(**{"@<b>": "a square"})
+    Path("images").mkdir()
     Path("p.jsonl").write_text(json.dumps({"id": "@<b>", "caption": caption, "figure": "regular_polygon", "count": 4}))
     circle().save("images/@<b>.png")
     score(cli, "images", "--prompts", "p.jsonl")

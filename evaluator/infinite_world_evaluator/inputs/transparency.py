@@ -13,9 +13,10 @@ MOST_HIDDEN = 0.02  # share of the figure's rim
 def flatten(pixels: Bytes) -> Bytes:
     """Convert pixels with one to four channels to opaque RGB. With two or four channels, the last one is alpha."""
     channels = pixels.shape[2]
-    rgb = pixels[:, :, :3] if channels >= 3 else np.repeat(pixels[:, :, :1], 3, axis=2)
     if channels == 4:  # much faster than numpy's copy of three channels in four
-        rgb = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB))
+        rgb = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB), np.uint8)
+    else:
+        rgb = pixels if channels == 3 else np.repeat(pixels[:, :, :1], 3, axis=2)
     if channels % 2 or pixels[:, :, -1].min() == 255:
         return rgb
     alpha = np.ascontiguousarray(pixels[:, :, -1])

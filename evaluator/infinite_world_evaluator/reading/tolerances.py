@@ -142,7 +142,7 @@ FREEHAND_RESIDUAL = 0.01  # share of the perimeter; a worse fit is not what was 
 FREEHAND_BOW = 0.5  # share of the turning that may happen along sides; a circle has 1
 FREEHAND_LENIENCE = 1.5  # times `side` and `angle`; a third of hastily sketched squares are then regular
 CAREFUL_SIDES = 10  # from this count on, corners may be too shallow for a hasty sketch
-CAREFUL_SIDE = 32  # pixel scales; along shorter sides, the tremor of a small circle makes an elbow by chance
+CAREFUL_LENGTH = 32  # pixel scales; along shorter sides, the tremor of a small circle makes an elbow by chance
 CAREFUL_ELBOW = 2.0  # residual saved by the last true corner over that saved by any of the next three
 VERTEX_SLACK = 0.35  # pixel scales by which a corner's place is uncertain, at a right angle
 

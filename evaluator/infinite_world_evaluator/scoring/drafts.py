@@ -9,7 +9,7 @@ import numpy as np
 
 from ..inputs import load_image
 from ..inputs.svg_text import draw_svg
-from ..reading.methods import Reader
+from ..reading.methods import read
 from ..reading.record import Reading
 from ..reading.tolerances import Tolerances
 from ..support.jit import Bytes
@@ -31,7 +31,7 @@ def read_draft(text: str) -> Reading | None:
     rgb = load_image(draw_svg(text, DRAFT_SIZE))
     if min(rgb.shape[:2]) < REACH:
         return None
-    reading = Reader()(rgb)
+    reading = read(rgb)
     return reading if _is_clear(reading) and not _has_other_edges(rgb, reading) else None
 
 

@@ -46,7 +46,7 @@ def fit_careful(curve: Floats, length: float, pixel: float, tolerances: Toleranc
     is_steady = row[runs.RESIDUAL] < 2 * limits.FREEHAND_WOBBLE * row[runs.MEAN_SIDE]
     if not (is_steady and (is_even or has_corners) and row[runs.RESIDUAL] < _smooth_residual(even, count)):
         return None
-    if row[runs.MEAN_SIDE] < limits.CAREFUL_SIDE * pixel and row[runs.CURVATURE] > limits.DECISIVE:
+    if row[runs.MEAN_SIDE] < limits.CAREFUL_LENGTH * pixel and row[runs.CURVATURE] > limits.DECISIVE:
         return None
     if np.quantile(runs.sharpness(points, table[count, :count], sides), 0.25) < limits.DULL_SHARPNESS:
         return None  # many of its joints lie on arcs, as those of a heart or a cloud do
