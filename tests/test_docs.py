@@ -22,8 +22,9 @@ PAGES = [
     "docs/groups-and-solids.md",
     "docs/language.md",
     "docs/running.md",
-    *(f"docs/{name}.md" for name in ("datasets", "evaluator", "inputs", "scoring", "training", "reward", "tasks")),
+    *(f"docs/{name}.md" for name in ("datasets", "evaluator", "inputs", "scoring", "tasks")),
 ]
+PAGES_WITH_TORCH = ["docs/reward.md", "docs/training.md"]
 
 
 def text_of(page):
@@ -32,6 +33,16 @@ def text_of(page):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples(page, cli, capsys):
+    run_the_examples(page, cli, capsys)
+
+
+@pytest.mark.extra
+@pytest.mark.parametrize("page", PAGES_WITH_TORCH)
+def test_the_examples_that_train(page, cli, capsys, torch):
+    run_the_examples(page, cli, capsys)
+
+
+def run_the_examples(page, cli, capsys):
     blocks, names = re.findall(r"^```(sh|python|toml)\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE), {}
     assert blocks
     for language, code in blocks:
