@@ -24,6 +24,7 @@ from infinite_world import Tolerances
 from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.reading.bare import read_bare
 from infinite_world_evaluator.reading.paper import Recipe, read_paper
+from infinite_world_evaluator.reading.pixels.background import find_background
 from infinite_world_generator.drawing.rows import make_row
 from infinite_world_generator.worlds.configs import to_world
 
@@ -100,7 +101,8 @@ def svg() -> None:
 
     def first_release(case: tuple[str, object]) -> object:
         png = resvg_py.svg_to_bytes(svg_string=case[0], width=1024, height=1024, skip_system_fonts=True)
-        return read_bare(load_image(Image.open(io.BytesIO(bytes(png)))), Tolerances())
+        rgb = load_image(Image.open(io.BytesIO(bytes(png))))
+        return read_bare(rgb, find_background(rgb), Tolerances())
 
     cases = [make_svg(0, index) for index in range(30)]
     ours, theirs = best_times(

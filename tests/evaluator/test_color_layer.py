@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from infinite_world import Tolerances
 from infinite_world_evaluator.reading.color_layer import read_color_layer
+from infinite_world_evaluator.reading.pixels.background import find_background
 
 HEIGHTS = (80, 110, 140, 170)
 
@@ -37,7 +38,8 @@ def read_with(*decorations):
     image = Image.new("RGB", (256, 256), "white")
     for add in (*decorations, lines):
         add(ImageDraw.Draw(image))
-    return read_color_layer(np.array(image), Tolerances())
+    rgb = np.array(image)
+    return read_color_layer(rgb, find_background(rgb), Tolerances())
 
 
 @pytest.mark.parametrize(("add", "kind"), [(letters, "label"), (frame, "frame"), (grid, "grid"), (shadow, "shadow")])

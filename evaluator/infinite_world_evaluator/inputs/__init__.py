@@ -24,10 +24,13 @@ def load_image(image: Any, value_range: ValueRange | None = None) -> Bytes:
 
     The array is writable and contiguous, because the compiled stages of the reader accept nothing else.
     """
-    return np.require(flatten(_pixels(image, value_range)), np.uint8, ["C", "W"])
+    rgb = flatten(_pixels(image, value_range))
+    return rgb if rgb.flags.carray else rgb.copy()
 
 
 def _pixels(image: Any, value_range: ValueRange | None) -> Bytes:
+    if isinstance(image, np.ndarray):  # the commonest case, so it is spared the other checks
+        return from_array(to_numpy(image), value_range)
     if isinstance(image, Mapping) and (image.get("bytes") or image.get("path")):  # an undecoded `datasets` image
         image = image.get("bytes") or image["path"]
     if isinstance(image, Image.Image):

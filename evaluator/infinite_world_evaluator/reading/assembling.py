@@ -6,8 +6,9 @@ import numpy as np
 from ..support.jit import Bytes, Floats
 from . import tolerances as limits
 from .catalog import CATALOG, FAMILIES
-from .choice.coloring import is_mixed, levels_over, yields_to_outline
+from .choice.coloring import is_mixed, yields_to_outline
 from .choice.colors import ink_color, name_color
+from .pixels.contrast import levels_over
 from .pixels.ink import Ink
 from .pixels.marks import Marks
 from .record import MIXED, Reading

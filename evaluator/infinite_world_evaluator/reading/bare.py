@@ -9,7 +9,7 @@ from .choice.doubts import doubt_of_fit
 from .fits.lines import are_side_by_side
 from .fits.outlines import has_stubs, read_whole, runs_through_a_fill
 from .fits.verdict import Verdict
-from .pixels.background import find_background
+from .pixels.background import Background
 from .pixels.contrast import count_inks, find_contrast
 from .pixels.ink import Ink, find_ink
 from .pixels.marks import Marks, find_marks
@@ -28,9 +28,8 @@ class Bare(NamedTuple):
     traced: tuple[Marks, Ink] | None = None
 
 
-def read_bare(rgb: Bytes, tolerances: Tolerances) -> Bare:
+def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bare:
     """Read RGB pixels as if they had no decoration."""
-    background = find_background(rgb)
     contrast = find_contrast(rgb, background, tolerances.faint)
     measurements = {"contrast": float(contrast.peak), "noise": float(contrast.noise)}
     if contrast.peak <= contrast.floor and contrast.noise <= limits.LEAST_CONTRAST:

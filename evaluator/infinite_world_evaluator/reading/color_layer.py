@@ -10,7 +10,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes, Flags, Floats
+from ..support.jit import Bytes, Flags
 from . import tolerances as limits
 from .assembling import read_compound
 from .bare import is_whole_figure
@@ -18,43 +18,47 @@ from .choice.coloring import yields_to_outline
 from .choice.colors import ink_color, name_color
 from .choice.doubts import doubt_of_fit
 from .fits.outlines import read_whole
-from .grey_ink import name_grey_ink
-from .pixels.background import background_image, find_background
+from .grey_ink import find_grey_outline, name_grey_ink
+from .pixels.background import Background, offsets_at
+from .pixels.contrast import levels_over
+from .pixels.edges import grown
 from .pixels.ink import Ink, find_ink
 from .pixels.marks import Marks, find_marks
 from .record import Reading
 from .tolerances import Tolerances
 
 
-def read_color_layer(rgb: Bytes, tolerances: Tolerances) -> Reading | None:
+def read_color_layer(rgb: Bytes, background: Background, tolerances: Tolerances) -> Reading | None:
     """Return the figure that the coloured ink makes, or None if it makes none or the other ink may be part of it."""
-    background = find_background(rgb)
-    behind = background.surface[0]
-    surface = behind if background.samples is None else background_image(background, rgb.shape)
-    offsets = np.subtract(rgb, surface, dtype=np.float32)
-    chroma = np.asarray(cv2.transform(offsets, np.eye(3, dtype=np.float32) - 1 / 3), np.float32)
-    layer = _levels(chroma)
+    behind, layer = background.surface[0], levels_over(rgb, background, chroma_only=True)
     if (peak := int(layer.max())) < limits.LEAST_CHROMA:
         return None
     ink = find_ink(layer, peak, floor := limits.COLORED * peak)
     if (marks := find_marks(ink)) is None:
         return None
-    levels, is_figure = _levels(offsets), layer > floor
-    is_body = is_figure
+    is_body = is_figure = layer > int(floor)
+    levels = levels_over(rgb, background)
     reading, is_plain = read_compound(rgb, marks, ink, tolerances)
     if not reading or not is_plain:
-        if behind.std() > limits.LEAST_CHROMA or not _is_one_pen(chroma, layer, is_figure):
+        if behind.std() > limits.LEAST_CHROMA or not _is_one_pen(rgb, background, layer, is_figure):
             return None
-        shade, color = ink_color(rgb, layer, behind, floor, ink.frame.box)
         if (reading := _read_exact(marks, ink, layer.size, tolerances)) is None:
             return None
+        shade, color = ink_color(rgb, layer, behind, floor, ink.frame.box)
         reading = replace(reading, color=color, background=name_color(*behind))
         is_inside = _inside(reading, layer) & ~is_figure
-        fill = np.median(offsets[is_inside], axis=0) if marks.holes and is_inside.any() else np.zeros(3)
+        is_hollow = marks.holes and is_inside.any()
+        fill = np.median(offsets_at(rgb, background, is_inside), axis=0) if is_hollow else np.zeros(3)
         if np.abs(fill).max() > 2 * limits.LEAST_CONTRAST:
             if not yields_to_outline(behind + fill, shade, behind):
                 return None
-            levels, is_body = np.where(is_inside, _levels(offsets - fill), levels), is_figure | is_inside
+            filled = background._replace(surface=background.surface + np.eye(6, 1) * fill)
+            np.copyto(levels, levels_over(rgb, filled), where=is_inside)
+            is_body = is_figure | is_inside
+        elif not marks.holes and str(reading.figure).endswith("polygon"):
+            is_outline = find_grey_outline(levels, is_figure, reading.paths()[0], marks.size)
+            if is_outline is not None:
+                levels[is_outline], is_body = 0, is_figure | is_outline
     kinds = name_grey_ink(levels, is_figure, is_body, marks.size, tolerances.faint)
     if kinds == set() and background.samples is not None:
         kinds = {"texture"}
@@ -63,16 +67,13 @@ def read_color_layer(rgb: Bytes, tolerances: Tolerances) -> Reading | None:
     return replace(reading, ignored=tuple(sorted(kinds.union(reading.ignored))))
 
 
-def _levels(offsets: Floats) -> Bytes:
-    return np.asarray(np.sqrt(cv2.transform(offsets * offsets, np.full((1, 3), 1 / 3))), np.uint8)
-
-
-def _is_one_pen(chroma: Floats, layer: Bytes, is_figure: Flags) -> bool:
+def _is_one_pen(rgb: Bytes, background: Background, layer: Bytes, is_figure: Flags) -> bool:
     """Say whether the coloured ink has one hue and one strength, so that none of it is a tinted shadow or glow."""
-    tints, nearby = chroma[is_figure], cv2.dilate(layer, np.ones((5, 5), np.uint8))[is_figure]
+    tints = offsets_at(rgb, background, is_figure) @ (np.eye(3) - 1 / 3)
     hue = tints.sum(axis=0)
     is_alike = tints @ hue > math.cos(limits.MIXED_HUE / 2) * np.linalg.norm(tints, axis=1) * np.linalg.norm(hue)
-    return bool((is_alike & (nearby > limits.FULL_TONE * layer.max())).mean() > 1 - limits.STRAY_INK)
+    is_dim = is_figure & (grown(layer, 2) <= int(limits.FULL_TONE * layer.max()))
+    return bool(1 - is_alike.mean() + np.count_nonzero(is_dim) / np.count_nonzero(is_figure) < limits.STRAY_INK)
 
 
 def _read_exact(marks: Marks, ink: Ink, pixels: int, tolerances: Tolerances) -> Reading | None:

@@ -1,9 +1,9 @@
-"""The ink round a coloured figure is named: a grid or a frame, a shadow, and letters. Anything else is left unnamed."""
+"""The ink round a coloured figure is named: its outline, a grid or a frame, a shadow, and letters, or else nothing."""
 
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes, Flags
+from ..support.jit import Bytes, Flags, Floats
 from . import tolerances as limits
 from .pixels.edges import grown
 
@@ -18,6 +18,9 @@ def name_grey_ink(levels: Bytes, is_figure: Flags, is_body: Flags, size: float, 
         size: The size of the figure's largest mark, in pixels.
         faint: The share of the figure's contrast from which ink must be explained.
     """
+    scale = -(-max(levels.shape) // limits.WORK_SIDE)
+    levels, size = _shrunk(levels, scale), size / scale
+    is_figure, is_body = (_shrunk(it.view(np.uint8), scale) > 0 for it in (is_figure, is_body))
     strength = float(np.quantile(levels[is_figure], 0.9))
     is_own = (grown(is_figure.view(np.uint8), round(limits.EDGE_SLACK)) > 0) & (levels < strength / limits.FULL_TONE)
     is_seen, is_rest = (levels > faint * strength / 2) & ~is_own, (levels > 0.8 * faint * strength) & ~is_own
@@ -31,6 +34,27 @@ def name_grey_ink(levels: Bytes, is_figure: Flags, is_body: Flags, size: float, 
         return kinds
     extent = max(cv2.boundingRect(is_figure.view(np.uint8))[2:])
     return kinds | {"label"} if rules != "grid" and _is_text(np.where(is_rest, levels, 0), size, extent) else None
+
+
+def find_grey_outline(levels: Bytes, is_fill: Flags, corners: Floats, size: float) -> Flags | None:
+    """Flag the pixels of a stroke that runs all round a filled polygon, with its mitres, if there is one."""
+    distances = cv2.distanceTransform((~is_fill).view(np.uint8), cv2.DIST_L2, 3)
+    widest = int(limits.PEN_SHARE * size + limits.EDGE_SLACK)
+    is_near = (distances > 0) & (distances < widest + 0.5)
+    rings, is_inked = distances[is_near].round().astype(int), levels[is_near] > limits.LEAST_CHROMA
+    is_whole = np.bincount(rings, is_inked, widest + 1) > limits.FIRM_SUPPORT * np.bincount(rings, minlength=widest + 1)
+    if not (width := int(np.argmin(is_whole[1:]))):  # it is 0 too for a band that is wider than a pen
+        return None
+    is_outline = (distances < width + limits.EDGE_SLACK).view(np.uint8)
+    for corner in corners.astype(int).tolist():
+        cv2.circle(is_outline, corner, 3 * width + 3, 1, cv2.FILLED)
+    return (is_outline > 0) & ~is_fill
+
+
+def _shrunk(levels: Bytes, scale: int) -> Bytes:
+    """Keep the largest level of each square of pixels, so that a hairline stays as bold as it was."""
+    largest = cv2.dilate(levels, np.ones((scale, scale), np.uint8), anchor=(0, 0))
+    return np.ascontiguousarray(largest[::scale, ::scale], np.uint8)
 
 
 def _rules(is_seen: Flags, is_own: Flags, is_dim: Flags) -> tuple[str, Flags]:
@@ -49,8 +73,10 @@ def _shadow(levels: Bytes, is_grey: Flags, is_body: Flags, size: float) -> Flags
     reach, (height, width) = int(limits.SHADOW_REACH * size) + 4, is_body.shape
     is_clear, half = grown(is_body.view(np.uint8), 1) == 0, float(np.quantile(levels[is_grey], 0.9)) / 2
     # A shift gains where the copy falls on grey ink, and loses where it falls on the bare background.
-    gains = np.pad((is_clear * (levels - half)).astype(np.float32), reach)
-    scores = cv2.matchTemplate(gains, is_body.astype(np.float32), cv2.TM_CCORR).round()
+    gains = np.pad(is_clear * (levels - np.float32(half)), reach)
+    x, y, across, down = cv2.boundingRect(is_body.view(np.uint8))
+    body = is_body[y : y + down, x : x + across].astype(np.float32)
+    scores = cv2.matchTemplate(gains[y : y + down + 2 * reach, x : x + across + 2 * reach], body, cv2.TM_CCORR).round()
     down, across = np.unravel_index(scores.argmax(), scores.shape)
     is_copy = np.pad(is_body, reach)[2 * reach - down :, 2 * reach - across :][:height, :width]
     if (is_copy & is_clear & (levels > half)).sum() <= limits.WHOLE_COPY * (is_copy & is_clear).sum():

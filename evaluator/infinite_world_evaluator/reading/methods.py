@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..inputs import ValueRange, load_image
@@ -56,7 +56,9 @@ class Reader:
             return image
         rgb = load_image(image, self.value_range)
         method = read_robust if self.method == "robust" else read_paper
-        return replace(method(rgb, self.tolerances), version=self.version)
+        reading = method(rgb, self.tolerances)
+        object.__setattr__(reading, "version", self.version)  # nobody else has it yet, and a copy is slow
+        return reading
 
 
 _DEFAULT = Reader()

@@ -17,6 +17,7 @@ from .choice.coloring import find_color
 from .choice.doubts import doubt_of_choice
 from .color_layer import read_color_layer
 from .fits.lines import are_dashes
+from .pixels.background import find_background
 from .pixels.edges import find_edges
 from .pixels.orientation import standard_frame
 from .record import Point, Reading
@@ -27,7 +28,8 @@ _BACKDROPS = {"axes", "frame", "grid", "horizon", "shadow", "texture"}
 
 def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
     """Read the figure in RGB pixels."""
-    bare = read_bare(rgb, tolerances)
+    background = find_background(rgb)
+    bare = read_bare(rgb, background, tolerances)
     if bare.reading.exception == "blank" or (bare.is_one_ink and bare.is_whole):
         return bare.reading
     if bare.reading.exception and _is_static(rgb):
@@ -40,7 +42,8 @@ def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
                 return reading
         return compound
     may_have_grey = not bare.is_one_ink or bare.reading.measurements["noise"] > limits.LEAST_CONTRAST
-    if may_have_grey and (colored := read_color_layer(rgb, tolerances)) and not _loses_lines(bare, colored.count):
+    colored = read_color_layer(rgb, background, tolerances) if may_have_grey else None
+    if colored and not _loses_lines(bare, colored.count):
         return replace(colored, measurements={**bare.reading.measurements, **colored.measurements})
     if bare.is_coarse and bare.is_one_mark and (bare.is_one_ink or bare.reading.exception == "star"):
         return bare.reading

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from .compiling import Kernel
@@ -26,3 +27,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 def kernel(function: F) -> F:
     """Compile a function on its first call, and keep the result on disk where there is a writable folder."""
     return function if numba.config.DISABLE_JIT else cast(F, Kernel(function))  # type: ignore[attr-defined]
+
+
+def subroutine(function: F) -> F:
+    """Mark a function that only kernels call. It is compiled as a part of them, which is quicker than on its own."""
+    return cast(F, register_jitable(error_model="numpy")(function))  # type: ignore[no-untyped-call]

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from infinite_world_evaluator.support.jit import Bytes, Floats, kernel
+from infinite_world_evaluator.support.jit import Bytes, Floats, kernel, subroutine
 
 from ..worlds.palette import RGB
 
@@ -52,7 +52,7 @@ def blended(pixels: Bytes, cover: Bytes, ink: RGB, opacity: float = 1.0) -> Byte
     return painted
 
 
-@kernel
+@subroutine
 def _cover_stroke(cover: Bytes, start: Floats, end: Floats, half: float) -> None:
     dx, dy, reach = end[0] - start[0], end[1] - start[1], half + 0.5
     squared = max(dx * dx + dy * dy, 1e-18)  # a stroke of no length is a dot
@@ -70,7 +70,7 @@ def _cover_stroke(cover: Bytes, start: Floats, end: Floats, half: float) -> None
             cover[y, x] = max(cover[y, x], int(255 * max(0.0, share) + 0.5))
 
 
-@kernel
+@subroutine
 def _cover_inside(cover: Bytes, vertices: Floats) -> None:
     """Inside the polygon, what a bare edge covered is what the fill lacks."""
     crossings = np.empty(len(vertices))

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from infinite_world_evaluator.support.jit import Floats, kernel
+from infinite_world_evaluator.support.jit import Floats, kernel, subroutine
 
 GRID = 64  # steps a pixel
 MARGIN = 2.0  # pixels between ink and the image's edge
@@ -56,7 +56,7 @@ def parallel_lines(draws: Floats, count: int, size: int, usual_count: float) -> 
     for line in range(count):
         half = length / 2 * (1 - unevenness * draws[8 + 2 * line])
         ends[2 * line, 0], ends[2 * line + 1, 0] = -half, half
-        ends[2 * line : 2 * line + 2, 1] = across
+        ends[2 * line, 1] = ends[2 * line + 1, 1] = across
         across += max(tightest, pitch * (1 - unevenness * draws[9 + 2 * line]))
     return _placed(ends, stroke, size, draws[5:8])
 
@@ -99,7 +99,7 @@ def irregular_polygon(draws: Floats, count: int, size: int) -> tuple[Floats, flo
     return corners[:0], stroke
 
 
-@kernel
+@subroutine
 def _hidden_corner(corners: Floats, start: int, least_side: float, clearance: float) -> int:
     """A corner that is too flat, too sharp or too near a side, or -1."""
     count = len(corners)
@@ -120,7 +120,7 @@ def _hidden_corner(corners: Floats, start: int, least_side: float, clearance: fl
     return -1
 
 
-@kernel
+@subroutine
 def _is_irregular(corners: Floats) -> bool:
     """Its sides and angles differ plainly, it winds once, and it is no star: two convex corners stand side by side."""
     shortest, longest, turning, convex_pairs = math.inf, 0.0, 0.0, 0
@@ -134,7 +134,7 @@ def _is_irregular(corners: Floats) -> bool:
     return is_uneven and abs(turning - 2 * math.pi) < 1 and convex_pairs >= 2
 
 
-@kernel
+@subroutine
 def _side_and_turn(corners: Floats, corner: int) -> tuple[float, float]:
     after = (corner + 1) % len(corners)
     ax, ay = corners[corner, 0] - corners[corner - 1, 0], corners[corner, 1] - corners[corner - 1, 1]
@@ -142,26 +142,29 @@ def _side_and_turn(corners: Floats, corner: int) -> tuple[float, float]:
     return math.sqrt(bx * bx + by * by), math.atan2(ax * by - ay * bx, ax * bx + ay * by)
 
 
-@kernel
+@subroutine
 def _placed(points: Floats, stroke: float, size: int, draws: Floats) -> tuple[Floats, float]:
     """Turned by any angle, and moved to anywhere that it fits."""
     cosine, sine = math.cos(2 * math.pi * draws[0]), math.sin(2 * math.pi * draws[0])
-    placed, edge = np.empty_like(points), MARGIN + stroke / 2
+    placed, edge = np.empty((len(points), 2)), MARGIN + stroke / 2
     for index in range(len(points)):
         x, y = points[index, 0], points[index, 1]
         placed[index, 0], placed[index, 1] = x * cosine - y * sine, x * sine + y * cosine
     for axis in range(2):
-        shift = _between(edge - placed[:, axis].min(), size - edge - placed[:, axis].max(), draws[1 + axis])
+        low, high = math.inf, -math.inf
+        for index in range(len(points)):
+            low, high = min(low, placed[index, axis]), max(high, placed[index, axis])
+        shift = _between(edge - low, size - edge - high, draws[1 + axis])
         for index in range(len(points)):
             placed[index, axis] = round((placed[index, axis] + shift) * GRID) / GRID
     return placed, round(stroke * GRID) / GRID
 
 
-@kernel
+@subroutine
 def _stroke(draw: float, size: int) -> float:
     return _between(STROKES[0], STROKES[1], draw) * math.sqrt(math.sqrt(size / 64))
 
 
-@kernel
+@subroutine
 def _between(low: float, high: float, draw: float) -> float:
     return low + (high - low) * draw

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...support.jit import Bytes, Floats
 from .. import tolerances as limits
+from ..pixels.contrast import levels_over
 from ..pixels.edges import Picture, grown
 from ..record import MIXED
 from .backdrops import is_near_the_border, is_upright_rectangle
@@ -47,12 +48,6 @@ def find_color(candidate: Candidate, claim: Claim, picture: Picture) -> tuple[st
         if not yields_to_outline(claim.fill, outline, background):
             return fill, behind
     return MIXED if is_mixed(inks) else name, behind
-
-
-def levels_over(rgb: Bytes, background: Floats) -> Bytes:
-    """Return each pixel's distance from a colour, in levels."""
-    offsets = np.subtract(rgb, background, dtype=np.float32)
-    return np.asarray(np.sqrt(cv2.transform(offsets * offsets, np.full((1, 3), 1 / 3))), np.uint8)
 
 
 def yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool:

@@ -9,6 +9,7 @@ edge of the gamut: otherwise orange on black would be brown, and red on white pi
 import colorsys
 import functools
 import math
+import operator
 
 import cv2
 import numpy as np
@@ -28,8 +29,9 @@ def ink_color(
             0.4 * float(np.quantile(levels[levels > 0], 0.75)) if width else 0.0,
         )
     *offset, plateau = _ray(rgb, levels, box, background, floor, limits.SAME_INK)
-    seen = background + offset
-    return seen, name_color(*seen.tolist()) if plateau >= limits.PLATEAU else _name_diluted(background.tolist(), offset)
+    base = background.tolist()
+    seen = list(map(operator.add, base, offset))
+    return np.array(seen), name_color(*seen) if plateau >= limits.PLATEAU else _name_diluted(base, offset)
 
 
 def _name_diluted(base: list[float], offset: list[float]) -> str:
@@ -82,8 +84,8 @@ def _ray(
                     unit = 3 / norm
                     cell = int(r * unit + 3.5) * 49 + int(g * unit + 3.5) * 7 + int(b * unit + 3.5)
                     weight = 1 / math.sqrt(norm)
-                    for column, value in enumerate((r, g, b, norm)):
-                        votes[cell, column] += value * weight
+                    for column in range(4):
+                        votes[cell, column] += offsets[count - 1, column] * weight
     winner = 0
     for cell in range(len(votes)):
         if votes[cell, 3] > votes[winner, 3]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...support.jit import Floats, kernel
+from ...support.jit import Floats, kernel, subroutine
 from .. import tolerances as limits
 from ..pixels.marks import Contour, Marks
 from ..tolerances import Tolerances
@@ -132,7 +132,7 @@ def judge_lines(lines: list[Line], pixel: float, tolerances: Tolerances) -> Verd
         lowest, highest = min(lowest, angle + slack), max(highest, angle - slack)
     spread = math.degrees(max(0.0, highest - lowest))
     lines.sort(key=lambda line: (line.start / heading).imag)
-    ends = np.array([line[:2] for line in lines]).view(np.float64).reshape(-1, 2)
+    ends = np.array([end for line in lines for end in line[:2]]).view(np.float64).reshape(-1, 2)
     name = "parallel_lines" if spread <= tolerances.parallel else "lines"
     return Verdict(name, len(lines), ends, {"spread": spread, "bow": max(line.bow for line in lines), "ruled": 1.0})
 
@@ -155,8 +155,9 @@ def _as_line(mark: Contour, in_group: bool, pixel: float, tolerances: Tolerances
 
 def _add(lines: list[Line], piece: Line, pixel: float) -> None:
     """Add a line, or lengthen the one that it continues across a small break."""
+    twice_middle, reach = piece.start + piece.end, piece.length - 2 * pixel
     for index, line in enumerate(lines):
-        if abs(line.start + line.end - piece.start - piece.end) < line.length + piece.length - 2 * pixel:
+        if abs(line.start + line.end - twice_middle) < line.length + reach:
             continue  # side by side
         unit = (line.end - line.start) / line.length
         ends = [(end - line.start) / unit for end in (piece.start, piece.end)]
@@ -191,11 +192,14 @@ def _profile(points: Floats) -> tuple[float, ...]:
     angle = math.atan2(2 * xy, xx - yy) / 2
     ux, uy = math.cos(angle), math.sin(angle)
     along, across = np.empty(total), np.empty(total)
-    low, high, area, travel = math.inf, -math.inf, 0.0, 0.0
+    low = left = math.inf
+    high = right = -math.inf
+    area = travel = 0.0
     for index in range(total):
         x, y = points[index, 0] - cx, points[index, 1] - cy
         along[index], across[index] = x * ux + y * uy, y * ux - x * uy
         low, high = min(low, along[index]), max(high, along[index])
+        left, right = min(left, across[index]), max(right, across[index])
     for index in range(total):
         area -= (along[index] - along[index - 1]) * (across[index] + across[index - 1]) / 2
         travel += abs(along[index] - along[index - 1])
@@ -237,11 +241,11 @@ def _profile(points: Floats) -> tuple[float, ...]:
     first, last = offset - slope / pitch * length / 2, offset + slope / pitch * length / 2
     x0, y0 = cx + low * ux - first * uy, cy + low * uy + first * ux
     x1, y1 = cx + high * ux - last * uy, cy + high * uy + last * ux
-    breadth, bow, swelling = across.max() - across.min(), highest - lowest, thickest - thinnest
+    breadth, bow, swelling = right - left, highest - lowest, thickest - thinnest
     return x0, y0, x1, y1, width, breadth, bow, swelling, travel / (2 * length), bend, bend_fit
 
 
-@kernel
+@subroutine
 def _regress(values: Floats) -> tuple[float, float, float]:
     """The mean, slope and squared residual of evenly spaced values."""
     count = len(values)

@@ -1,6 +1,5 @@
 """From fitted sides to a verdict: regular, irregular, or a star."""
 
-import cmath
 import math
 
 import cv2
@@ -54,14 +53,19 @@ def _measure(vertices: Floats, slack: float) -> tuple[float, float, float, bool,
     angles are from regular once each corner is allowed to be `slack` out of place."""
     count = len(vertices)
     sides, radii, turns = np.empty(count), np.empty(count), np.empty(count)
-    x, y = vertices[:, 0], vertices[:, 1]
-    centre = complex(x.mean(), y.mean())
+    centre_x = centre_y = perimeter = radius = turning = longest = 0.0
+    shortest = math.inf
     for index in range(count):
-        edge = complex(x[index] - x[index - 1], y[index] - y[index - 1])
-        before = complex(x[index - 1] - x[index - 2], y[index - 1] - y[index - 2])
-        sides[index], radii[index] = abs(edge), abs(complex(x[index], y[index]) - centre)
-        turns[index] = cmath.phase(edge * before.conjugate())
-    side, radius, ideal = sides.mean(), radii.mean(), 2 * math.pi / count
+        centre_x, centre_y = centre_x + vertices[index, 0] / count, centre_y + vertices[index, 1] / count
+    for index in range(count):
+        x, y = vertices[index - 1, 0], vertices[index - 1, 1]
+        ax, ay = x - vertices[index - 2, 0], y - vertices[index - 2, 1]
+        bx, by = vertices[index, 0] - x, vertices[index, 1] - y
+        sides[index], radii[index] = math.hypot(bx, by), math.hypot(x - centre_x, y - centre_y)
+        turns[index] = math.atan2(ax * by - ay * bx, ax * bx + ay * by)
+        perimeter, radius, turning = perimeter + sides[index], radius + radii[index] / count, turning + turns[index]
+        shortest, longest = min(shortest, sides[index]), max(longest, sides[index])
+    side, ideal = perimeter / count, 2 * math.pi / count
     alternates, side_error, angle_error = True, 0.0, 0.0
     for index in range(count):
         alternates = alternates and turns[index] * turns[index - 1] < 0
@@ -69,7 +73,7 @@ def _measure(vertices: Floats, slack: float) -> tuple[float, float, float, bool,
         side_error = max(side_error, (abs(sides[index] - side) - slack / math.sin(ideal / 2) ** 2) / side)
         side_error = max(side_error, (abs(radii[index] - radius) - slack) / radius)
         angle_error = max(angle_error, abs(turns[index] - ideal) - 3 * slack / side)
-    return sides.min(), sides.max(), turns.sum(), alternates, side_error, math.degrees(angle_error)
+    return shortest, longest, turning, alternates, side_error, math.degrees(angle_error)
 
 
 def star_points(silhouette: Floats) -> int:

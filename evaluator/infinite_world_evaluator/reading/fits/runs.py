@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ...support.jit import Floats, Ints, kernel
+from ...support.jit import Floats, Ints, kernel, subroutine
 
 LONGEST = 40  # points in a run of the first split; it bounds the cost, and merging undoes the cuts
 
@@ -38,9 +38,10 @@ def resample(points: Floats, count: int) -> Floats:
     smooth = np.empty((total + 1, columns))
     along = np.zeros(total + 1)
     for index in range(total + 1):
+        here = index - total  # negative indices wrap round the curve, and spare a slow division
         for column in range(columns):
-            around = points[index - 1, column] + points[(index + 1) % total, column]
-            smooth[index, column] = (around + 2 * points[index % total, column]) / 4
+            around = points[index - 1, column] + points[min(here + 1, total - 1), column]
+            smooth[index, column] = (around + 2 * points[here, column]) / 4
         if index:
             dx, dy = smooth[index, 0] - smooth[index - 1, 0], smooth[index, 1] - smooth[index - 1, 1]
             along[index] = along[index - 1] + math.sqrt(dx * dx + dy * dy) + 1e-9
@@ -62,13 +63,13 @@ def running_sums(points: Floats) -> Floats:
     total = len(points)
     sums = np.zeros((2 * total + 1, 5))
     for index in range(2 * total):
-        x, y = points[index % total, 0], points[index % total, 1]
+        x, y = points[index - total, 0], points[index - total, 1]
         for column, value in enumerate((x, y, x * x, x * y, y * y)):
             sums[index + 1, column] = sums[index, column] + value
     return sums
 
 
-@kernel
+@subroutine
 def _scatter(sums: Floats, start: int, stop: int) -> tuple[float, float, float, float, float]:
     share = 1.0 / (stop - start)
     x, y = sums[stop, 0] - sums[start, 0], sums[stop, 1] - sums[start, 1]
@@ -78,7 +79,7 @@ def _scatter(sums: Floats, start: int, stop: int) -> tuple[float, float, float, 
     return x * share, y * share, xx, xy, yy
 
 
-@kernel
+@subroutine
 def _cost(sums: Floats, start: int, stop: int) -> float:
     """The squared distances of a run's points from their best line."""
     _, _, xx, xy, yy = _scatter(sums, start, stop)
@@ -109,7 +110,7 @@ def window_residuals(sums: Floats, window: int) -> Floats:
     return residuals
 
 
-@kernel
+@subroutine
 def _split(sums: Floats, first: int, penalty: float, sizes: Ints) -> int:
     """Write the sizes of the cheapest runs from `first` all the way round, and return how many."""
     total = (len(sums) - 1) // 2
@@ -134,7 +135,7 @@ def _split(sums: Floats, first: int, penalty: float, sizes: Ints) -> int:
     return count
 
 
-@kernel
+@subroutine
 def _halve(sums: Floats, start: int, size: int) -> tuple[int, float]:
     """Where to cut `size` points into two runs, and their cost."""
     stride = max(1, int(math.sqrt(size / 3)))
@@ -148,12 +149,12 @@ def _halve(sums: Floats, start: int, size: int) -> tuple[int, float]:
     return cut, least
 
 
-@kernel
+@subroutine
 def _span(starts: Ints, count: int, run: int, runs: int, total: int) -> int:
     return int((starts[(run + runs) % count] - starts[run % count] - 1) % total + 1)
 
 
-@kernel
+@subroutine
 def _settle(sums: Floats, starts: Ints, count: int, run: int) -> None:
     """Move the start of a run to where it and the run before it fit best."""
     total = (len(sums) - 1) // 2

@@ -120,8 +120,9 @@ def _fit_ruled(points: Floats, sums: Floats, spacing: float, pixel: float, strok
             best, least = count, score
     if not best or rows[best][runs.CURVATURE] > limits.RULED_CURVATURE:
         return None
-    sides = runs.fit_sides(points, sums, table[best, :best], 0.1)
-    if runs.sharpness(points, table[best, :best], sides).min() < limits.RULED_SHARPNESS:
+    starts = table[best, :best]
+    sides = runs.fit_sides(points, sums, starts, 0.1)
+    if min(runs.sharpness(points, starts, sides).tolist()) < limits.RULED_SHARPNESS:
         return None
     return Fit(sides, rows[best][runs.RESIDUAL], rows[best][runs.CURVATURE], True)
 

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from ...support.jit import Bytes, Ints, kernel
+from ...support.jit import Bytes, Ints, kernel, subroutine
 
 _AROUND = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))  # clockwise from north
 
@@ -30,7 +30,7 @@ def _tables() -> tuple[Bytes, Bytes]:
 _REMOVABLE, _LOOSE = _tables()
 
 
-@kernel
+@subroutine
 def _code(raster: Bytes, y: int, x: int) -> int:
     code = 0
     for bit, (dy, dx) in enumerate(_AROUND):

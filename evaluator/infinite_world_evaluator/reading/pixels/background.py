@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats, Ints, kernel
+from ...support.jit import Bytes, Flags, Floats, Ints, kernel
 from .. import tolerances as limits
 
 
@@ -27,9 +27,7 @@ def find_background(rgb: Bytes) -> Background:
         return Background(surface, None)
     height, width = rgb.shape[:2]
     rows, columns = (grid.ravel() for grid in np.meshgrid(_spread(height), _spread(width)))
-    x, y = (2 * columns + 1) / width - 1, (2 * rows + 1) / height - 1
-    terms = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=1)
-    colors = rgb[rows, columns].astype(np.float64)
+    terms, colors = _terms(rows, columns, rgb.shape), rgb[rows, columns].astype(np.float64)
     border = (rows == 0) | (rows == height - 1) | (columns == 0) | (columns == width - 1)
     agree = border
     for used in (3, 3, 6, 6, 6, 6):
@@ -41,11 +39,23 @@ def find_background(rgb: Bytes) -> Background:
     return Background(surface.round(3), (rows[agree], columns[agree]))
 
 
+def offsets_at(rgb: Bytes, background: Background, is_chosen: Flags, most: int = 5000) -> Floats:
+    """Return the difference from the background of an even sample of the chosen pixels, about `most` at most."""
+    chosen = np.flatnonzero(is_chosen)
+    rows, columns = np.divmod(chosen[:: len(chosen) // most | 1], rgb.shape[1])
+    return np.asarray(rgb[rows, columns] - _terms(rows, columns, rgb.shape) @ background.surface)
+
+
 def background_image(background: Background, shape: tuple[int, ...]) -> Floats:
     """Return the background as an RGB image of the given shape."""
     x, y = np.meshgrid(np.linspace(-1, 1, 17), np.linspace(-1, 1, 17))
     coarse = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=2) @ background.surface
     return np.asarray(cv2.resize(coarse.astype(np.float32), shape[1::-1]))
+
+
+def _terms(rows: Ints, columns: Ints, shape: tuple[int, ...]) -> Floats:
+    x, y = (2 * columns + 1) / shape[1] - 1, (2 * rows + 1) / shape[0] - 1
+    return np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], axis=1)
 
 
 def _spread(length: int) -> Ints:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats, Ints, kernel
+from ...support.jit import Bytes, Floats, Ints, kernel, subroutine
 from .. import tolerances as limits
 from .background import Background
 
 # Each row weighs R, G and B; a pixel's contrast is the length of the three results.
 _PLAIN = np.eye(3) / math.sqrt(3)
+_CHROMA = (np.eye(3) - 1 / 3) / math.sqrt(3)
 _LUMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]])
 _LUMA[1:] *= limits.SMEARED_WEIGHT
 _CHUNK = 32  # pixels
@@ -49,6 +50,15 @@ def find_contrast(rgb: Bytes, background: Background, faint: float) -> Contrast:
     return best
 
 
+def levels_over(rgb: Bytes, background: Background | Floats, *, chroma_only: bool = False) -> Bytes:
+    """Return each pixel's distance, in levels, from a background or from one colour."""
+    weights = _CHROMA if chroma_only else _PLAIN
+    if isinstance(background, Background) and background.samples is not None:
+        return _from_surface(rgb, background.surface, weights)[0]
+    color = background.surface[0] if isinstance(background, Background) else np.array(background, float)
+    return _from_color(rgb, color, weights)[0]
+
+
 def count_inks(contrast: Contrast, background: Floats) -> tuple[bool, bool]:
     """Say whether the ink has one hue, and whether it has one tone, blended with the background only at its edges."""
     return _count_inks(contrast.rgb, contrast.levels, background, contrast.peak, limits.LEAST_CONTRAST)
@@ -72,9 +82,9 @@ def _count_inks(rgb: Bytes, levels: Bytes, background: Floats, peak: int, least:
     scale = 1 / (red * red + green * green + blue * blue + 1e-9)
     spare_hues, spare_tones = bold // 25, int(min(inked / 50, 2 * math.sqrt(inked)))
     for y in range(height):
-        above, row, below = levels[max(0, y - 1)], levels[y], levels[min(height - 1, y + 1)]
+        above, below = max(0, y - 1), min(height - 1, y + 1)
         for x in range(width):
-            level = row[x]
+            level = levels[y, x]
             if level <= least:
                 continue
             is_off_tone = level > 1.5 * peak
@@ -84,10 +94,11 @@ def _count_inks(rgb: Bytes, levels: Bytes, background: Floats, peak: int, least:
                 spare_hues -= askew > 3 * (least + 0.25 * level) ** 2
                 is_off_tone |= askew > 3 * (least + 0.04 * level) ** 2
             if level < 0.9 * peak and spare_tones >= 0:
+                left, right = max(0, x - 1), min(width - 1, x + 1)
                 lowest = highest = level
-                for column in range(max(0, x - 1), min(width, x + 2)):
-                    lowest = min(lowest, above[column], row[column], below[column])
-                    highest = max(highest, above[column], row[column], below[column])
+                for row in (above, y, below):
+                    lowest = min(lowest, min(levels[row, left], min(levels[row, x], levels[row, right])))
+                    highest = max(highest, max(levels[row, left], max(levels[row, x], levels[row, right])))
                 is_off_tone |= highest < (0.9 if lowest > 0.1 * peak else 0.55) * peak
             spare_tones -= is_off_tone
         if spare_hues < 0 and spare_tones < 0:
@@ -107,7 +118,7 @@ def _measure(rgb: Bytes, background: Background, weights: Floats, faint: float) 
     return Contrast(levels, rgb, peak, max(noise, faint * peak, limits.LEAST_CONTRAST / 2), noise, haze)
 
 
-@kernel
+@subroutine
 def _level(r: float, g: float, b: float, weights: Floats) -> int:
     total = 0.0
     for axis in range(3):
@@ -123,6 +134,7 @@ def _from_color(rgb: Bytes, color: Floats, weights: Floats) -> tuple[Bytes, Ints
     bare = np.empty(3 * _CHUNK, np.uint8)
     for index in range(3 * _CHUNK):
         bare[index] = color[index % 3]
+    last, level = np.int64(-1), 0  # a fill repeats its colour, so the last level is kept
     for start in range(0, len(out), _CHUNK):
         chunk = values[3 * start : 3 * (start + _CHUNK)]
         differs = np.uint8(0)
@@ -132,7 +144,10 @@ def _from_color(rgb: Bytes, color: Floats, weights: Floats) -> tuple[Bytes, Ints
             for index in range(len(chunk) // 3):
                 r, g, b = chunk[3 * index], chunk[3 * index + 1], chunk[3 * index + 2]
                 if r != bare[0] or g != bare[1] or b != bare[2]:
-                    level = _level(r - color[0], g - color[1], b - color[2], weights)
+                    packed = 65536 * np.int64(r) + 256 * np.int64(g) + np.int64(b)
+                    if packed != last:
+                        level = _level(r - color[0], g - color[1], b - color[2], weights)
+                    last = packed
                     out[start + index] = level
                     counts[level] += 1
     return levels, counts
@@ -143,16 +158,22 @@ def _from_surface(rgb: Bytes, s: Floats, weights: Floats) -> tuple[Bytes, Ints]:
     """The same on a shaded background."""
     height, width = rgb.shape[:2]
     levels, counts = np.empty((height, width), np.uint8), np.zeros(256, np.int64)
+    xs, offsets = np.empty(width), np.empty((3, width))
+    for column in range(width):
+        xs[column] = (2 * column + 1) / width - 1
     for row in range(height):
         y = (2 * row + 1) / height - 1
+        for channel in range(3):
+            constant, slope = s[0, channel] + y * (s[2, channel] + y * s[5, channel]), s[1, channel] + y * s[4, channel]
+            curve = s[3, channel]
+            for column in range(width):
+                offsets[channel, column] = (
+                    rgb[row, column, channel] - constant - xs[column] * (slope + xs[column] * curve)
+                )
         for column in range(width):
-            x = (2 * column + 1) / width - 1
-            red = s[0, 0] + x * (s[1, 0] + x * s[3, 0] + y * s[4, 0]) + y * (s[2, 0] + y * s[5, 0])
-            green = s[0, 1] + x * (s[1, 1] + x * s[3, 1] + y * s[4, 1]) + y * (s[2, 1] + y * s[5, 1])
-            blue = s[0, 2] + x * (s[1, 2] + x * s[3, 2] + y * s[4, 2]) + y * (s[2, 2] + y * s[5, 2])
-            level = _level(rgb[row, column, 0] - red, rgb[row, column, 1] - green, rgb[row, column, 2] - blue, weights)
-            levels[row, column] = level
-            counts[level] += 1
+            levels[row, column] = _level(offsets[0, column], offsets[1, column], offsets[2, column], weights)
+        for column in range(width):
+            counts[levels[row, column]] += 1
     return levels, counts
 
 
@@ -163,15 +184,20 @@ def _peak(counts: Ints, least: float, faint: float, quantile: float) -> tuple[in
     while top > 0 and counts[top] == 0:
         top -= 1
     first = int(max(least, faint * top)) + 1
-    total = 0
-    for level in range(first, 256):
-        total += counts[level]
-    below = 0
+    total, below = _between(counts, first, 256), 0
     for level in range(first, top + 1):
         below += counts[level]
         if below >= quantile * total:
-            return level, counts[1:first].sum() / (1 + counts[first : int(0.8 * level) + 1].sum())
+            return level, _between(counts, 1, first) / (1 + _between(counts, first, int(0.8 * level) + 1))
     return 0, 0.0
+
+
+@subroutine
+def _between(counts: Ints, first: int, stop: int) -> int:
+    total = 0
+    for level in range(first, min(stop, len(counts))):
+        total += counts[level]
+    return total
 
 
 @kernel
@@ -182,29 +208,28 @@ def _chroma_sharpness(rgb: Bytes, levels: Bytes, floor: float, background: Float
     steps = askew = 0
     for y in range(1, height - 1):
         for x in range(1, width - 1):
-            if levels[y, x] > floor:
-                own_bright = own_tint = 0.0
-                for dy, dx in ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)):
-                    r, g, b = background[0], background[1], background[2]
-                    if dy or dx:
-                        if levels[y + dy, x + dx] == levels[y, x]:
-                            continue
-                        near = rgb[y + dy, x + dx]
-                        r, g, b = float(near[0]), float(near[1]), float(near[2])
-                    r, g, b = rgb[y, x, 0] - r, rgb[y, x, 1] - g, rgb[y, x, 2] - b
-                    bright = 0.299 * r + 0.587 * g + 0.114 * b
-                    tint = (r - bright) ** 2 + (b - bright) ** 2
-                    if dy or dx:
-                        luma_steps += bright * bright
-                        chroma_steps += tint
-                        share, own = tint / (tint + 20 * bright**2), own_tint / (own_tint + 20 * own_bright**2)
-                        if tint + bright**2 > 100:
-                            steps += 1
-                            askew += abs(share - own) > 0.1
-                    else:
-                        own_bright, own_tint = bright, tint
-                        luma += bright * bright
-                        chroma += tint
+            level = levels[y, x]
+            if level <= floor:
+                continue
+            r, g, b = float(rgb[y, x, 0]), float(rgb[y, x, 1]), float(rgb[y, x, 2])
+            own_bright, own_tint = _energies(r - background[0], g - background[1], b - background[2])
+            luma, chroma = luma + own_bright, chroma + own_tint
+            if levels[y, x - 1] == levels[y, x + 1] == levels[y - 1, x] == levels[y + 1, x] == level:
+                continue
+            for row, column in ((y, x + 1), (y + 1, x), (y, x - 1), (y - 1, x)):
+                if levels[row, column] != level:
+                    bright, tint = _energies(r - rgb[row, column, 0], g - rgb[row, column, 1], b - rgb[row, column, 2])
+                    luma_steps, chroma_steps = luma_steps + bright, chroma_steps + tint
+                    if tint + bright > 100:
+                        steps += 1
+                        askew += abs(tint / (tint + 20 * bright) - own_tint / (own_tint + 20 * own_bright)) > 0.1
     if 3 * askew <= steps or chroma < 0.05 * luma or luma < 0.002 * chroma:
         return 1.0  # only one of the two carries the figure
     return (chroma_steps / chroma) / (luma_steps / luma)
+
+
+@subroutine
+def _energies(r: float, g: float, b: float) -> tuple[float, float]:
+    """The squared luma and the squared chroma of a difference between colours."""
+    bright = 0.299 * r + 0.587 * g + 0.114 * b
+    return bright * bright, (r - bright) ** 2 + (b - bright) ** 2

@@ -5,7 +5,6 @@ the halo of a bold one does not. The field is cropped to the ink and turned to a
 its eight orientations, so padding, mirroring and quarter turns cannot change any later stage.
 """
 
-import functools
 import math
 from typing import NamedTuple
 
@@ -54,28 +53,39 @@ def find_ink(layer: Bytes, peak: int, floor: float) -> Ink:
     return Ink(field, pixel, jitter, frame, block > 1)
 
 
+@kernel
 def _strongest(levels: Bytes, reach: int) -> Bytes:
-    return np.asarray(cv2.dilate(levels, _square(reach)))
-
-
-@functools.cache
-def _square(reach: int) -> Bytes:
-    return np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)
+    """The largest level within `reach` rows and columns of each pixel. On a small image, OpenCV's is far slower."""
+    height, width = levels.shape
+    nearby, columns = np.zeros((height, width), np.uint8), np.zeros(width + 2 * reach, np.uint8)
+    inner = columns[reach:]
+    for y in range(height):
+        for x in range(width):
+            inner[x] = 0
+        for row in range(max(0, y - reach), min(height, y + reach + 1)):
+            for x in range(width):
+                inner[x] = max(inner[x], levels[row, x])
+        for shift in range(2 * reach + 1):
+            for x in range(width):
+                nearby[y, x] = max(nearby[y, x], columns[x + shift])
+    return nearby
 
 
 @kernel
 def _bounds(levels: Bytes, least: float) -> tuple[int, int, int, int]:
     height, width = levels.shape
     columns = np.zeros(width, np.uint8)
-    top, bottom = height, 0
+    top, bottom, left, right = height, 0, width, 0
     for y in range(height):
-        row, strongest = levels[y], np.uint8(0)
+        strongest = np.uint8(0)
         for x in range(width):
-            strongest, columns[x] = max(strongest, row[x]), max(columns[x], row[x])
+            strongest, columns[x] = max(strongest, levels[y, x]), max(columns[x], levels[y, x])
         if strongest > least:
             top, bottom = min(top, y), y + 1
-    inked = np.flatnonzero(columns > least)
-    return top, bottom, inked[0], inked[-1] + 1
+    for x in range(width):
+        if columns[x] > least:
+            left, right = min(left, x), x + 1
+    return top, bottom, left, right
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Floats, Ints, kernel
+from ...support.jit import Floats, Ints, kernel, subroutine
 from .. import tolerances as limits
 from .ink import Ink
 
@@ -132,7 +132,7 @@ def _trace(field: Floats, most: int) -> tuple[Floats, Ints, Floats]:
     return points, starts[: count + 1], measures[:count]
 
 
-@kernel
+@subroutine
 def _measure(points: Floats, measures: Floats) -> None:
     area = length = 0.0
     left = top = math.inf
