@@ -22,12 +22,13 @@ SLOW = {
     "60 at 2048 px": 5,
     "decorated": 2,
     "look-alike": 4,
+    "materials": 2,
     "gaming": 4,
     "groups": 4,
     "solids": 4,
     "no group or solid": 8,
 }
-UNLIKE = ("many", "harder", "outside")
+UNLIKE = ("many", "harder", "materials", "outside")
 
 Place = tuple[str, str]  # a group, and one of its conditions
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFilter
 
-from . import crowds, harder, polyhedra, shapes
+from . import crowds, harder, materials, polyhedra, shapes
 from .cases import Case
 from .decorations import DECORATIONS
 from .impostors import impostor
@@ -157,6 +157,10 @@ GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
     "near miss": {kind: partial(near_miss, kind=kind) for kind in _NEAR_MISSES},
     "decorated": {kind: partial(harder.decorated, kind=kind) for kind in (*DECORATIONS, harder.COMBINED)},
     "look-alike": {kind: partial(harder.look_alike, kind=kind) for kind in (*DECORATIONS, harder.COMBINED)},
+    "materials": {
+        **{name: partial(materials.figure, material=name) for name in materials.MATERIALS},
+        "look-alikes, refused": materials.look_alike,
+    },
     "gaming": {kind: partial(harder.gaming, kind=kind) for kind in _GAMES.split(",")},
     "groups": {
         **{f"shapes, {it}": partial(crowds.group, arrangement=it) for it in ("scattered", "grid")},
