@@ -59,6 +59,8 @@ def read_color_layer(rgb: Bytes, background: Background, tolerances: Tolerances)
             is_outline = find_grey_outline(levels, is_figure, reading.paths()[0], marks.size)
             if is_outline is not None:
                 levels[is_outline], is_body = 0, is_figure | is_outline
+                shade = behind + np.median(offsets_at(rgb, background, is_figure), axis=0)
+                reading = replace(reading, color=name_color(*shade))
     kinds = name_grey_ink(levels, is_figure, is_body, marks.size, tolerances.faint)
     if kinds == set() and background.samples is not None:
         kinds = {"texture"}

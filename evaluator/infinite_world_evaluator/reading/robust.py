@@ -64,9 +64,9 @@ def _are_dots(compound: Reading) -> bool:
 
 
 def _loses_lines(bare: Bare, count: int | None) -> bool:
-    """Say whether a count leaves out some of the bare parallel lines, though too few to be the others' shadows."""
+    """Say whether a count leaves out some of the bare parallel lines, though too few to be shadows or gaps."""
     lines = bare.reading.count if bare.is_whole and bare.reading.figure == "parallel_lines" else None
-    return bool(lines and count and count < lines < 2 * count)
+    return bool(lines and count and count < lines <= 1.5 * count)
 
 
 def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
@@ -81,7 +81,7 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
     found = explain(picture, tolerances, layers) if picture.strong > picture.texture else []
     if not found or not found[0].is_admissible:
         return _without_explanation(bare, found)
-    candidate, claim, account, _ = found[0]
+    candidate, claim, account = found[0][:3]
     verdict = candidate.verdict
     if _is_the_bare_reading_better(bare, found[0]):
         return bare.reading
@@ -94,13 +94,13 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
     if verdict.vertices is None:
         return reading
     vertices = _points(frame.to_image(verdict.vertices + 0.5) * scale)
-    doubt = doubt_of_choice(found)
+    doubt = doubt_of_choice(found, picture)
     return replace(reading, figure=verdict.name, count=verdict.count, exception=None, vertices=vertices, doubt=doubt)
 
 
 def _is_the_bare_reading_better(bare: Bare, best: Explanation) -> bool:
     """Say whether an explanation takes debris for decoration, or is only a rougher look at the same ink."""
-    candidate, claim, account, _ = best
+    candidate, claim, account = best[:3]
     is_most_of_the_ink = candidate.is_closed and claim.share > 0.5
     is_most_of_the_ink |= bool(bare.reading.exception) and claim.share > 1 - limits.STRAY_INK
     is_exact = candidate.verdict.is_ruled and claim.support >= limits.FIRM_SUPPORT

@@ -105,6 +105,7 @@ SMOOTH_JITTER = 0.09  # pixel scales of residual that a straight edge may have i
 STEPPED_JITTER = 0.27  # or if it is aliased,
 RULED_ROUGHNESS = 1.2  # or this many times the residual over short stretches, in a noisy image
 RULED_FLOOR = 0.07  # pixel scales; residuals below this are all equally good
+WAVERING = 0.2  # pixel scales of residual, from which a small figure may have been drawn by hand
 RULED_SIDE = 3.0  # pixel scales; a shorter run is the blunt tip of a corner,
 RULED_STUB = 0.8  # as is one within this many stroke widths, which is what a round join leaves
 RULED_NOTCH = 1.2  # stroke widths more in a notch, where the join is seen from outside

@@ -45,6 +45,15 @@ def is_near_the_border(candidate: Candidate, picture: Picture, share: float) -> 
     return bool((spans >= share * np.array(picture.gradient.shape)).all())
 
 
+def may_be_a_backdrop(candidate: Candidate, picture: Picture) -> bool:
+    """Say whether an outline could be a card or a frame, or a floor or a band of shade that fills a corner."""
+    height, width = picture.gradient.shape
+    corners = np.array([0, width, 1j * height, width + 1j * height])
+    fills_a_corner = np.abs(candidate.starts[:, None] - corners).min() < 2 * limits.EDGE_SLACK
+    is_a_card = is_upright_rectangle(candidate) and is_near_the_border(candidate, picture, limits.FRAME_SPAN)
+    return bool(fills_a_corner or is_a_card)
+
+
 def _transposed(mask: Bytes) -> Bytes:
     return np.asarray(cv2.transpose(mask), np.uint8)
 

@@ -179,6 +179,7 @@ def _line_sets(found: list[lines.Line], sheet: _Sheet) -> Iterator[Candidate]:
         for line in found
         for start, end in [_placed(np.array(line[:2]).view(float).reshape(2, 2), sheet.ink)]
     ]
+    placed = _without_gaps(placed, sheet)
     strengths = [
         float(np.quantile(sample(sheet.layer.levels, np.linspace(line.start, line.end, 40)), 0.8)) for line in placed
     ]
@@ -195,6 +196,25 @@ def _line_sets(found: list[lines.Line], sheet: _Sheet) -> Iterator[Candidate]:
         are_fringes = sheet.layer.name == "color" and widths.max() < 1  # the blended edges of strokes of another colour
         if not is_one_line and not are_fringes and (verdict.name == "parallel_lines" or lines.are_separate(kept)):
             yield candidate
+
+
+def _without_gaps(found: list[lines.Line], sheet: _Sheet) -> list[lines.Line]:
+    """Keep the lines that are ridges: further from the colour round the figure than what lies beside them.
+
+    Some layers take the glowing or shaded gaps between lines for more lines.
+    """
+    if len(found) < 2:
+        return found
+    starts, ends, lengths, widths = (np.array([line[column] for line in found]) for column in range(4))
+    paths, across = np.linspace(starts, ends, 24)[2:-2], 1j * (ends - starts) / lengths
+    tips = np.concatenate([starts, ends])
+    around = sample(sheet.picture.opponent, tips + limits.SMALL * (tips - tips.mean()))
+    offsets = np.array([-1, 0, 1])[:, None, None] * (widths / 2 + limits.EDGE_SLACK)
+    colors = sample(sheet.picture.opponent, paths + offsets * across)
+    left, middle, right = np.linalg.norm(colors - np.median(around, axis=0), axis=-1)
+    heights = np.quantile(middle - np.minimum(left, right), 0.8, axis=0)
+    least = sheet.tolerances.faint * heights.max() - limits.LEAST_CONTRAST
+    return [line for line, height in zip(found, heights, strict=True) if height > least]
 
 
 def _closed(verdict: Verdict, ink: Ink, width: float) -> Candidate:

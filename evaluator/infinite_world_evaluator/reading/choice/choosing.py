@@ -21,6 +21,7 @@ from ..pixels.edges import Picture, is_upright
 from ..pixels.layers import find_layers
 from ..tolerances import Tolerances
 from .accounting import Account, account_for
+from .backdrops import may_be_a_backdrop
 from .candidates import Candidate, propose
 from .claims import Claim, stake_claim
 from .diagonals import find_diagonal
@@ -35,6 +36,7 @@ class Explanation(NamedTuple):
     claim: Claim
     account: Account
     merit: float
+    is_suspect: bool  # it is of a kind that decoration easily fakes
 
     @property
     def is_admissible(self) -> bool:
@@ -65,27 +67,46 @@ def explain(picture: Picture, tolerances: Tolerances, most_layers: int | None = 
 def _weigh(candidate: Candidate, picture: Picture, faint: float, to_beat: float) -> Explanation | None:
     """Explain the picture by one candidate, unless the picture does not show it or it is far behind the best."""
     claim = stake_claim(candidate, picture)
-    if claim is None or (merit := _merit(candidate, claim)) < to_beat - limits.SUSPECT_COST:
+    if claim is None:
+        return None
+    is_suspect = _is_suspect(candidate, claim, picture)
+    if (merit := _merit(candidate, claim) - limits.SUSPECT_COST * is_suspect) < to_beat - limits.SUSPECT_COST:
         return None
     if (diagonal := find_diagonal(candidate, claim, picture)) is not None:
         merit += picture.share_of(diagonal)
         candidate = candidate._replace(verdict=exception("tangled"))
         claim = claim._replace(is_own=claim.is_own | diagonal)
     account = account_for(candidate, claim, picture, faint)
-    return Explanation(candidate, claim, account, merit + account.shadow_share)
+    return Explanation(candidate, claim, account, merit + account.shadow_share, is_suspect)
 
 
 def _merit(candidate: Candidate, claim: Claim) -> float:
-    verdict, pieces = candidate.verdict, candidate.ends - candidate.starts
+    verdict, cost = candidate.verdict, 0.0
     if candidate.is_closed:
-        is_suspect = verdict.name == "star" and not verdict.is_ruled  # dots on a polygon's corners make one
-        cost = limits.SIDE_COST * min(verdict.count or 7, 10) * (1 + _has_cut_corners(candidate))
+        cost += limits.SIDE_COST * min(verdict.count or 7, 10) * (1 + _has_cut_corners(candidate))
         cost += limits.CLOSE_RIVAL * (verdict.vertices is not None and has_stubs(verdict))
-    else:
-        longest = complex(pieces[np.abs(pieces).argmax()])
-        has_an_axis = abs(longest) > limits.LONGER * np.median(np.abs(pieces)) and is_upright(longest)
-        is_suspect, cost = verdict.name == "lines" or bool(has_an_axis) or _may_be_merged(candidate), 0.0
-    return claim.share + claim.support - cost - limits.SUSPECT_COST * is_suspect + limits.RULED_BONUS * verdict.is_ruled
+    return claim.share + claim.support - cost + limits.RULED_BONUS * verdict.is_ruled
+
+
+def _is_suspect(candidate: Candidate, claim: Claim, picture: Picture) -> bool:
+    """Say whether a candidate is of a kind that decoration easily fakes, alone or together with a part of the figure."""
+    verdict = candidate.verdict
+    if not claim.is_one_ink:
+        return True
+    if not candidate.is_closed:
+        is_a_set = verdict.name == "parallel_lines" and len(candidate.starts) > 1
+        return not is_a_set or _has_an_axis(candidate, picture) or _may_be_merged(candidate)
+    if verdict.name == "star":
+        return not verdict.is_ruled  # dots on a polygon's corners make one
+    return claim.share < limits.FIRM_SUPPORT and may_be_a_backdrop(candidate, picture)
+
+
+def _has_an_axis(lines: Candidate, picture: Picture) -> bool:
+    """Say whether the longest line is upright, outdoes the others, and crosses most of the picture."""
+    pieces = lines.ends - lines.starts
+    longest = complex(pieces[np.abs(pieces).argmax()])
+    least = max(limits.LONGER * np.median(np.abs(pieces)), 1.5 * limits.RULE_LENGTH * min(picture.gradient.shape))
+    return bool(abs(longest) > least) and is_upright(longest)
 
 
 def _has_cut_corners(polygon: Candidate) -> bool:
@@ -103,10 +124,10 @@ def _may_be_merged(lines: Candidate) -> bool:
 
 def _is_conclusive(it: Explanation) -> bool:
     verdict, ignored = it.candidate.verdict, it.account.ignored
-    if not it.is_admissible or verdict.name == "lines":
+    if not it.is_admissible or it.is_suspect:
         return False
     if not it.candidate.is_closed and ignored <= {"shadow"}:
-        return it.claim.support > 0.93 and not _may_be_merged(it.candidate)  # one dim line lowers the support
+        return it.claim.support > 0.93  # one dim line lowers the support
     return it.claim.support > 0.97 and (not ignored or (verdict.is_ruled and not ignored & _AMBIGUOUS))
 
 

@@ -26,6 +26,7 @@ class Claim(NamedTuple):
     strength: float  # of its edges
     chroma: float
     support: float  # the share of its path along which the picture has a bold edge
+    is_one_ink: bool  # its edges are about as colourful along all its sides or lines
 
     def has_the_hue_of(self, edges: Edges) -> bool:
         """Say whether there are edges, and they are as colourful as its own."""
@@ -56,11 +57,11 @@ def stake_claim(candidate: Candidate, picture: Picture) -> Claim | None:
     inner, outer = _stroke_bounds(parallel, half, length, candidate) if candidate.is_closed else (-math.inf, 0.0)
     slack = limits.EDGE_SLACK + 0.5
     is_own = (inner - slack <= offsets) & (offsets <= outer + slack)
+    share = picture.share_of(is_own)
     if candidate.overshoots:
         ink = np.zeros_like(inside)
         cv2.fillPoly(ink, [_fixed_point(contour) for contour in candidate.overshoots], 1, shift=4)
         is_own |= sample(grown(ink, 2), edges.points) > 0
-    share = picture.share_of(is_own)
     support = _support(candidate, picture, along[on_path], edges.strength[on_path])
     if share < limits.LEAST_SHARE or support < limits.LEAST_SUPPORT:
         return None
@@ -80,7 +81,15 @@ def stake_claim(candidate: Candidate, picture: Picture) -> Claim | None:
         strength,
         chroma,
         support,
+        _is_one_ink(edges.where(on_path), nearest[on_path]),
     )
+
+
+def _is_one_ink(drawn: Edges, pieces: Ints) -> bool:
+    """Say whether the edges have a like share of chroma along all the longer pieces of a path."""
+    counts = np.bincount(pieces)
+    is_long = counts > counts.max() / 5
+    return bool(np.ptp(np.bincount(pieces, drawn.chroma)[is_long] / counts[is_long]) < 1.5 * limits.SAME_PEN)
 
 
 def _has_an_undrawn_side(candidate: Candidate, picture: Picture, drawn: Edges, half: float) -> bool:

@@ -39,6 +39,9 @@ def kind_of(it: Object, setting: Setting) -> str:
         return "tangled"
     if it.size < limits.SMALL * size or (is_thin and not is_straight and not it.is_smooth):
         return "label"
+    is_behind = is_dim and not is_inside and claim.share > 0.5 and max(setting.picture.rgb.shape) > limits.COARSE
+    if is_behind and (setting.has_backdrop or not it.is_stroke or not it.is_smooth):  # it is no faint pen's line
+        return "horizon" if it.touches_the_border else "texture" if it.is_stroke else "shadow"
     if setting.has_backdrop and not claim.has_the_hue_of(it.edges) and not _joins_corners(it, candidate):
         if is_upright(commonest_direction(it.edges)[0]) or not it.is_smooth:
             return "label"  # a stretch of an axis or a grid, with its numbers

@@ -56,10 +56,10 @@ def _rules_of_the_drawing(remainder: Remainder, setting: Setting) -> str | None:
     rules = picture.edges.where(remainder.on_rules)
     if not setting.has_backdrop or not setting.claim.has_the_hue_of(rules):
         return None
-    if not candidate.is_closed and is_upright(candidate.heading):
+    if not candidate.is_closed and np.mean([is_upright(it) for it in candidate.ends - candidate.starts]) >= 0.5:
         are_ticks = candidate.size < limits.COMB_LENGTH * len(picture.rgb)
         is_bolder = np.log(setting.claim.strength / np.quantile(rules.strength, 0.9)) > limits.SAME_PEN / 2
-        if are_ticks or ("grid" in remainder.kinds and not is_bolder):
+        if are_ticks or candidate.verdict.name == "lines" or ("grid" in remainder.kinds and not is_bolder):
             return "tangled"
     span = (np.array([np.ptp(rules.rows), np.ptp(rules.columns)]) / picture.gradient.shape).min()
     is_a_plot = remainder.is_small.sum() > len(rules.rows) / 10

@@ -219,7 +219,8 @@ def _has_depth(figure: str, corners: Points, edges: np.ndarray, shares: Floats) 
         opposites = corners[_OPPOSITE_FACES] if len(corners) == 8 else np.array([bases])
         widths = np.abs(opposites[..., None] - opposites[..., None, :]).max(axis=(2, 3))
         tapers = (widths.min(axis=1) <= limits.FRUSTUM * widths.max(axis=1)).any()
-        return not tapers and not any(_holds(*pair) for pair in (bases, bases[::-1]))
+        is_flat = np.abs((bases[0] - bases[1]).mean()) < limits.FLAT_PATTERN * widths.max()  # an outline and its shadow
+        return not tapers and not is_flat and not any(_holds(*pair) for pair in (bases, bases[::-1]))
     size, centre = np.abs(corners[:, None] - corners).max(), corners.mean()
     if len(corners) > 4:
         return not _holds(corners[:-1], corners[-1:]) or bool(abs(corners[-1] - centre) > limits.APEX_OFFSET * size)

@@ -152,7 +152,9 @@ def read_loop(loop: Loop, size: float, stroke: float, ink: Ink, tolerances: Tole
 
 
 def _is_a_sketch(marked: Fit | None, loop: Loop, pixel: float, tolerances: Tolerances) -> bool:
-    """Say whether a fit to the straight stretches has a shallow corner that is better taken for a bow in a side."""
+    """Say whether a fit to the straight stretches has a hand's many sides, or a shallow corner that is a bow."""
+    if marked is not None and len(marked.sides) >= limits.CAREFUL_SIDES:
+        return fit_careful(loop.curve, loop.length, pixel, tolerances) is not None
     if marked is None or np.abs(marked.sides[:, TURN]).min() >= 2 * math.radians(tolerances.corner):
         return False
     sketch = fit_freehand(loop.curve, pixel, tolerances)

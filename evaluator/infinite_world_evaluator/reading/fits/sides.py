@@ -120,11 +120,14 @@ def _fit_ruled(points: Floats, sums: Floats, spacing: float, pixel: float, strok
             best, least = count, score
     if not best or rows[best][runs.CURVATURE] > limits.RULED_CURVATURE:
         return None
-    starts = table[best, :best]
+    starts, residual, curvature = table[best, :best], rows[best][runs.RESIDUAL], rows[best][runs.CURVATURE]
+    wavers = residual > limits.WAVERING * pixel and curvature > limits.DECISIVE / 3 and best < limits.CAREFUL_SIDES
+    if wavers and rows[best][runs.LEAST_TURN] < math.pi / best:  # a hand's bow, which `freehand` knows better
+        return None
     sides = runs.fit_sides(points, sums, starts, 0.1)
     if min(runs.sharpness(points, starts, sides).tolist()) < limits.RULED_SHARPNESS:
         return None
-    return Fit(sides, rows[best][runs.RESIDUAL], rows[best][runs.CURVATURE], True)
+    return Fit(sides, residual, curvature, not wavers)
 
 
 def fit_harmonic(whole: Floats, points: Floats, sums: Floats, pixel: float, fewest: int, lead: float) -> Fit | None:
