@@ -83,7 +83,7 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
         return _without_explanation(bare, found)
     candidate, claim, account = found[0][:3]
     verdict = candidate.verdict
-    if _is_the_bare_reading_better(bare, found[0]):
+    if _is_the_bare_reading_better(bare, found[0], is_tiny):
         return bare.reading
     color, background = find_color(candidate, claim, picture)
     sizes = {"size": candidate.size * scale, "stroke": max(claim.outer - claim.inner, 0) * scale}
@@ -94,17 +94,20 @@ def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
     if verdict.vertices is None:
         return reading
     vertices = _points(frame.to_image(verdict.vertices + 0.5) * scale)
-    doubt = doubt_of_choice(found, picture)
+    doubt = doubt_of_choice(found, picture, color)
     return replace(reading, figure=verdict.name, count=verdict.count, exception=None, vertices=vertices, doubt=doubt)
 
 
-def _is_the_bare_reading_better(bare: Bare, best: Explanation) -> bool:
+def _is_the_bare_reading_better(bare: Bare, best: Explanation, is_tiny: bool) -> bool:
     """Say whether an explanation takes debris for decoration, or is only a rougher look at the same ink."""
     candidate, claim, account = best[:3]
     is_most_of_the_ink = candidate.is_closed and claim.share > 0.5
     is_most_of_the_ink |= bool(bare.reading.exception) and claim.share > 1 - limits.STRAY_INK
     is_exact = candidate.verdict.is_ruled and claim.support >= limits.FIRM_SUPPORT
-    if bare.is_coarse and not (is_exact and (is_most_of_the_ink or account.ignored <= _BACKDROPS)):
+    is_clear = is_exact and (is_most_of_the_ink or account.ignored <= _BACKDROPS)
+    # A glow or a grain makes the ink of a large picture look coarse, though its edges are sharp.
+    is_clear |= not (is_tiny or bare.is_whole) and claim.share > limits.LEAST_SUPPORT and bool(account.ignored)
+    if bare.is_coarse and not is_clear:
         return True
     if bare.is_one_mark and bare.reading.exception == "tangled" and account.ignored == {"symbol"}:
         sizes = bare.reading.measurements  # thin strokes that branch from the outline are a wireframe's edges

@@ -45,13 +45,16 @@ def is_near_the_border(candidate: Candidate, picture: Picture, share: float) -> 
     return bool((spans >= share * np.array(picture.gradient.shape)).all())
 
 
-def may_be_a_backdrop(candidate: Candidate, picture: Picture) -> bool:
-    """Say whether an outline could be a card or a frame, or a floor or a band of shade that fills a corner."""
+def may_be_a_card(candidate: Candidate, picture: Picture) -> bool:
+    """Say whether an outline is an upright rectangle near the picture's border, as a card or a frame is."""
+    return is_upright_rectangle(candidate) and is_near_the_border(candidate, picture, limits.FRAME_SPAN)
+
+
+def fills_a_corner(candidate: Candidate, picture: Picture) -> bool:
+    """Say whether an outline runs into a corner of the picture, as that of a floor or a band of shade does."""
     height, width = picture.gradient.shape
     corners = np.array([0, width, 1j * height, width + 1j * height])
-    fills_a_corner = np.abs(candidate.starts[:, None] - corners).min() < 2 * limits.EDGE_SLACK
-    is_a_card = is_upright_rectangle(candidate) and is_near_the_border(candidate, picture, limits.FRAME_SPAN)
-    return bool(fills_a_corner or is_a_card)
+    return bool(np.abs(candidate.starts[:, None] - corners).min() < 2 * limits.EDGE_SLACK)
 
 
 def _transposed(mask: Bytes) -> Bytes:

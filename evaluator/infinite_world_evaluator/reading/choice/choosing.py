@@ -4,7 +4,7 @@ A candidate is *admissible* if the picture has an edge along most of it, and all
 the best has the highest merit:
 
     merit = the share of the picture's edges that it and its shadow have + its support - a cost for each side
-            + a bonus if it is ruled - a cost if it is of a kind that decoration easily fakes
+            + a bonus if it is ruled - how far its corners overhang - a cost if it is of a kind that decoration easily fakes
 
 The search ends early at a candidate that leaves nothing to another explanation.
 """
@@ -21,7 +21,7 @@ from ..pixels.edges import Picture, is_upright
 from ..pixels.layers import find_layers
 from ..tolerances import Tolerances
 from .accounting import Account, account_for
-from .backdrops import may_be_a_backdrop
+from .backdrops import fills_a_corner, may_be_a_card
 from .candidates import Candidate, propose
 from .claims import Claim, stake_claim
 from .diagonals import find_diagonal
@@ -85,6 +85,7 @@ def _merit(candidate: Candidate, claim: Claim) -> float:
     if candidate.is_closed:
         cost += limits.SIDE_COST * min(verdict.count or 7, 10) * (1 + _has_cut_corners(candidate))
         cost += limits.CLOSE_RIVAL * (verdict.vertices is not None and has_stubs(verdict))
+        cost += _overhang(candidate)
     return claim.share + claim.support - cost + limits.RULED_BONUS * verdict.is_ruled
 
 
@@ -98,7 +99,8 @@ def _is_suspect(candidate: Candidate, claim: Claim, picture: Picture) -> bool:
         return not is_a_set or _has_an_axis(candidate, picture) or _may_be_merged(candidate)
     if verdict.name == "star":
         return not verdict.is_ruled  # dots on a polygon's corners make one
-    return claim.share < limits.FIRM_SUPPORT and may_be_a_backdrop(candidate, picture)
+    may_be_behind = may_be_a_card(candidate, picture) or fills_a_corner(candidate, picture)
+    return may_be_behind and claim.share < limits.FIRM_SUPPORT
 
 
 def _has_an_axis(lines: Candidate, picture: Picture) -> bool:
@@ -107,6 +109,14 @@ def _has_an_axis(lines: Candidate, picture: Picture) -> bool:
     longest = complex(pieces[np.abs(pieces).argmax()])
     least = max(limits.LONGER * np.median(np.abs(pieces)), 1.5 * limits.RULE_LENGTH * min(picture.gradient.shape))
     return bool(abs(longest) > least) and is_upright(longest)
+
+
+def _overhang(polygon: Candidate) -> float:
+    """Return how far a sketch's fitted corners lie off its outline, as a share of its size. A missed side does that."""
+    if polygon.verdict.vertices is None or polygon.verdict.is_ruled:
+        return 0.0
+    distances = np.abs(polygon.corners[:, None] - polygon.starts).min(axis=1)
+    return max(0.0, float(distances.max()) / polygon.size - limits.PEN_SHARE)
 
 
 def _has_cut_corners(polygon: Candidate) -> bool:
@@ -128,6 +138,8 @@ def _is_conclusive(it: Explanation) -> bool:
         return False
     if not it.candidate.is_closed and ignored <= {"shadow"}:
         return it.claim.support > 0.93  # one dim line lowers the support
+    if not verdict.is_ruled and it.candidate.widths.max() > 2 * limits.PEN_SHARE * it.candidate.size:
+        return False  # it may be the glow round a finer outline
     return it.claim.support > 0.97 and (not ignored or (verdict.is_ruled and not ignored & _AMBIGUOUS))
 
 

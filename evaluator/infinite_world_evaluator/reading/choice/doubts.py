@@ -7,6 +7,7 @@ import numpy as np
 from .. import tolerances as limits
 from ..fits.verdict import Verdict
 from ..pixels.edges import Picture
+from ..record import MIXED
 from ..tolerances import Tolerances
 from .claims import Claim
 
@@ -44,7 +45,7 @@ def _leaves_its_own_ink(claim: Claim, picture: Picture) -> bool:
     return claim.chroma > limits.SAME_PEN and bool((is_alike & is_beside).sum() > (is_alike & claim.is_own).sum() / 2)
 
 
-def doubt_of_choice(found: "list[Explanation]", picture: Picture) -> str | None:
+def doubt_of_choice(found: "list[Explanation]", picture: Picture, color: str) -> str | None:
     """Return a doubt if the best explanation has a close rival with another count, or is weak itself."""
     best, *rivals = found
     verdict = best.candidate.verdict
@@ -57,7 +58,7 @@ def doubt_of_choice(found: "list[Explanation]", picture: Picture) -> str | None:
         return "part of the figure is faint or hidden"
     if best.claim.share < limits.FIRM_SHARE and not best.account.ignored & {"axes", "grid", "texture"}:
         return "most of the ink was set aside"
-    if best.is_suspect and best.account.ignored:
+    if (best.is_suspect or color == MIXED) and best.account.ignored:
         return "some of the figure may be decoration"
     if _leaves_its_own_ink(best.claim, picture):
         return "much ink of the figure's own colour was set aside"

@@ -33,6 +33,7 @@ def kind_of(it: Object, setting: Setting) -> str:
     if is_on_fill and not it.is_stroke and (is_dim or _is_a_tint(it, claim, setting.picture)):
         return "shading"
     is_a_shape = it.size > limits.SMALLEST_SHAPE * size / 2**0.5 and it.is_a_shape
+    is_a_shape = is_a_shape and (not is_on_fill or it.closure > 0.97)  # a bold digit on a sign is nearly closed too
     if is_a_shape and not any(each.is_beside(it) and not each.is_a_shape for each in setting.objects if is_inside):
         return "label" if is_dim and not is_inside and _is_a_legend(it, setting) else "multiple"
     if candidate.is_closed and _closes_a_second_face(it, claim, is_inside) and not (is_inside and setting.is_labelled):

@@ -59,15 +59,20 @@ class Object:
 
         return bool(np.median(step(limits.PEN_SHARE * self.figure_size + 4) / (step(1.5) + 1)) < 0.5)
 
-    @functools.cached_property
+    @property
     def is_a_shape(self) -> bool:
         """Whether its edges run nearly all round a plump convex hull, as those of a polygon or a circle do."""
+        return self.closure > 0.85
+
+    @functools.cached_property
+    def closure(self) -> float:
+        """The share of its convex hull that its edges run along, or 0 if the hull is slender."""
         perimeter = cv2.arcLength(self.hull, True)
         if cv2.contourArea(self.hull) < limits.COMPACT * perimeter**2 or self.breadth < 0.45 * self.size:
-            return False
+            return 0.0
         rim = np.zeros(self.picture.gradient.shape, np.uint8)
         cv2.polylines(rim, [self.hull], True, 1)
-        return bool(self.picture.raster(self.edges, 1)[rim > 0].mean() > 0.85)
+        return float(self.picture.raster(self.edges, 1)[rim > 0].mean())
 
     @functools.cached_property
     def is_smooth(self) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from ...support.jit import Flags
 from .. import tolerances as limits
 from ..pixels.edges import Edges, is_upright, sample
-from .backdrops import is_near_the_border, is_upright_rectangle
+from .backdrops import fills_a_corner, is_near_the_border, is_upright_rectangle
 from .candidates import Candidate
 from .claims import Claim
 from .kinds import Setting
@@ -37,6 +37,8 @@ def veto(remainder: Remainder, setting: Setting) -> str | None:
         return exception
     is_bold = remainder.is_rest & (edges.strength > claim.strength / 2)
     if candidate.is_closed:
+        if claim.share < limits.FIRM_SHARE and fills_a_corner(candidate, setting.picture):
+            return "multiple"  # it is the ground behind the drawing
         if _crossed_corners(candidate, claim, edges.where(is_bold)) > 1:
             return "tangled"
         if _is_a_silhouette(candidate, claim, edges.where(is_bold & (claim.offsets < 0))):
