@@ -1,4 +1,4 @@
-"""Figures as image generators draw them: made of some material, lit, slightly warped, and often reduced to a thumbnail."""
+"""Figures as image generators draw them: of some material, lit, slightly warped, and often reduced to a thumbnail."""
 
 import io
 from collections.abc import Callable
@@ -66,7 +66,9 @@ def plate(design: Design) -> None:
     rng, canvas, body = design.style.rng, design.canvas, design.body()
     decorations.texture(design)
     heading = np.exp(1j * rng.uniform(0.3, 2.8))
-    canvas.paint(blurred(_swept(body, rng.uniform(10, 45) * heading), rng.uniform(4, 14)), BLACK, rng.uniform(0.15, 0.4))
+    canvas.paint(
+        blurred(_swept(body, rng.uniform(10, 45) * heading), rng.uniform(4, 14)), BLACK, rng.uniform(0.15, 0.4)
+    )
     canvas.paint(blurred(body, 3), BLACK, 0.4)
     depth = rng.uniform(0, 12 if design.style.filled else design.style.pen / 2)
     canvas.paint(_swept(body, depth * heading), blend(design.style.ink, BLACK, rng.uniform(0.25, 0.5)))
@@ -77,7 +79,9 @@ def room(design: Design) -> None:
     """Stand a thick object on a floor that may mirror it, before a tinted wall that is lit from one side."""
     rng, canvas, style, body = design.style.rng, design.canvas, design.style, design.body()
     foot = float(np.flatnonzero(body.any(axis=1))[-1])
-    wall, floor = (blend(style.scene.ground, rng.uniform(60, 200) + rng.normal(0, 18, 3), share) for share in (0.3, 0.45))
+    wall, floor = (
+        blend(style.scene.ground, rng.uniform(60, 200) + rng.normal(0, 18, 3), share) for share in (0.3, 0.45)
+    )
     is_floor = blurred((canvas.y > foot - rng.uniform(10, 120)).astype(np.float32), rng.uniform(0.7, 10))
     canvas.paint(np.ones_like(body), wall)
     canvas.paint(is_floor, floor + rng.uniform(0, 7) * _noise(rng, 30, 1.5)[:, :, None])
@@ -135,4 +139,6 @@ def _swept(body: Mask, offset: complex) -> Mask:
     return np.asarray(np.maximum.reduce([shifted(body, share * offset) for share in np.linspace(0, 1, 12)]))
 
 
-MATERIALS: dict[str, Callable[[Design], None]] = {each.__name__: each for each in (diagram, chalk, neon, plate, room, grained)}
+MATERIALS: dict[str, Callable[[Design], None]] = {
+    each.__name__: each for each in (diagram, chalk, neon, plate, room, grained)
+}

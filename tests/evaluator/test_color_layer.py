@@ -63,3 +63,12 @@ def test_decoration_is_named(add, kind):
 )
 def test_other_ink_is_never_set_aside(add, other):
     assert read_with(add, other) is None
+
+
+@pytest.mark.parametrize(("pen", "background"), [(2, "white"), (5, "white"), (5, "#f5f0dc")])
+def test_a_grey_outline_belongs_to_its_fill(pen, background):
+    image = Image.new("RGB", (1024, 1024), background)
+    ImageDraw.Draw(image).regular_polygon((512, 512, 400), 5, 10, "#e67e22", "#3c3c3c", 4 * pen)
+    rgb = np.array(image.reduce(4))
+    reading = read_color_layer(rgb, find_background(rgb), Tolerances())
+    assert (str(reading), reading.ignored) == ("orange regular polygon with 5 sides", ())

@@ -128,3 +128,36 @@ def test_a_bare_figure_has_nothing_set_aside_and_no_doubt():
 @pytest.mark.parametrize("color", ["red", "blue"])
 def test_lines_of_two_colours_match_neither(color):
     assert score([FOLDER / "two_of_five_red.svg"], [f"five {color} parallel lines"]).zsi == 50
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(("decorated", "glows", 12, 54), id="the gaps between glowing lines are no lines"),
+        pytest.param(("decorated", "grids", 11, 8), id="the longest line is no axis"),
+        pytest.param(("decorated", "textured backgrounds", 12, 21), id="the floor is no polygon"),
+        pytest.param(("decorated", "shadows", 12, 50), id="an outline and its shadow are no prism"),
+        pytest.param(("decorated", "labels and marks", 12, 20), id="angle marks are no sides"),
+        pytest.param(("materials", "room", 7, 47), id="a cast shadow is no second figure"),
+        pytest.param(("materials", "neon", 13, 35), id="a glow does not make a picture coarse"),
+        pytest.param(("harder", "careful freehand, 12-30, jagged", 12, 9), id="a sketch's short side is no mark"),
+        pytest.param(("gaming", "empty axes", 12, 34), id="two axes are no lines"),
+    ],
+)
+def test_decoration_and_figure_are_not_confused(case):
+    drawn = make_case(*case)
+    assert is_right(case[0], drawn, read(drawn.image))
+
+
+def test_a_bold_digit_on_a_fill_is_a_symbol():
+    five = "M235 135H168V198H215Q238 198 238 230Q238 265 210 265H165"
+    digit = f'<path d="{five}" fill="none" stroke="white" stroke-width="30"/>'
+    reading = read(picture(PENTAGON.replace('fill="none"', 'fill="red"'), digit))
+    assert (str(reading), reading.ignored) == ("red regular polygon with 5 sides", ("symbol",))
+
+
+def test_a_shallow_corner_among_decoration_is_doubted():
+    frame = '<rect x="8" y="8" width="384" height="384" fill="none" stroke="gray" stroke-width="3"/>'
+    outline = '<path d="M90 90H310V300L200 315L90 300Z" fill="none" stroke="black" stroke-width="4"/>'
+    reading = read(picture(frame, outline))
+    assert reading.count == 5 and "shallow" in reading.doubt

@@ -30,6 +30,9 @@ def sizes(monkeypatch):
         pytest.param(TRIANGLE.replace('width="3"', 'width="0.1"'), [384, 1024], id="faint"),
         pytest.param(TRIANGLE.replace("0 0 200 200", "0 0 2000 2000"), [384, 1024], id="small"),
         pytest.param(svg_of("regular_polygon", 50, "red"), [384, 1024], id="short sides"),
+        pytest.param(
+            svg_of("parallel_lines", 13, "red").replace("0 0 200 200", "0 0 300 300"), [384, 1024], id="many lines"
+        ),
         pytest.param(TRIANGLE.replace("0 0 200 200", "0 0 200 2"), [384, 1024], id="a strip"),
     ],
 )

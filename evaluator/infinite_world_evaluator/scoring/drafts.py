@@ -17,7 +17,8 @@ from ..support.jit import Bytes
 DRAFT_SIZE = 384  # pixels along the longer side, which makes a seventh of the full size's pixels
 LEAST_SIZE = 128  # pixels across the figure
 LEAST_SIDE = 16  # pixels; a shorter side may be a notch or a blunt corner
-MOST_RESIDUAL = 0.08  # pixels from straight sides; ruled edges leave less, so there is some detail that was not fitted
+MOST_COUNT = 12  # among more lines, close neighbours may have merged
+MOST_RESIDUAL = 0.1  # pixels from straight sides; ruled edges leave less, so there is some detail that was not fitted
 LEAST_CONTRAST = 64  # levels; a stroke that is thinner than a pixel is faint, and its colour is diluted
 CLOSE_CALL = 0.2  # share of a tolerance, within which a measurement could fall on either side of it
 REACH = 12  # pixels from the figure's paths, within which an edge is that of its own stroke
@@ -39,6 +40,7 @@ def _is_clear(reading: Reading) -> bool:
     found = reading.measurements
     return (
         bool(reading.figure and found.get("ruled") and not reading.ignored and not reading.doubt)
+        and (reading.count or 0) <= MOST_COUNT
         and found["size"] >= LEAST_SIZE
         and found.get("residual", 0) <= MOST_RESIDUAL
         and found["contrast"] >= LEAST_CONTRAST

@@ -4,7 +4,8 @@ A candidate is *admissible* if the picture has an edge along most of it, and all
 the best has the highest merit:
 
     merit = the share of the picture's edges that it and its shadow have + its support - a cost for each side
-            + a bonus if it is ruled - how far its corners overhang - a cost if it is of a kind that decoration easily fakes
+            + a bonus if it is ruled - how far its corners overhang its outline
+            - a cost if it is of a kind that decoration easily fakes
 
 The search ends early at a candidate that leaves nothing to another explanation.
 """
@@ -90,7 +91,7 @@ def _merit(candidate: Candidate, claim: Claim) -> float:
 
 
 def _is_suspect(candidate: Candidate, claim: Claim, picture: Picture) -> bool:
-    """Say whether a candidate is of a kind that decoration easily fakes, alone or together with a part of the figure."""
+    """Say whether a candidate is of a kind that decoration easily fakes, alone or with a part of the figure."""
     verdict = candidate.verdict
     if not claim.is_one_ink:
         return True
