@@ -121,8 +121,8 @@ def _picture(style: Style, material: str) -> Any:
     design = Design(style, canvas, style.ink, is_rounded=style.scene.join == "round")
     MATERIALS[material](design)
     warp = rng.uniform(0, 2)
-    places = [(axis + warp * _noise(rng, 40)).astype(np.float32) for axis in (canvas.x, canvas.y)]
-    image = Image.fromarray(cv2.remap(design.finish(), *places, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT))
+    x, y = ((axis + warp * _noise(rng, 40)).astype(np.float32) for axis in (canvas.x, canvas.y))
+    image = Image.fromarray(cv2.remap(design.finish(), x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT))
     side = pick(rng, (112, 160, 224, 320, SIZE))
     image.resize((side, side), Image.Resampling.LANCZOS).save(jpeg := io.BytesIO(), "JPEG", quality=pick(rng, (75, 95)))
     return jpeg.getvalue()

@@ -74,9 +74,9 @@ def _shadow(levels: Bytes, is_grey: Flags, is_body: Flags, size: float) -> Flags
     is_clear, half = grown(is_body.view(np.uint8), 1) == 0, float(np.quantile(levels[is_grey], 0.9)) / 2
     # A shift gains where the copy falls on grey ink, and loses where it falls on the bare background.
     gains = np.pad(is_clear * (levels - np.float32(half)), reach)
-    x, y, across, down = cv2.boundingRect(is_body.view(np.uint8))
-    body = is_body[y : y + down, x : x + across].astype(np.float32)
-    scores = cv2.matchTemplate(gains[y : y + down + 2 * reach, x : x + across + 2 * reach], body, cv2.TM_CCORR).round()
+    x, y, columns, rows = cv2.boundingRect(is_body.view(np.uint8))
+    body = is_body[y : y + rows, x : x + columns].astype(np.float32)
+    scores = cv2.matchTemplate(gains[y : y + rows + 2 * reach, x : x + columns + 2 * reach], body, cv2.TM_CCORR).round()
     down, across = np.unravel_index(scores.argmax(), scores.shape)
     is_copy = np.pad(is_body, reach)[2 * reach - down :, 2 * reach - across :][:height, :width]
     if (is_copy & is_clear & (levels > half)).sum() <= limits.WHOLE_COPY * (is_copy & is_clear).sum():

@@ -31,4 +31,4 @@ def kernel(function: F) -> F:
 
 def subroutine(function: F) -> F:
     """Mark a function that only kernels call. It is compiled as a part of them, which is quicker than on its own."""
-    return cast(F, register_jitable(error_model="numpy")(function))  # type: ignore[no-untyped-call]
+    return register_jitable(error_model="numpy")(function)
