@@ -22,6 +22,7 @@ MARKS = {"clean": 0.995, "degraded": 0.98, "many": 0.99, "harder": 0.9, "imposto
 MARKS |= {"decorated": 0.95, "look-alike": 0.95, "gaming": 1, "groups": 0.97, "solids": 0.95, "no group or solid": 0.97}
 CASES = {"clean": 24, "degraded": 50, "many": 8, "harder": 25, "impostor": 20, "near miss": 25}
 CASES |= {"decorated": 5, "look-alike": 4, "gaming": 5, "groups": 5, "solids": 4, "no group or solid": 2}
+MARKS["materials"], CASES["materials"] = 0.9, 10
 
 
 def cases_of(group, each):
