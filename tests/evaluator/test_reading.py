@@ -20,9 +20,10 @@ from infinite_world_evaluator.support.jit import kernel
 SEED = 7
 MARKS = {"clean": 0.995, "degraded": 0.98, "many": 0.99, "harder": 0.9, "impostor": 0.99, "near miss": 1}
 MARKS |= {"decorated": 0.95, "look-alike": 0.95, "gaming": 1, "groups": 0.97, "solids": 0.95, "no group or solid": 0.97}
+MARKS |= {"materials": 0.9}
 CASES = {"clean": 24, "degraded": 50, "many": 8, "harder": 25, "impostor": 20, "near miss": 25}
 CASES |= {"decorated": 5, "look-alike": 4, "gaming": 5, "groups": 5, "solids": 4, "no group or solid": 2}
-MARKS["materials"], CASES["materials"] = 0.9, 10
+CASES |= {"materials": 10}
 
 
 def cases_of(group, each):
@@ -57,8 +58,8 @@ def test_other_peoples_images(name, mark):
 
 def test_samples_of_the_gans():
     tuning, held_back = map(list, map(samples, SETS))
-    dull_corners, short_side, mottled = [121, 122, 148, 149, 197], [57], [182]
-    assert all(tuning[index].agrees for index in dull_corners + short_side + mottled)
+    dull_corners, short_side, mottled, dim_tip = [121, 122, 148, 149, 197], [57], [182], [195]
+    assert all(tuning[index].agrees for index in dull_corners + short_side + mottled + dim_tip)
     assert sum(it.agrees for it in tuning if it.shows == "clear") >= 45
     assert sum(it.agrees for it in held_back if it.shows == "clear") >= 23
     assert not any(it.has_full_marks for it in tuning + held_back if it.shows == "none")

@@ -115,7 +115,9 @@ def _is_the_bare_reading_better(bare: Bare, best: Explanation, is_tiny: bool) ->
     if not candidate.is_closed and _loses_lines(bare, count := candidate.verdict.count):
         # A dim line between close neighbours has hardly any edge of its own, and one line is no shadow of several.
         return not account.ignored or (account.ignored == {"shadow"} and bare.reading.count == (count or 0) + 1)
-    if account.ignored or candidate.drawn < 1:
+    # A label stands apart from the figure. Where all the ink is one whole figure, it is only a piece of the stroke.
+    ignored = account.ignored - {"label"} if bare.is_one_mark and bare.is_whole else account.ignored
+    if ignored or candidate.drawn < 1:
         return False
     return bare.is_one_ink if bare.reading.exception else bare.is_coarse and bare.is_whole and candidate.is_closed
 
