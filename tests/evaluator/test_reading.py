@@ -18,12 +18,22 @@ from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.support.jit import kernel
 
 SEED = 7
-MARKS = {"clean": 0.995, "degraded": 0.98, "many": 0.99, "harder": 0.9, "impostor": 0.99, "near miss": 1}
-MARKS |= {"decorated": 0.95, "look-alike": 0.95, "gaming": 1, "groups": 0.97, "solids": 0.95, "no group or solid": 0.97}
-MARKS |= {"materials": 0.9}
-CASES = {"clean": 24, "degraded": 50, "many": 8, "harder": 25, "impostor": 20, "near miss": 25}
-CASES |= {"decorated": 5, "look-alike": 4, "gaming": 5, "groups": 5, "solids": 4, "no group or solid": 2}
-CASES |= {"materials": 10}
+# For each group of the exam: the cases of each condition, and the share of them that must be right.
+SLICES = {
+    "clean": (24, 0.995),
+    "degraded": (50, 0.98),
+    "many": (8, 0.99),
+    "harder": (25, 0.9),
+    "impostor": (20, 0.99),
+    "near miss": (25, 1),
+    "decorated": (5, 0.95),
+    "look-alike": (4, 0.95),
+    "gaming": (5, 1),
+    "groups": (5, 0.97),
+    "solids": (4, 0.95),
+    "no group or solid": (2, 0.97),
+    "materials": (10, 0.9),
+}
 
 
 def cases_of(group, each):
@@ -38,9 +48,10 @@ def images():
 
 @pytest.mark.parametrize("group", GROUPS)
 def test_the_exam(group):
-    cases = cases_of(group, CASES[group])
+    each, mark = SLICES[group]
+    cases = cases_of(group, each)
     readings = [read(case.image) for case in cases]
-    assert np.mean([is_right(group, *pair) for pair in zip(cases, readings, strict=True)]) >= MARKS[group]
+    assert np.mean([is_right(group, *pair) for pair in zip(cases, readings, strict=True)]) >= mark
     if group == "impostor":
         assert np.mean([it.exception in case.exceptions for case, it in zip(cases, readings, strict=True)]) >= 0.95
 
