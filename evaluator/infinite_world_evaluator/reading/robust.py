@@ -11,13 +11,14 @@ import numpy as np
 from ..support.jit import Bytes, Floats
 from . import tolerances as limits
 from .assembling import read_compound
-from .bare import Bare, read_bare
+from .bare import Bare
 from .choice.choosing import Explanation, explain
 from .choice.coloring import find_color
 from .choice.doubts import doubt_of_choice
 from .color_layer import read_color_layer
+from .cropping import find_view
 from .fits.lines import are_dashes
-from .pixels.background import find_background
+from .pixels.background import Background
 from .pixels.edges import find_edges
 from .pixels.orientation import standard_frame
 from .record import Point, Reading
@@ -28,8 +29,12 @@ _BACKDROPS = {"axes", "frame", "grid", "horizon", "shadow", "texture"}
 
 def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
     """Read the figure in RGB pixels."""
-    background = find_background(rgb)
-    bare = read_bare(rgb, background, tolerances)
+    view = find_view(rgb, tolerances)
+    return view.in_the_original(_read_against(view.rgb, view.background, view.bare, tolerances))
+
+
+def _read_against(rgb: Bytes, background: Background, bare: Bare, tolerances: Tolerances) -> Reading:
+    """Read pixels whose background is known, by the cheapest means that settles them."""
     if bare.reading.exception == "blank" or (bare.is_one_ink and bare.is_whole):
         return bare.reading
     if bare.reading.exception and _is_static(rgb):

@@ -55,6 +55,7 @@ class Tolerances:
 
 # Background and ink
 FLAT_BORDER = 0.7  # share of the border in one colour that makes the background flat; lines may cross the rest
+PLAIN_GROUND = 2 / 3  # share of a striped picture from which a colour is the background, whatever its hue
 BACKGROUND_SAMPLES = 64  # per axis; ample for six coefficients
 BACKGROUND_SPREAD = 5.0  # levels from the fitted background within which a sample is background, noise aside
 LEAST_CONTRAST = 6  # levels; fainter marks are invisible on a screen

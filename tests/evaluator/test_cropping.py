@@ -1,0 +1,84 @@
+"""A figure that lies along the picture's border is not taken for the background."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+from infinite_world import read, reward
+
+PAIRS = [("red", "white"), ("black", "white"), ("white", "black"), ("yellow", "black"), ("white", "blue")]
+
+
+def stripes(count, ink, ground, width, pitch=40, length=260):
+    image = Image.new("RGB", (length, (count - 1) * pitch + width), ground)
+    for top in range(0, image.height, pitch):
+        image.paste(ink, (0, top, length, top + width))
+    return image
+
+
+def bordered(inside, border, width):
+    return ImageOps.expand(Image.new("RGB", (200 - 2 * width,) * 2, inside), width, border)
+
+
+@pytest.mark.parametrize(("ink", "ground"), PAIRS)
+@pytest.mark.parametrize("count", range(3, 10))
+def test_lines_with_no_margin(count, ink, ground):
+    rng = np.random.default_rng(count)
+    image = stripes(count, ink, ground, int(rng.integers(2, 9)), length=int(rng.integers(150, 400)))
+    reading = read(image.rotate(90 * count, expand=True))
+    assert (str(reading), reading.background, reading.doubt) == (f"{count} {ink} parallel lines", ground, None)
+
+
+def test_lines_with_no_margin_in_a_jpeg():
+    stripes(5, "blue", "white", 6).save(saved := io.BytesIO(), "JPEG", quality=85)
+    assert str(read(saved.getvalue())) == "5 blue parallel lines"
+
+
+def test_the_vertices_are_in_the_picture_that_was_given():
+    middles = sorted(path.mean(axis=0).tolist() for path in read(stripes(4, "red", "white", 6)).paths())
+    assert np.allclose(sorted(middles, key=lambda point: point[1]), [(130, 3 + 40 * it) for it in range(4)], atol=1)
+
+
+@pytest.mark.parametrize("width", [16, 20, 24])
+def test_lines_as_wide_as_their_gaps_are_doubted(width):
+    reading = read(stripes(5, "red", "white", width))
+    assert (str(reading), reading.doubt) == ("5 red parallel lines", "the gaps between the lines may be the lines")
+
+
+def test_gaps_earn_no_full_reward():
+    lines = "".join(f'<path d="M0 {y}H200" stroke="black" stroke-width="8"/>' for y in range(0, 201, 40))
+    svg = f'<svg viewBox="0 0 200 200">{lines}</svg>'
+    right, gaps = reward([svg, svg], ["six parallel lines", "five parallel lines"])
+    assert right == 1 > gaps
+
+
+@pytest.mark.parametrize(("ink", "ground"), PAIRS)
+def test_lines_that_run_off_the_picture_keep_their_margins(ink, ground):
+    reading = read(ImageOps.expand(stripes(4, ink, ground, 5), (0, 20), ground))
+    assert (str(reading), reading.doubt) == (f"4 {ink} parallel lines", None)
+
+
+@pytest.mark.parametrize(
+    ("inside", "border", "width", "color", "is_doubted"),
+    [
+        ("white", "red", 3, "red", True),
+        ("white", "black", 3, "black", True),
+        ("black", "yellow", 3, "yellow", True),
+        ("black", "white", 3, "black", True),
+        ("white", "blue", 12, "blue", True),
+        ("white", "blue", 30, "white", False),
+        ("red", "white", 3, "red", False),
+        ("red", "black", 3, "red", False),
+    ],
+)
+def test_a_border_round_a_square(inside, border, width, color, is_doubted):
+    reading = read(bordered(inside, border, width))
+    assert (str(reading), bool(reading.doubt)) == (f"{color} regular polygon with 4 sides", is_doubted)
+
+
+def test_a_border_round_another_figure_is_not_the_figure():
+    image = bordered("white", "black", 2)
+    ImageDraw.Draw(image).regular_polygon((100, 100, 60), 5, outline="red", width=3)
+    assert str(read(image)) == "red regular polygon with 5 sides"
