@@ -82,3 +82,27 @@ def test_a_border_round_another_figure_is_not_the_figure():
     image = bordered("white", "black", 2)
     ImageDraw.Draw(image).regular_polygon((100, 100, 60), 5, outline="red", width=3)
     assert str(read(image)) == "red regular polygon with 5 sides"
+
+
+@pytest.mark.parametrize("frame", ["black", "#888", "blue"])
+@pytest.mark.parametrize(("ink", "reach"), [("green", 0), ("black", 0), ("black", 40)])
+@pytest.mark.parametrize("count", [3, 6, 8])
+def test_lines_in_a_frame_on_the_very_edge(count, ink, reach, frame):
+    image = ImageOps.expand(ImageOps.expand(stripes(count, ink, "white", 3), (reach, 40), "white"), 2, frame)
+    reading = read(image)
+    assert (str(reading), reading.ignored) == (f"{count} {ink} parallel lines", ("frame",))
+    assert bool(reading.doubt) == (ink == frame and not reach)  # such a ladder is also white bars with a thin margin
+    assert min(y for _, y in reading.vertices) == pytest.approx(43.5, abs=1)
+
+
+@pytest.mark.parametrize(("ink", "ground", "width"), [*((*it, 3) for it in PAIRS), ("red", "white", 30)])
+def test_a_thin_margin_round_lines_is_no_frame(ink, ground, width):
+    reading = read(ImageOps.expand(stripes(4, ink, ground, width, length=600), 2, ground))
+    assert (str(reading), reading.ignored) == (f"4 {ink} parallel lines", ())
+
+
+@pytest.mark.parametrize(("count", "width"), [(4, 4), (6, 1)])
+def test_lines_that_are_painted_over_the_frame(count, width):
+    lines = "".join(f'<path d="M0 {50 + 40 * it}H300" stroke="green" stroke-width="{width}"/>' for it in range(count))
+    frame = '<rect width="300" height="300" fill="none" stroke="#888" stroke-width="2"/>'
+    assert str(read(f'<svg viewBox="0 0 300 300">{frame}{lines}</svg>')) == f"{count} green parallel lines"
