@@ -10,14 +10,16 @@ from typing import Any, ClassVar
 
 import datasets
 
+from infinite_world_evaluator.language.targets import Target
 from infinite_world_evaluator.reading.methods import read
 from infinite_world_evaluator.reading.record import Reading
 from infinite_world_evaluator.reading.tolerances import Tolerances
 from infinite_world_evaluator.scoring.answer_grading import AnswerGrade, grade_answer
+from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.scoring.metric import Result, reward, score
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_generator.drawing.rows import DATASET_VERSION, make_row
-from infinite_world_generator.storage.building import build
+from infinite_world_generator.storage.building import Build, build
 from infinite_world_generator.storage.shards import Job, plan_jobs
 from infinite_world_generator.storage.shipped import metric_path
 from infinite_world_generator.tasks.episodes import Episode, episodes
@@ -39,8 +41,10 @@ from infinite_world_harness.running import run
 __all__ = [
     "AnswerGrade",
     "AnswerReport",
+    "Build",
     "Comparison",
     "Episode",
+    "Grade",
     "InfiniteWorld",
     "InfiniteWorldError",
     "Reading",
@@ -48,6 +52,7 @@ __all__ = [
     "Result",
     "ReviewSession",
     "Sitting",
+    "Target",
     "Tolerances",
     "World",
     "build",
