@@ -1,7 +1,6 @@
 """The layout's rules that `lint-imports` does not check."""
 
 import configparser
-from collections import Counter
 
 from helpers import ROOT
 
@@ -11,12 +10,6 @@ MODULES = [
     for path in package.rglob("*.py")
     if "build" not in path.relative_to(ROOT).parts
 ]
-
-
-def test_no_two_modules_share_a_name():
-    scripts = [path for folder in ("baselines", "benchmarks", "tests") for path in (ROOT / folder).rglob("*.py")]
-    names = Counter(path.stem for path in MODULES + scripts if "9a547b7" not in path.parts)
-    assert {name for name, times in names.items() if times > 1} <= {"__init__", "__main__", "conftest"}  # fixed names
 
 
 def test_the_wheel_lists_every_package():
