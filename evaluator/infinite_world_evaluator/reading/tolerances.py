@@ -15,7 +15,7 @@ from dataclasses import dataclass, fields
 
 from ..support.errors import InfiniteWorldError
 
-METRIC_VERSION = "2"
+METRIC_VERSION = "3"
 
 
 @dataclass(frozen=True)
