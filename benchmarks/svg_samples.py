@@ -1,16 +1,7 @@
-"""SVGs such as language models write, and how often the reward's draft of one differs from its full reading.
-
-python -m benchmarks.svg_samples
-"""
-
-import argparse
-from collections import Counter
+"""These are SVG drawings of lines and polygons, right or slightly spoiled, such as language models write."""
 
 import numpy as np
 from numpy.random import Generator
-
-from infinite_world_evaluator.reading.methods import read
-from infinite_world_evaluator.scoring.drafts import read_draft
 
 from .exam import shapes
 from .exam.scenes import FIGURES, PLAIN, pick
@@ -75,24 +66,3 @@ def _spoiled(rng: Generator, paths: list[shapes.Points], fault: str | None) -> l
     if fault == "star":
         return [shapes.closed(shapes.ring(10) * np.resize([1, rng.uniform(0.35, 0.75)], 10))]
     return paths
-
-
-def main() -> None:
-    """Print, for typical drawings and for each fault, how many drafts stand and how many of those differ."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=2026, help="no threshold was chosen on the default")
-    parser.add_argument("--cases", type=int, default=40, help="of each fault; five times as many are typical")
-    options = parser.parse_args()
-    for fault in (None, *FAULTS):
-        tally = Counter({"drawings": 0, "drafts stand": 0, "differ": 0})
-        for index in range(options.cases * (1 if fault else 5)):
-            svg, _ = make_svg(options.seed, index, fault)
-            tally["drawings"] += 1
-            if draft := read_draft(svg):
-                tally["drafts stand"] += 1
-                tally["differ"] += str(draft) != str(read(svg))
-        print(f"{fault or 'typical'}: {', '.join(f'{number} {name}' for name, number in tally.items())}", flush=True)
-
-
-if __name__ == "__main__":
-    main()

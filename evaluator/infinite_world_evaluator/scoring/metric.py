@@ -17,8 +17,6 @@ from ..reading.methods import Reader, method_of
 from ..reading.tolerances import METRIC_VERSION, Tolerances
 from ..support.errors import ImageError, InfiniteWorldError, TargetError
 from ..support.parallel import count_workers, in_batches, run_jobs
-from ..svg.extraction import SVG_TAG
-from .drafts import read_draft
 from .grading import Grade, grade
 from .intervals import Interval, Mean
 
@@ -165,15 +163,12 @@ def reward(
 
     An image that is blank, holds a NaN, or is SVG text or a file that cannot be drawn earns 0.
     An array of the wrong shape and a prompt that names no figure are the caller's faults, and raise.
-    SVG text that shows one clear figure is read from a smaller drawing than `score` makes, which is much faster.
     """
     reader = Reader.of("robust", tolerances, value_range)
     rewards = []
     for _, image, target in _pairs(images, prompts):
         try:
-            has_draft = isinstance(image, str) and SVG_TAG.search(image) and reader.tolerances == Tolerances()
-            draft = read_draft(image) if has_draft else None
-            rewards.append(grade(draft or reader(image), target).score / 100)
+            rewards.append(grade(reader(image), target).score / 100)
         except ImageError:
             is_file = hasattr(image, "read") or (isinstance(image, os.PathLike) and os.path.isfile(image))
             if not (is_file or isinstance(image, str | bytes)):
