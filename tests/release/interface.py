@@ -1,77 +1,57 @@
-"""The public interface as data: the signatures of `infinite_world.__all__`, and the flags of commands and scripts."""
+"""The public interface as data: the names that Python and the command line offer, and those that the docs show."""
 
-import contextlib
 import dataclasses
 import inspect
-import io
 import re
-import runpy
-import sys
-from unittest import mock
 
 import typer
 
 import infinite_world
 from infinite_world_cli.main import cli
 
-SCRIPTS = (
-    "baselines.gan_cls",
-    "baselines.attngan narrow",
-    "baselines.attngan paper",
-    "baselines.metanet",
-    "baselines.proactive",
-    "baselines.results",
-    "baselines.caption_study",
-    "benchmarks.exam",
-)
-
 
 def parameters(function):
-    """Each parameter's name, kind and default, in order."""
-    return [
-        [name, each.kind.name, None if each.default is each.empty else repr(each.default)]
-        for name, each in inspect.signature(function).parameters.items()
-    ]
+    """Return the parameters that a call may give by place, in order, and then those that it may give by name."""
+    found = inspect.signature(function).parameters.values()
+    by_place = [each.name for each in found if each.kind is each.POSITIONAL_OR_KEYWORD]
+    return {"by_place": by_place, "by_name": [each.name for each in found if each.kind is each.KEYWORD_ONLY]}
 
 
 def members(kind):
-    """The public fields, properties and methods that a class defines. A method has its parameters."""
-    found = dict.fromkeys(each.name for each in dataclasses.fields(kind)) if dataclasses.is_dataclass(kind) else {}
-    found |= {name: parameters(value) if inspect.isfunction(value) else None for name, value in vars(kind).items()}
-    return {name: value for name, value in found.items() if not name.startswith("_")}
+    fields = [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
+    return sorted(name for name in {*fields, *vars(kind), *getattr(kind, "model_fields", ())} if name[0] != "_")
 
 
-def signatures():
+def calls():
+    """Return the parameters and members of everything in `infinite_world.__all__`."""
     found = {}
     for name in infinite_world.__all__:
         value = getattr(infinite_world, name)
         is_error = inspect.isclass(value) and issubclass(value, Exception)
-        found[name] = {
-            "parameters": [] if is_error else parameters(value),
-            "members": members(value) if inspect.isclass(value) else {},
-        }
+        found[name] = parameters(value) if not is_error else {"by_place": [], "by_name": []}
+        found[name]["members"] = members(value) if inspect.isclass(value) else []
     return found
 
 
-def commands():
-    """For each command, its arguments by place and its options by flag."""
-    found = {}
-    for name, command in typer.main.get_command(cli).commands.items():
-        found[name] = {}
-        for place, each in enumerate(command.params):
-            key = each.opts[0] if each.param_type_name == "option" else f"argument {place}"
-            repeats = bool(each.multiple or each.nargs == -1)
-            found[name][key] = {"default": str(each.default), "required": each.required, "repeats": repeats}
-    return found
+def flags():
+    """Return each command's flags."""
+    commands = typer.main.get_command(cli).commands
+    return {
+        name: sorted(flag for each in command.params for flag in (*each.opts, *each.secondary_opts) if flag[0] == "-")
+        for name, command in commands.items()
+    }
 
 
-def script_flags(line):
-    """The flags that a `python -m` script lists in its help."""
-    module, *arguments = line.split()
-    with (
-        mock.patch.object(sys, "argv", [module, *arguments, "--help"]),
-        contextlib.redirect_stdout(io.StringIO()) as printed,
-        contextlib.suppress(SystemExit),
-    ):
-        runpy.run_module(module, run_name="__main__")
-    return sorted(set(re.findall(r"--[a-z][\w-]*\w", printed.getvalue())))
+def documented(root):
+    """Return the part of the interface that the user docs of the checkout at `root` show as code."""
+    pages = [root / "README.md", root / "dataset_card.md", root / "zsi/README.md", *root.glob("docs/*.md")]
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages if page.name != "architecture.md")
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))
+    words = {word.lstrip("-").replace("-", "_") for word in re.findall(r"[\w-]+", code)}
+    shown = calls()
+    for name, call in shown.items():
+        call["by_name"] = [each for each in call["by_place"] + call["by_name"] if each in words]
+        call["by_place"] = call["by_place"][:3] if name in words else []  # no example gives more by place
+        call["members"] = [each for each in call["members"] if each in words]
+    written = set(re.findall(r"--[\w-]+", code))
+    return {"calls": shown, "flags": {name: sorted(written.intersection(its)) for name, its in flags().items()}}

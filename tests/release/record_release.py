@@ -5,14 +5,14 @@ Run it once for each release, in an environment that has that release installed,
     python PATH/TO/tests/release/record_release.py PATH/TO/tests/release/COMMIT
 """
 
+import contextlib
 import csv
 import json
 import os
 import shutil
 import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-
-sys.path.append(os.getcwd())  # the release's own baselines and benchmarks
 
 import interface
 from PIL import Image, ImageDraw
@@ -34,6 +34,16 @@ per_class = { train = 1, validation = 1, zero_shot = 2 }
 
 [templates]
 parallel_lines = ["{count} {color} parallel lines", "{digits} parallele Linien, {color}"]
+"""
+# Releases 9a547b7 and 2c8138b drew train rows 7 and 20 of this world again, though they were right.
+SQUARES = """\
+name = "tiles"
+counts = [4]
+figures = ["regular_polygon"]
+colors = ["orange"]
+filled = true
+held_out = {}
+per_class = { train = 24, validation = 1 }
 """
 
 
@@ -80,18 +90,39 @@ def record_answers():
     command("score answers.jsonl --prompts questions.jsonl --out graded")
 
 
+def record_stopped_run():
+    """Stop a run with Ctrl-C after 5 of its 12 requests."""
+    asked = []
+
+    def triangle(prompt):
+        asked.append(prompt)
+        if len(asked) > 5:
+            raise KeyboardInterrupt
+        return '<svg viewBox="0 0 64 64"><path d="M32 8L58 53H6Z" fill="red"/></svg>'
+
+    with contextlib.suppress(KeyboardInterrupt):
+        infinite_world.run(triangle, "svg", "stopped", limit=6, name="checkpoint-1", workers=1)
+
+
+def record_participant():
+    """Draw two tasks of the drawing test, one of them rightly, and skip one."""
+    sitting = infinite_world.Sitting("study", secret="a secret of sixteen letters", feedback=False)
+    shown = datetime(2026, 1, 1, tzinfo=UTC)
+    for _ in range(2):
+        strokes = [("corners", [(0.5, 0.1), (0.85, 0.7), (0.15, 0.7)])]
+        sitting.confirm(sitting.task, strokes, shown_at=shown, confirmed_at=shown + timedelta(seconds=9))
+    sitting.skip(sitting.task)
+
+
 if __name__ == "__main__":
-    promised = {
-        "signatures": interface.signatures(),
-        "commands": interface.commands(),
-        "scripts": {line: interface.script_flags(line) for line in interface.SCRIPTS},
-    }
+    documented = interface.documented(Path.cwd())
     os.makedirs(sys.argv[1])
     os.chdir(sys.argv[1])
-    Path("interface.json").write_text(json.dumps(promised) + "\n")
-    Path("world.toml").write_text(WORLD)
+    Path("documented.json").write_text(json.dumps(documented) + "\n")
     command("build 3-5 --per-class 1 --workers 1")
-    command("build world.toml --workers 1")
+    for name, world in (("world.toml", WORLD), ("tiles.toml", SQUARES)):
+        Path(name).write_text(world)
+        command(f"build {name} --workers 1")
     shutil.rmtree("infinite_world/.building")
     for suffix in ("jsonl", "csv"):
         command(f"prompts --per-class 1 --out prompts.{suffix}")
@@ -99,3 +130,5 @@ if __name__ == "__main__":
     command("score images.zip --prompts prompts.jsonl --workers 1")
     record_review()
     record_answers()
+    record_stopped_run()
+    record_participant()

@@ -13,13 +13,14 @@ import pytest
 import infinite_world
 from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 
-STORED = Path(__file__).with_name("9a547b7")
-PROMISED = json.loads((STORED / "interface.json").read_text())
+RELEASES = ("9a547b7", "2c8138b")
+DOCUMENTED = json.loads((Path(__file__).with_name(RELEASES[-1]) / "documented.json").read_text())
+since_the_second_release = pytest.mark.parametrize("stored", RELEASES[1:], indirect=True)
 
 
-@pytest.fixture
-def stored():
-    shutil.copytree(STORED, ".", dirs_exist_ok=True)
+@pytest.fixture(params=RELEASES)
+def stored(request):
+    shutil.copytree(Path(__file__).with_name(request.param), ".", dirs_exist_ok=True)
 
 
 def json_of(path):
@@ -47,33 +48,19 @@ def without_versions(summary):
     return {key: value for key, value in summary.items() if key not in ("format", "version", "versions")}
 
 
-def assert_takes_the_same_calls(now, then):
-    by_place = [each for each in then if each[1] != "KEYWORD_ONLY" and not each[1].startswith("VAR")]
-    assert now[: len(by_place)] == by_place and all(each in now for each in then)
-    assert all(
-        default is not None or kind.startswith("VAR") for _, kind, default in (it for it in now if it not in then)
+@pytest.mark.parametrize("name", DOCUMENTED["calls"])
+def test_the_documented_calls(name):
+    now, then = interface.calls()[name], DOCUMENTED["calls"][name]
+    assert now["by_place"][: len(then["by_place"])] == then["by_place"]
+    assert set(then["by_name"]) <= {*now["by_place"], *now["by_name"]}
+    assert set(then["members"]) <= set(now["members"])
+
+
+def test_the_documented_flags():
+    now = interface.flags()
+    assert {name: [flag for flag in flags if flag in now[name]] for name, flags in DOCUMENTED["flags"].items()} == (
+        DOCUMENTED["flags"]
     )
-
-
-@pytest.mark.parametrize("name", PROMISED["signatures"])
-def test_signatures(name):
-    now, then = interface.signatures()[name], PROMISED["signatures"][name]
-    assert_takes_the_same_calls(now["parameters"], then["parameters"])
-    for member, parameters in then["members"].items():
-        assert_takes_the_same_calls(now["members"][member] or [], parameters or [])
-
-
-@pytest.mark.parametrize("name", PROMISED["commands"])
-def test_the_flags_of_commands(name):
-    now, then = interface.commands()[name], PROMISED["commands"][name]
-    assert_holds(now, then)
-    assert not any(now[flag]["required"] for flag in now.keys() - then.keys())
-
-
-@pytest.mark.extra
-@pytest.mark.parametrize("line", PROMISED["scripts"])
-def test_the_flags_of_scripts(torch, line):
-    assert set(PROMISED["scripts"][line]) <= set(interface.script_flags(line))
 
 
 def test_a_built_folder_and_its_world_file(stored, cli):
@@ -115,3 +102,38 @@ def test_questions_and_answers(stored, cli):
     cli("score", "answers.jsonl", "--prompts", "questions.jsonl", "--out", "graded")
     assert_holds(json_of("graded/accuracy.json"), without_versions(accuracy))
     assert_holds(rows_of("graded/graded_answers.csv"), graded)
+
+
+@since_the_second_release
+def test_a_folder_with_rows_that_an_earlier_reader_had_drawn_again(stored, cli):
+    def images():
+        return [image.tobytes() for image in datasets.load_dataset("infinite_world", "tiles", split="train")["image"]]
+
+    before = images()
+    assert "Up to date" in cli("build", "tiles.toml", "--workers", 1)
+    assert len(before) == 24 and images() == before
+
+
+@since_the_second_release
+def test_a_run_that_was_stopped_halfway(stored):
+    kept, asked = Path("stopped/replies.jsonl").read_text(), []
+
+    def triangle(prompt):
+        asked.append(prompt)
+        return json.loads(kept.splitlines()[0])["reply"]
+
+    half = infinite_world.report("stopped", out="half", workers=1)
+    assert (half.n, half.complete) == (5, False)
+    whole = infinite_world.run(triangle, "svg", "stopped", limit=6, name="checkpoint-1", workers=1)
+    assert (whole.n, whole.complete, len(asked)) == (12, True, 7)
+    assert Path("stopped/replies.jsonl").read_text().startswith(kept)
+
+
+@since_the_second_release
+def test_a_participants_zip(stored):
+    report = infinite_world.report("study", out="scored", workers=1)
+    assert (report.n, report.exact) == (2, 0.5)
+    sitting = infinite_world.Sitting("study", secret="a secret of sixteen letters")
+    assert (sitting.task, sitting.result()) == ("irregular-4", None)  # it was begun without feedback
+    sitting.end()
+    assert sitting.result().zsi == report.zsi
