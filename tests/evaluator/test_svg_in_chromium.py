@@ -10,7 +10,7 @@ from PIL import Image
 from svg_features import SAME_PIXELS, SAME_READING
 
 from infinite_world import read
-from infinite_world_evaluator.svg.extraction import find_drawing
+from infinite_world_evaluator.svg.extraction import find_svg
 from infinite_world_evaluator.svg.renderer import render_png
 
 pytestmark = pytest.mark.extra
@@ -44,7 +44,7 @@ def stray_pixels(one, other):
 def test_the_same_pixels(page, feature):
     show(page, SAME_PIXELS[feature], 256)
     theirs = on_white(page.locator("svg").first.screenshot(animations="disabled"))
-    ours = on_white(render_png(find_drawing(SAME_PIXELS[feature]), max(theirs.shape)))
+    ours = on_white(render_png(find_svg(SAME_PIXELS[feature]), max(theirs.shape)))
     assert ours.shape == pytest.approx(theirs.shape, abs=1)
     ours = cv2.resize(ours, theirs.shape[1::-1])
     assert stray_pixels(ours, theirs) + stray_pixels(theirs, ours) <= 30

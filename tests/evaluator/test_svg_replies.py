@@ -11,7 +11,7 @@ from svg_features import PEN, SAME_PIXELS, SAME_READING, hexagon, svg
 from infinite_world import InfiniteWorldError, read, reward
 from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.support.errors import ImageError
-from infinite_world_evaluator.svg.extraction import find_drawing
+from infinite_world_evaluator.svg.extraction import find_svg
 from infinite_world_evaluator.svg.renderer import render_png
 
 HEXAGON = ("regular_polygon", 6, "red", None)
@@ -71,7 +71,7 @@ def test_encodings(encoding, final):
         (f"<think>Maybe {FINAL} but let me check the", "reasoning"),
         (f"<think>{FINAL}</think> I cannot draw that.", "reasoning"),
         (FINAL[:-3], "complete"),
-        ("I cannot\ndraw that.", "nor a well-formed SVG"),
+        ("I cannot\ndraw that.", "SVG"),
     ],
     ids=range(4),
 )
@@ -85,7 +85,7 @@ def test_a_reply_without_a_final_drawing_earns_nothing(reply, cause):
 
 @pytest.mark.parametrize("unit", ["<svg>", "<svg ", "<svg><!--", "</svg>", "<svg><g/>", "```", "<svg><g/></svg>"])
 def test_a_reply_that_repeats_itself_is_searched_to_its_end(unit):
-    assert find_drawing(f"{unit * 50_000}\nFinally:\n{FINAL}").svg == FINAL
+    assert find_svg(f"{unit * 50_000}\nFinally:\n{FINAL}").svg == FINAL
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_damaged_drawings_are_drawn_or_refused():
         tokens = re.findall(r"[\w.#%-]+|.", drawing, re.DOTALL)
         tokens[choices.randrange(len(tokens))] = choices.choice(oddities)
         try:
-            drawn += render_png(find_drawing("".join(tokens)), 16).startswith(b"\x89PNG")
+            drawn += render_png(find_svg("".join(tokens)), 16).startswith(b"\x89PNG")
         except ImageError:
             pass
     assert drawn > 400

@@ -13,10 +13,10 @@ from ..support.jit import Bytes
 from ..svg.extraction import SVG_TAG
 from .arrays import ValueRange, from_array, is_one_image, to_numpy
 from .files import from_file, from_pillow
-from .svg_text import from_svg
+from .svg_text import load_reply
 from .transparency import flatten
 
-__all__ = ["ValueRange", "load_image", "split_batch"]
+__all__ = ["ValueRange", "load_image", "load_reply", "split_batch"]
 
 
 def load_image(image: Any, value_range: ValueRange | None = None) -> Bytes:
@@ -36,7 +36,7 @@ def _pixels(image: Any, value_range: ValueRange | None) -> Bytes:
     if isinstance(image, Image.Image):
         return from_pillow(image, value_range)
     if isinstance(image, str) and (SVG_TAG.search(image) or ("\n" in image and not os.path.exists(image))):
-        return from_svg(image)
+        return load_reply(image)
     if isinstance(image, bytes | bytearray | memoryview):
         return from_file(io.BytesIO(image), value_range)
     if isinstance(image, str | os.PathLike):

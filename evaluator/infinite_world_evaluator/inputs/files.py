@@ -10,8 +10,9 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from ..support.errors import ImageError
 from ..support.jit import Bytes
+from ..support.replies import MOST_REPLY_CHARS
 from .arrays import MOST_PIXELS, ValueRange, check_size, from_array
-from .svg_text import MOST_SVG_BYTES, from_svg
+from .svg_text import from_svg_file
 
 _BROKEN = (OSError, SyntaxError, ValueError, EOFError, struct.error, Image.DecompressionBombError)
 _TURNS = {  # by EXIF orientation
@@ -31,13 +32,13 @@ def from_file(file: BinaryIO | io.BytesIO, value_range: ValueRange | None) -> By
         image = Image.open(file)
     except UnidentifiedImageError:
         file.seek(0)
-        return from_svg(file.read(MOST_SVG_BYTES + 1))
+        return from_svg_file(file.read(MOST_REPLY_CHARS + 1))
     except Image.DecompressionBombError:
         raise ImageError(f"it has more than the limit of {MOST_PIXELS:,} pixels") from None
     except _BROKEN as error:
         file.seek(0)
-        if b"<svg" in (content := file.read(MOST_SVG_BYTES + 1)):  # a reply may begin as a format does, with "BM"
-            return from_svg(content)
+        if b"<svg" in (content := file.read(MOST_REPLY_CHARS + 1)):  # a reply may begin as a format does, with "BM"
+            return from_svg_file(content)
         raise ImageError(f"cannot be opened: {error}") from None
     if image.format == "EPS":  # Pillow would run it as a program, in Ghostscript
         raise ImageError("EPS is not read; convert it to PNG or SVG")

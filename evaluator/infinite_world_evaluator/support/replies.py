@@ -2,24 +2,73 @@
 
 import re
 
+from .errors import ImageError
+
+MOST_REPLY_CHARS = 2**24
+
 _TAG = r"(?:(?:\w{1,12}:)?think|thinking|thought|reasoning|scratchpad)"
-_OPENS = rf"<{_TAG}>|\[THINK\]|◁think▷|<\|begin_of_thought\|>|<\|channel\|>analysis<\|message\|>"
-_CLOSES = rf"</{_TAG}>|\[/THINK\]|◁/think▷|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>"
-_MARKS = re.compile(rf"(?P<opens>{_OPENS})|{_CLOSES}", re.IGNORECASE)
+# The marks that open and close each family's reasoning.
+_MARK_PAIRS = [
+    (rf"(?i:<{_TAG}>)", rf"(?i:</{_TAG}>)"),
+    (r"\[THINK\]", r"\[/THINK\]"),  # Mistral
+    ("◁think▷", "◁/think▷"),  # Kimi
+    (r"<\|(?:begin_of_thought|START_THINKING)\|>", r"<\|(?:end_of_thought|END_THINKING)\|>"),
+    (r"<\|channel>", r"<channel\|>"),  # Gemma
+    (r"<\|channel\|>analysis<\|message\|>", r"<\|channel\|>final(?: ?<\|constrain\|>\w+)?<\|message\|>"),  # gpt-oss
+    # Without its special tokens, gpt-oss runs the name of a channel into the text.
+    (r"\A\s*+analysis(?![\s:])", r"assistantfinal|\Afinal(?=[A-Z\d<`*])"),
+]
+_OPENS, _CLOSES = ("|".join(marks) for marks in zip(*_MARK_PAIRS, strict=True))
+_MARKS = re.compile(rf"(?P<opens>{_OPENS})|{_CLOSES}")
+_OPEN_ENDED = re.compile(rf"(?:{_OPENS})(?:thought)?[ \t]*+(?:\Z|\r?\n(?:(?!{_CLOSES}).){{0,200}}\Z)", re.DOTALL)
+_PRESENTS_SVG = re.compile(r"\s*+(?:<|```|[^\n]{0,200}+\s++(?:```|<svg|<\?xml))")  # after one line at most
 
 
-def final_answer(reply: str) -> str:
+def check_reply(reply: str | bytes) -> None:
+    """Raise `ImageError` if a reply is larger than the limit."""
+    if len(reply) > MOST_REPLY_CHARS:
+        raise ImageError(f"the reply is too large: the limit is {MOST_REPLY_CHARS:,} characters")
+
+
+def final_answer(reply: str, prompt: str = "") -> str:
     """Return the text of a reply that lies outside its reasoning, or "" if it was cut off while reasoning.
 
     Reasoning stands between `<think>` and `</think>`, or another model's marks of the same kind. Many chat templates
-    put the opening mark in the prompt, so a closing mark alone makes reasoning of everything before it.
+    put the opening mark at the end of the prompt, so a closing mark alone makes reasoning of everything before it.
+    Only `prompt` can show that a reply with no mark at all is reasoning.
     """
+    return _outside_reasoning(reply, prompt) or ""
+
+
+def ends_in_reasoning(reply: str, prompt: str = "", cut_off: bool = False) -> bool:
+    """Say whether a reply ends before it closes its reasoning.
+
+    `cut_off` says that a server stopped the reply at its limit. The server's chat template is never seen, and may
+    have opened the reasoning. So an SVG in such a reply with no mark is a draft, unless it is presented at once.
+    """
+    if cut_off and "<svg" in reply and first_mark(reply) is None and not _PRESENTS_SVG.match(reply):
+        return True
+    return _outside_reasoning(reply, prompt) is None
+
+
+def opens_reasoning(prompt: str) -> bool:
+    """Say whether a prompt ends in an opening mark, or in the first few words after one."""
+    return bool(_OPEN_ENDED.search(prompt, max(0, len(prompt) - 300)))
+
+
+def first_mark(reply: str) -> str | None:
+    """Say whether a reply's first mark `opens` or `closes` reasoning. It closes if the chat template opened it."""
+    mark = _MARKS.search(reply)
+    return None if mark is None else "opens" if mark["opens"] else "closes"
+
+
+def _outside_reasoning(reply: str, prompt: str) -> str | None:
     outside: list[str] = []
-    start, is_reasoning = 0, False
+    start, is_reasoning = 0, opens_reasoning(prompt)
     for mark in _MARKS.finditer(reply):
         if not is_reasoning and mark["opens"]:
             outside.append(reply[start : mark.start()])
         elif not is_reasoning:
             outside.clear()
         start, is_reasoning = mark.end(), bool(mark["opens"])
-    return "" if is_reasoning else "\n".join([*outside, reply[start:]]).strip()
+    return None if is_reasoning else "\n".join([*outside, reply[start:]]).strip()

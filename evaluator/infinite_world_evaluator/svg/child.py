@@ -11,7 +11,7 @@ import sys
 import traceback
 
 from ..support.errors import ImageError
-from .extraction import Drawing
+from .extraction import SvgSource
 from .painting import paint
 from .protocol import MOST_CPU_SECONDS, MOST_MEMORY, MOST_WALL_SECONDS, READY, Kind, receive, send
 
@@ -63,7 +63,7 @@ def _confine(lifeline: int) -> None:
 def _answer(request: bytes) -> tuple[Kind, bytes]:
     try:
         size, *fields = json.loads(request)
-        return Kind.PNG, paint(Drawing(*fields), size)
+        return Kind.PNG, paint(SvgSource(*fields), size)
     except ImageError as error:
         return Kind.REFUSAL, str(error).encode()
     except MemoryError:

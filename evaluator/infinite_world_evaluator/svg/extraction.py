@@ -1,14 +1,13 @@
-"""The drawing is found in a language model's reply: it is the last complete SVG of the final answer."""
+"""The drawing is found in a language model's reply: it is the final answer's last SVG that is no mere example."""
 
 import contextlib
 import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from xml.etree import ElementTree
 
-from ..support.errors import ImageError
-from ..support.replies import final_answer
+from ..support.replies import ends_in_reasoning, final_answer
+from .errors import CutOffError, NoSvgError
 
 SVG_TAG = re.compile(r"<(?:\w{1,16}:)?svg(?![\w:.-])", re.IGNORECASE)
 _MARKS = re.compile(
@@ -16,13 +15,21 @@ _MARKS = re.compile(
 )
 _MARKUP = re.compile(r"(?:\s|\\[nrt])*+<")  # `\n` may be spelled out, in a JSON string
 _ELEMENT = re.compile(r"<[A-Za-z]")
+_BEGUN = re.compile(rf"{SVG_TAG.pattern}[^<>]*+(?:>{_MARKUP.pattern}|>?\s*+\Z|<)", re.IGNORECASE)
+_DRAWS = re.compile(r"<(?:\w{1,16}:)?(?:path|rect|circle|ellipse|line|polyline|polygon|image)\s", re.IGNORECASE)
+_CANVAS = re.compile(r"""\s(?:width=\W{0,2}|viewBox=\W{1,2}(?:[-\d.]++[\s,]++){2})(\d{1,9}(?:\.\d+)?)""", re.IGNORECASE)
+_SENTENCE_BEFORE = re.compile(r"(?:(?<!`)`|[\w,.(] ?)\Z")
+_SENTENCE_AFTER = re.compile(r"`(?!`)|[.,;)]| \w")
 _ENTITIES = re.compile(r"<!DOCTYPE\s++svg[^<>\[]*+\[(?:\s|<[^<>]*+>)*+\]\s*+>")
 _PAGE_STARTS = re.compile(r"```|<!doctype html|<html[\s>]|</html>", re.IGNORECASE)
 _PAGE_ENDS = re.compile(r"```|</html>|\Z", re.IGNORECASE)
 
 
-class Drawing(NamedTuple):
-    """A drawing is an `svg` element, with the HTML page or code block round it, whose styles may reach into it."""
+Span = tuple[int, int]
+
+
+class SvgSource(NamedTuple):
+    """This is the text of an `svg` element, and of the page or code block round it, whose styles may reach into it."""
 
     svg: str
     before: str = ""
@@ -30,32 +37,56 @@ class Drawing(NamedTuple):
     doctype: str = ""  # kept only if it declares entities, as Adobe Illustrator's does
 
 
-def find_drawing(reply: str) -> Drawing:
-    """Return the last complete SVG outside the reply's reasoning, or raise `ImageError` if there is none."""
-    answer = final_answer(reply)
-    spans = list(_complete_elements(answer))
-    if not spans:
-        if not SVG_TAG.search(answer) and SVG_TAG.search(reply):
-            raise ImageError("its only SVG is in the model's reasoning, which is no answer")
-        raise ImageError(f"not an image that Pillow knows, nor a well-formed SVG ({_fault_of(answer)})")
-    # An empty `<svg></svg>` in the prose is a mention, unless there is nothing else.
-    start, end = next((span for span in reversed(spans) if _ELEMENT.search(answer, span[0] + 1, span[1])), spans[-1])
+def find_svg(reply: str) -> SvgSource:
+    """Return the drawing in a reply's final answer, or raise `NoSvgError` or `CutOffError`."""
+    answer, chosen = final_answer(reply), None
+    for span in _complete_elements(answer):
+        if chosen is None or not _is_example(answer, span, chosen):
+            chosen = span
+    if chosen is None:
+        if ends_in_reasoning(reply):
+            raise CutOffError("the reply is cut off in its reasoning, which is no answer")
+        if _BEGUN.search(answer):
+            raise CutOffError("the reply is cut off: it has no complete, well-formed SVG")
+        if SVG_TAG.search(reply) and not SVG_TAG.search(answer):
+            raise NoSvgError("its only SVG is in the model's reasoning, which is no answer")
+        raise NoSvgError("the reply holds no SVG" if reply.strip() else "the reply is empty")
+    start, end = chosen
     page_start = max((mark.start() for mark in _PAGE_STARTS.finditer(answer, 0, start)), default=0)
     before, after = answer[page_start:start], _PAGE_ENDS.split(answer[end:], maxsplit=1)[0]
-    return Drawing(_unescaped(answer[start:end]), before, after, "".join(_ENTITIES.findall(before)[-1:]))
+    return SvgSource(_unescaped(answer[start:end]), before, after, "".join(_ENTITIES.findall(before)[-1:]))
 
 
-def _fault_of(text: str) -> str:
-    """Say why a text holds no SVG. One with no markup gets the XML parser's words, as in reports already stored."""
-    if "<" not in text:
-        try:
-            ElementTree.fromstring(text.encode(errors="replace"))
-        except ElementTree.ParseError as error:
-            return str(error)
-    return "it has no complete `svg` element"
+def _is_example(text: str, later: Span, drawing: Span) -> bool:
+    """Say whether an SVG only illustrates a remark about the drawing before it, and is not a revision of it.
+
+    An example draws nothing, or it is shorter and is set out as less of a document than the drawing is.
+    """
+    if not _DRAWS.search(text, *later):
+        return True
+    share = (later[1] - later[0]) / (drawing[1] - drawing[0])
+    if share >= 1 or not _DRAWS.search(text, *drawing):
+        return False
+    tag, drawing_tag = (text[start : text.index(">", start)] for start, _ in (later, drawing))
+    side, drawing_side = _canvas_side(tag), _canvas_side(drawing_tag)
+    is_quoted = _is_in_sentence(text, later) and not _is_in_sentence(text, drawing)
+    if share < 1 / 2:
+        return is_quoted or 4 * side < drawing_side  # the canvas of an icon, or none
+    return (is_quoted and tag != drawing_tag) or side == 0 < drawing_side
 
 
-def _complete_elements(text: str) -> Iterator[tuple[int, int]]:
+def _canvas_side(tag: str) -> float:
+    """Return the first width that an opening tag states, or 0."""
+    return float(found[1]) if (found := _CANVAS.search(tag)) else 0
+
+
+def _is_in_sentence(text: str, span: Span) -> bool:
+    """Say whether an element is quoted as inline code, or has words before it and more of the sentence after it."""
+    start, end = span
+    return bool(_SENTENCE_BEFORE.search(text, max(0, start - 4), start) and _SENTENCE_AFTER.match(text, end))
+
+
+def _complete_elements(text: str) -> Iterator[Span]:
     """Yield the span of each `svg` element that is closed, and that is neither prose nor a part of another."""
     unclosed: list[tuple[re.Match[str], bool]] = []  # each opening tag, and whether it is nested
     endings, position, previous = {"<!--": "-->", "<![CDATA[": "]]>"}, 0, 0

@@ -12,7 +12,7 @@ import tinyhtml5
 from tinyhtml5.constants import adjust_svg_attributes
 
 from ..support.errors import ImageError
-from .extraction import Drawing
+from .extraction import SvgSource
 
 SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 SHAPES = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})
@@ -37,7 +37,7 @@ class Document(NamedTuple):
     page: Element
 
 
-def parse_drawing(drawing: Drawing) -> Document:
+def parse_drawing(drawing: SvgSource) -> Document:
     """Parse a drawing as XML, or failing that as HTML, and set it in its page if the page has styles."""
     text = _NOT_XML.sub(" ", drawing.svg)
     try:

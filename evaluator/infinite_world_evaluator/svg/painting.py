@@ -13,7 +13,7 @@ from PIL import Image
 from ..support.errors import ImageError
 from .cascade import Declaration, Declared, cascade
 from .css_values import InvalidValue, background_of, length
-from .extraction import Drawing
+from .extraction import SvgSource
 from .markup import SHAPES, Document, parse_drawing, serialize
 from .properties import Context, compute_style, expand_uses, view_box, write_attributes
 from .transforms import Box, placed
@@ -22,7 +22,7 @@ WINDOW = 2048  # pixels a side: what a drawing with no size is looked for in
 PROBE_SIZE = 256  # pixels a side: how finely it is looked for
 
 
-def paint(drawing: Drawing, size: int) -> bytes:
+def paint(drawing: SvgSource, size: int) -> bytes:
     """Return a drawing as a PNG whose longer side has `size` pixels, or raise `ImageError`."""
     document = parse_drawing(drawing)
     svg, declared = document.svg, cascade(document.page)

@@ -15,7 +15,7 @@ _HEADER = struct.Struct("<BI")
 class Kind(enum.IntEnum):
     """The kind of a message says what its content is."""
 
-    REQUEST = 0  # JSON: the size in pixels, then the fields of a `Drawing`
+    REQUEST = 0  # JSON: the size in pixels, then the fields of a `SvgSource`
     PNG = 1
     REFUSAL = 2  # why the image cannot be drawn
     FAULT = 3  # the traceback of a fault in our code

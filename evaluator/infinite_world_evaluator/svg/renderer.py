@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from ..support.errors import ImageError
-from .extraction import Drawing
+from .extraction import SvgSource
 from .protocol import MOST_CPU_SECONDS, MOST_MEMORY, MOST_WALL_SECONDS, READY, Kind, receive, send
 
 
@@ -132,7 +132,7 @@ if sys.platform != "win32":
     )
 
 
-def render_png(drawing: Drawing, size: int) -> bytes:
+def render_png(drawing: SvgSource, size: int) -> bytes:
     """Draw an SVG as a PNG whose longer side has `size` pixels. It is safe to call from threads and workers.
 
     Raises:
