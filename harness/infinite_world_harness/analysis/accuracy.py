@@ -17,15 +17,13 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetEr
 from infinite_world_evaluator.support.staging import staging
 
 from ..sources.naming import match_names
-from ..sources.prompt_files import id_of
+from ..sources.prompt_files import rows_by_id
 from ..sources.reply_tables import reply_column, text_of
 from ..sources.stored_reports import ACCURACY, ACCURACY_FORMAT, GRADED, GRADED_COLUMNS, check_replaceable
-from ..sources.tables import CsvWriter, TableLike, name_of, open_text, placed_rows
+from ..sources.tables import ANSWER_COLUMNS, CsvWriter, TableLike, name_of, open_text
 from .headline import HELD_OUT, SEEN
 from .splits import split_in_id
 
-# The first that a file has serves for all its rows. In an export of the dataset, `answer` is the truth.
-ANSWER_COLUMNS = ("prediction", "response", "reply", "completion", "output", "answer")
 MISSING = "missing"
 
 
@@ -120,20 +118,10 @@ def _by_question(answers: dict[str, str], asked: Mapping[str, Asked], path: Path
     return given
 
 
-def _rows_by_id(table: TableLike) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
-    seen = set()
-    for place, row in placed_rows(table):
-        name = id_of(row)
-        if name is None or name in seen:
-            raise InfiniteWorldError(f"{place}: " + (f"the id {name!r} occurs twice" if name else "it has no id"))
-        seen.add(name)
-        yield name, place, row
-
-
 def read_questions(table: TableLike) -> dict[str, Asked]:
     """Read a file or rows of questions into a mapping by id."""
     asked = {}
-    for name, place, row in _rows_by_id(table):
+    for name, place, row in rows_by_id(table):
         try:
             kind, truth = kind_and_truth(row)
             target = to_target(row)
@@ -146,7 +134,7 @@ def read_questions(table: TableLike) -> dict[str, Asked]:
 
 
 def _read_answers(path: Path) -> Iterator[tuple[str, str]]:
-    rows = [(name, {key: row[key] for key in ANSWER_COLUMNS if key in row}) for name, _, row in _rows_by_id(path)]
+    rows = [(name, {key: row[key] for key in ANSWER_COLUMNS if key in row}) for name, _, row in rows_by_id(path)]
     column = reply_column((row for _, row in rows), ANSWER_COLUMNS, path)
     return ((name, _text_in(row[column])) for name, row in rows if not is_unsaid(row.get(column)))
 

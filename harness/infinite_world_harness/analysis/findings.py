@@ -12,7 +12,7 @@ from infinite_world_evaluator.scoring.metric import Tally
 
 from .evaluation import Evaluation
 from .headline import HELD_OUT, SEEN
-from .references import best_constant, copier
+from .references import best_constant, copier, count_blind
 from .splits import Seen, split_of
 
 SPARE_COUNTS = 3  # columns of the confusion matrix beyond the largest count asked for
@@ -90,11 +90,11 @@ def confusion(grades: Iterable[Grade]) -> dict[str, dict[str, Any]]:
 
 
 def references(targets: Collection[Target], seen: Seen) -> dict[str, Any]:
-    """Give the ZSI of the best single image for all prompts, and of a perfect copy of the nearest seen class."""
+    """Give the ZSI of the best single image, of the best policy that ignores the count, and of a copier."""
     weights = Counter(targets)
     best, reading = best_constant(weights)
     copied = copier(weights, seen) if any(seen.values()) else None
-    return {"constant": best, "constant_image": str(reading), "copier": copied}
+    return {"constant": best, "constant_image": str(reading), "count_blind": count_blind(weights), "copier": copied}
 
 
 def references_by_split(targets: Collection[Target], seen: Seen) -> dict[str, dict[str, Any]]:

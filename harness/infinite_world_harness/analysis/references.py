@@ -1,6 +1,6 @@
-"""Two scores take no skill: the best single image for all prompts, and a perfect copy of the nearest seen class.
+"""Three scores take no counting: the best single image, the best count-blind policy, and a copier of seen classes.
 
-Both stay quick in worlds with hundreds of counts.
+All stay quick in worlds with hundreds of counts.
 """
 
 import bisect
@@ -51,6 +51,14 @@ def best_constant(weights: Counter[Target]) -> tuple[float, Reading]:
     means = (totals / weights.total()).round(9)
     row, place, column = map(int, np.unravel_index(means.argmax(), means.shape))
     return float(means.max()), Reading(figures[row], int(counts[place]), colors[column])
+
+
+def count_blind(weights: Counter[Target]) -> float:
+    """Return the ZSI of the best policy that heeds a prompt's figure and colour, and ignores its count."""
+    groups = defaultdict[tuple[str, str | None], Counter[Target]](Counter)
+    for target, weight in weights.items():
+        groups[target.figure, target.color][target] = weight
+    return sum(best_constant(group)[0] * group.total() for group in groups.values()) / weights.total()
 
 
 def copier(weights: Counter[Target], seen: Seen) -> float:

@@ -1,5 +1,6 @@
 """A model's images are taken from a folder or from zips, with the metadata files that may describe them."""
 
+import lzma
 import os
 import re
 import zipfile
@@ -18,7 +19,9 @@ SUFFIXES = {".png", ".jpg", ".jpeg", ".jfif", ".webp", ".gif", ".bmp", ".tif", "
 REPLY_SUFFIXES = {".txt", ".md", ".html", ".htm", ".xml"}  # of a language model's reply, which may hold an SVG
 METADATA = ("metadata.csv", "metadata.jsonl")
 MOST_IMAGE_BYTES = 2**29
-_HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/)")  # macOS and Jupyter keep their own copies under such names
+# macOS, Windows and Jupyter keep files of their own under such names.
+_HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX/|(Thumbs\.db|desktop\.ini)$)")
+_OTHER_ARCHIVE = re.compile(r"\.(tar|t?gz|bz2|xz|zst|7z|rar)$", re.IGNORECASE)
 
 _Member = tuple[zipfile.ZipFile, zipfile.ZipInfo]
 
@@ -68,8 +71,13 @@ def of_zips(root: Path, names: list[str]) -> Source:
 def _members_of(path: Path) -> dict[str, _Member]:
     try:
         archive = zipfile.ZipFile(path)
-    except zipfile.BadZipFile:
-        raise InfiniteWorldError(f"{path} is not a folder, a zip or a Parquet file") from None
+    except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
+        if path.suffix.lower() == ".zip":
+            raise InfiniteWorldError(f"{path} is damaged or incomplete; make the zip or download it again") from None
+        _check_not_packed([str(path)])
+        raise InfiniteWorldError(
+            f"{path} is not a folder, a zip, a Parquet file, or a table of replies in CSV, JSON or JSON Lines"
+        ) from None
     files = [each for each in archive.infolist() if not each.is_dir()]
     members = {each.filename.replace("\\", "/"): (archive, each) for each in files}
     if len(members) < len(files):
@@ -84,8 +92,11 @@ def _of_members(members: dict[str, _Member]) -> Source:
             return ImageError(f"it unpacks to more than the limit of {limit:,} bytes")
         try:
             return archive.read(member)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-            return ImageError(f"it cannot be unpacked: {error}")
+        except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, OSError):  # no model's fault
+            raise InfiniteWorldError(
+                f"{name} cannot be unpacked from {archive.filename}, which is damaged or needs a password; "
+                "make the zip again"
+            ) from None
 
     return of_files(sorted(members), load)
 
@@ -95,7 +106,7 @@ def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
 
     `load` takes a name and a limit in bytes, and returns that file's content.
     """
-    tables = {name for name in names if name.rpartition("/")[2].lower() in METADATA}
+    tables = {name for name in names if name.rpartition("/")[2].lower() in METADATA and not _HIDDEN.search(name)}
     rows = {}
     for table in sorted(tables):
         content = load(table, MOST_TABLE_BYTES)
@@ -108,8 +119,12 @@ def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
             if name in rows:
                 raise InfiniteWorldError(f"{table}, line {number}: {name} is listed twice")
             rows[name] = row
+    names = [name for name in names if name in rows or not _HIDDEN.search(name)]
     absent = sorted(rows.keys() - names)
     listing = {name: id_of(rows.get(name, {})) for name in (*names, *absent) if name in rows or _may_be_sample(name)}
+
+    if all(PurePosixPath(name).stem.lower() == "readme" for name in listing):
+        _check_not_packed(names)
 
     def samples() -> Iterator[Sample]:
         for name in names:
@@ -121,6 +136,14 @@ def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
             yield Sample(name, lambda: ImageError("the metadata lists it, but it is not there"), rows[name])
 
     return Source(samples(), len(names) - len(tables) + len(absent), listing)
+
+
+def _check_not_packed(names: list[str]) -> None:
+    for name in names:
+        if is_zip(name):
+            raise InfiniteWorldError(f"the zip holds another zip, {name}; unpack the outer one, and give what it holds")
+        if _OTHER_ARCHIVE.search(name):
+            raise InfiniteWorldError(f"{name} is an archive but no zip; unpack it, and give the folder or a zip of it")
 
 
 def is_image(name: str) -> bool:

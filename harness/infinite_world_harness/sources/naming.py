@@ -23,6 +23,7 @@ CLOSE_FIT = 0.1  # the largest misfit with which one naming can win over another
 _SAMPLE_MARK = re.compile(r"[-_. #]+(?:\(?[a-z]*\d+\)?|[a-z]|seed|sample)$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"(?<!seed)(?<!sample)[-_. #]+", re.IGNORECASE)
 _PADDING = re.compile(r"(?<!\d)0+(?=\d)")
+_POINT = re.compile(r"^(\d+)\.0$")  # pandas writes the id 12 as 12.0
 _LAST_NUMBER = re.compile(r"(?<!\d)\d{1,18}$")
 
 
@@ -36,13 +37,18 @@ class Ids:
         self._exact = () if shift else ids
         self._unpadded: dict[str, str | None] = {}
         for name in ids:
-            key = _PADDING.sub("", _LAST_NUMBER.sub(lambda it: str(int(it[0]) + shift), name) if shift else name)
+            key = _unpadded(name)
+            key = _LAST_NUMBER.sub(lambda it: str(int(it[0]) + shift), key) if shift else key
             self._unpadded[key] = None if key in self._unpadded else name
 
     def find(self, text: str) -> str | None:
         """Return the id that the whole of `text` stands for, or None."""
         text = unicodedata.normalize("NFC", text)
-        return text if text in self._exact else self._unpadded.get(_PADDING.sub("", text))
+        return text if text in self._exact else self._unpadded.get(_unpadded(text))
+
+
+def _unpadded(name: str) -> str:
+    return _PADDING.sub("", _POINT.sub(r"\1", name))
 
 
 def _file(name: str, ids: Ids) -> str | None:

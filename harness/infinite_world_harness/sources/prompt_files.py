@@ -5,17 +5,15 @@ import hashlib
 import json
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from infinite_world_evaluator.language.parsing import to_target
+from infinite_world_evaluator.language.parsing import LONGEST_CAPTION, to_target
 from infinite_world_evaluator.language.targets import Target, is_unsaid
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
 from infinite_world_generator.tasks.prompts import WORLD_COLUMN
 
-from .tables import TableLike, name_of, placed_rows
-
-CAPTION_COLUMNS = ("caption", "prompt", "text")
+from .tables import CAPTION_COLUMNS, TableLike, name_of, placed_rows
 
 
 class Prompt(NamedTuple):
@@ -31,17 +29,23 @@ class Prompt(NamedTuple):
 
 def read_prompts(table: TableLike) -> dict[str, Prompt]:
     """Read a file or rows of prompts into a mapping by id. Every row needs an id of its own."""
-    prompts: dict[str, Prompt] = {}
-    for place, row in placed_rows(table):
-        name = id_of(row)
-        if name is None:
-            raise InfiniteWorldError(f"{place}: a prompt needs an id; it has {', '.join(row)}")
-        if name in prompts:
-            raise InfiniteWorldError(f"{place}: the id {name!r} occurs twice")
-        prompts[name] = prompt_of(row, place)
+    prompts = {name: prompt_of(row, place) for name, place, row in rows_by_id(table)}
     if not prompts:
         raise InfiniteWorldError(f"{name_of(table)} holds no prompts")
     return prompts
+
+
+def rows_by_id(table: TableLike) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
+    """Yield each row after its id and its place, and refuse one that has no id of its own."""
+    taken = set()
+    for place, row in placed_rows(table):
+        name = id_of(row)
+        if name is None:
+            raise InfiniteWorldError(f"{place}: it has no id; the columns are {', '.join(row):.200}")
+        if name in taken:
+            raise InfiniteWorldError(f"{place}: the id {name!r} occurs twice")
+        taken.add(name)
+        yield name, place, row
 
 
 def id_of(row: Mapping[str, Any]) -> str | None:
@@ -53,6 +57,8 @@ def prompt_of(row: Mapping[str, Any], place: str) -> Prompt:
     """Make a prompt from a row's caption and fields. An error names the row as `place`."""
     caption = next((str(row[key]) for key in CAPTION_COLUMNS if not is_unsaid(row.get(key))), "")
     world = None if is_unsaid(row.get(WORLD_COLUMN)) else sys.intern(str(row[WORLD_COLUMN]))
+    if len(caption) > LONGEST_CAPTION:
+        raise TargetError(f"{place}: the caption is too large: the limit is {LONGEST_CAPTION:,} characters")
     try:
         return _shared(sys.intern(caption), to_target({**row, "caption": caption} if caption else row), world)
     except TargetError as error:

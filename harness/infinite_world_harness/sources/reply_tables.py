@@ -1,4 +1,4 @@
-"""A language model's replies are taken from a JSON Lines or CSV file, in which each row names its prompt's id.
+"""A language model's replies are taken from a JSON Lines, JSON or CSV file, in which each row names its prompt's id.
 
 A reply is always text. One that happens to be the name of a file is never opened.
 """
@@ -9,22 +9,28 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from infinite_world_evaluator.language.answers import KINDS
 from infinite_world_evaluator.language.targets import is_unsaid
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 from infinite_world_evaluator.svg.extraction import SVG_TAG
 
-from .prompt_files import CAPTION_COLUMNS, id_of
+from .prompt_files import id_of
 from .samples import Content, Sample, Source
-from .tables import placed_rows
+from .tables import ANSWER_COLUMNS, CAPTION_COLUMNS, placed_rows
 
-TABLE_SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv")
-REPLY_COLUMNS = ("svg", "prediction", "response", "reply", "completion", "output", "answer")  # the first that it has
+TABLE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
+REPLY_COLUMNS = ("svg", *ANSWER_COLUMNS)  # the first that it has
 _PARTS = ("text", "output_text", "thinking", "reasoning", "refusal", "image", "image_url")
 
 
 def is_question(row: Mapping[str, Any]) -> bool:
-    """Say whether a row of prompts asks a question about an image, and not for a drawing."""
-    return not (is_unsaid(row.get("kind")) and is_unsaid(row.get("question")))
+    """Say whether a row of prompts asks a question about an image, and not for a drawing.
+
+    Prompts for drawings may have a `kind` of their user's own.
+    """
+    has_caption = any(not is_unsaid(row.get(key)) for key in CAPTION_COLUMNS)
+    has_our_kind = str(row.get("kind")).lower().replace("colour", "color") in KINDS
+    return not is_unsaid(row.get("question")) or (has_our_kind and not has_caption)
 
 
 def text_of(message: Any) -> str:
@@ -71,7 +77,7 @@ def of_table(path: Path) -> Source:
     return of_replies(replies)
 
 
-def of_replies(replies: Iterable[tuple[dict[str, Any], str]]) -> Source:
+def of_replies(replies: Iterable[tuple[dict[str, Any], str | ImageError]]) -> Source:
     """Make a source of replies, each after a row that holds its prompt's id and perhaps its caption."""
     samples, listing, taken = [], {}, Counter[str | None]()
     for row, text in replies:
@@ -83,7 +89,9 @@ def of_replies(replies: Iterable[tuple[dict[str, Any], str]]) -> Source:
     return Source(iter(samples), len(samples), listing)
 
 
-def _content(text: str) -> Content:
+def _content(text: str | ImageError) -> Content:
+    if isinstance(text, ImageError):
+        return text
     if not SVG_TAG.search(text):
         return ImageError("the reply holds no SVG" if text.strip() else "the reply is empty")
     return text.encode(errors="replace")

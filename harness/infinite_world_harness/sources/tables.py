@@ -1,32 +1,39 @@
-"""Tables are read as programs, spreadsheets and Windows save them, in CSV or JSON Lines, and written as CSV."""
+"""Tables are read as programs, spreadsheets and people save them, in CSV, JSON Lines or JSON, and written as CSV."""
 
-import codecs
 import csv
 import io
+import itertools
 import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePath
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import charset_normalizer
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 MOST_TABLE_BYTES = 2**30
-_HEADER_BYTES = 2**12  # enough of a file to hold the names of its columns
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")  # a spreadsheet would run a cell that starts like this
+MOST_TITLE_LINES = 100  # above a header
+CAPTION_COLUMNS = ("caption", "prompt", "text")
+# The first that a file has serves for all its rows. In an export of the dataset, `answer` is the truth.
+ANSWER_COLUMNS = ("prediction", "response", "reply", "completion", "output", "answer")
+_KEY_COLUMNS = {"id", "image", "file_name"}
+_KNOWN_COLUMNS = {*_KEY_COLUMNS, *CAPTION_COLUMNS, *ANSWER_COLUMNS, "svg", "figure", "count", "color", "kind"}
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r])")  # a spreadsheet would run such a cell
+_COMMENT = re.compile(r"\s*(?:#\s|```)")
 
 Rows = Iterator[tuple[int, dict[str, Any]]]
 TableLike = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+_Cells = Iterator[tuple[int, Iterable[tuple[str, Any]]]]
 
 
 def placed_rows(table: TableLike) -> Iterator[tuple[str, Mapping[str, Any]]]:
     """Yield the rows of a file or of a Python iterable, each after its place as an error should name it."""
     if isinstance(table, str | os.PathLike):
-        yield from ((f"{table}, line {number}", row) for number, row in read_table(Path(table)))
+        unit = "entry" if Path(table).suffix.lower() == ".json" else "line"
+        yield from ((f"{table}, {unit} {number}", row) for number, row in read_table(Path(table)))
         return
     for number, row in enumerate(table):
         if not isinstance(row, Mapping):
@@ -47,10 +54,10 @@ def read_table(path: Path) -> Rows:
 
 
 def parse_table(content: bytes, name: str) -> Rows:
-    """Yield the rows of a table's bytes as `read_table` does. The suffix of `name` says whether it is JSON Lines."""
-    lines = io.StringIO(str(_decoded(content, name)), newline="")
+    """Yield the rows of a table's bytes as `read_table` does. The suffix of `name` says whether it is JSON."""
+    text, _ = _decoded(content, name)
     is_json = PurePath(name).suffix.lower() in (".jsonl", ".ndjson", ".json")
-    for number, cells in _json_rows(lines, name) if is_json else _csv_rows(lines, name):
+    for number, cells in _json_rows(text, name) if is_json else _csv_rows(text, name):
         row: dict[str, Any] = {}
         for column, value in cells:
             key = _key(column)
@@ -63,23 +70,18 @@ def parse_table(content: bytes, name: str) -> Rows:
 
 def columns_of(path: Path) -> tuple[str, ...]:
     """Return the column names of a CSV file as `read_table` gives them, or none if it is not such a file."""
-    with open(path, "rb") as file:
-        start = file.read(_HEADER_BYTES)
-    lines = io.StringIO(start.decode("utf-16" if start[:2] in _UTF16_MARKS else "utf-8-sig", "replace"), newline="")
     try:
-        return tuple(map(_key, next(_csv_cells(lines), (0, []))[1]))
-    except csv.Error:
+        return _header_of(_decoded(path.read_bytes(), str(path))[0]).columns
+    except InfiniteWorldError:
         return ()
 
 
 def with_more_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> bytes:
     """Return a CSV file's bytes with rows added under its own columns, in its own encoding and delimiter."""
-    decoded, added = _decoded(path.read_bytes(), str(path)), io.StringIO()
-    text, columns = str(decoded), columns_of(path)
-    writer = csv.writer(added, delimiter=_delimiter(io.StringIO(text, newline="")))
-    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
-    text += ("" if text.endswith(("\n", "\r")) else "\r\n") + added.getvalue()
-    return _encoded_like(text, decoded)
+    text, encoding = _decoded(path.read_bytes(), str(path))
+    header, added = _header_of(text), io.StringIO()
+    csv.writer(added, delimiter=header.delimiter).writerows([_inert(it.get(n)) for n in header.columns] for it in rows)
+    return (text + ("" if text.endswith(("\n", "\r")) else "\r\n") + added.getvalue()).encode(encoding, "replace")
 
 
 def with_cells(path: Path, column: str, is_wanted: Callable[[str], bool], cells: Mapping[str, Any]) -> bytes:
@@ -87,81 +89,98 @@ def with_cells(path: Path, column: str, is_wanted: Callable[[str], bool], cells:
 
     The file keeps its encoding, its delimiter and every other cell. A column that it lacks is added at the end.
     """
-    decoded = _decoded(path.read_bytes(), str(path))
-    lines, edited = io.StringIO(str(decoded), newline=""), io.StringIO()
-    delimiter = _delimiter(lines)
-    rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-    header = next(row for row in rows if column in map(_key, row))
-    header += [name for name in cells if name not in map(_key, header)]
-    names = list(map(_key, header))
-    for row in rows[rows.index(header) + 1 :]:
+    text, encoding = _decoded(path.read_bytes(), str(path))
+    header, lines, edited = _header_of(text), io.StringIO(text, newline=""), io.StringIO()
+    edited.writelines(itertools.islice(lines, header.lines_above))
+    titles, *rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+    titles += [name for name in cells if name not in header.columns]
+    names = list(map(_key, titles))
+    for row in rows:
         if is_wanted(dict(zip(names, row, strict=False)).get(column, "").strip()):
             row += [""] * (len(names) - len(row))
             for name, cell in cells.items():
                 row[names.index(name)] = _inert(cell)
-    csv.writer(edited, delimiter=delimiter).writerows(rows)
-    return _encoded_like(edited.getvalue(), decoded)
+    csv.writer(edited, delimiter=header.delimiter).writerows([titles, *rows])
+    return edited.getvalue().encode(encoding, "replace")
 
 
-def _encoded_like(text: str, decoded: charset_normalizer.CharsetMatch) -> bytes:
-    return text.encode("utf-8-sig" if decoded.bom and decoded.encoding == "utf_8" else decoded.encoding, "replace")
-
-
-def _decoded(content: bytes, name: str) -> charset_normalizer.CharsetMatch:
-    if content.startswith(b"%PDF-"):  # it may decode, since it begins as text
-        raise InfiniteWorldError(f"{name} is a PDF, not a table; save it as CSV or JSON Lines, in UTF-8")
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if decoded is None or content.startswith(b"PK\x03\x04"):
-        raise InfiniteWorldError(f"{name} is not text; save it as CSV or JSON Lines, in UTF-8")
-    return decoded
+def _decoded(content: bytes, name: str) -> tuple[str, str]:
+    """Return a file's text, and the encoding that writes it back as it was."""
+    found = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if found is None or content.startswith((b"%PDF-", b"PK\x03\x04")):  # a PDF and a workbook begin as text
+        raise InfiniteWorldError(f"{name} is not a table in plain text; save it as CSV or JSON Lines, in UTF-8")
+    return str(found), "utf-8-sig" if found.bom and found.encoding == "utf_8" else found.encoding
 
 
 def _key(column: str) -> str:
     return column.strip().lower().replace("colour", "color")
 
 
-def _json_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
-    for number, line in enumerate(lines, start=1):
-        if line.strip():
+def _json_rows(text: str, name: str) -> _Cells:
+    """Yield the objects of JSON Lines or of one JSON array. One object that has no id maps ids to replies."""
+    try:
+        whole = json.loads(text)
+    except (ValueError, RecursionError):
+        whole = None
+    if isinstance(whole, dict) and name.lower().endswith(".json") and "id" not in map(_key, whole):
+        whole = [{"id": key, **(it if isinstance(it, dict) else {"reply": it})} for key, it in whole.items()]
+    if isinstance(whole, list) and all(isinstance(each, dict) for each in whole):
+        yield from enumerate((each.items() for each in whole), start=1)
+        return
+    for number, line in enumerate(io.StringIO(text, newline=""), start=1):
+        if line.strip() and not _COMMENT.match(line):
             try:
-                yield number, json.loads(line, object_pairs_hook=dict).items()
-            except (ValueError, AttributeError, RecursionError) as error:
-                cause = error.msg if isinstance(error, json.JSONDecodeError) else "it is another kind of value"
-                raise InfiniteWorldError(f"{name}, line {number}: expected one JSON object a line ({cause})") from None
+                yield number, json.loads(line).items()
+            except (ValueError, AttributeError, RecursionError):
+                raise InfiniteWorldError(
+                    f"{name}, line {number}: expected one whole JSON object a line, or one list of objects in all"
+                ) from None
 
 
-def _delimiter(lines: TextIO) -> str:
-    delimiter = max(",;\t", key=next((line for line in lines if line.strip()), "").count)
-    lines.seek(0)
-    return delimiter
+class _Header(NamedTuple):
+    lines_above: int
+    delimiter: str
+    columns: tuple[str, ...]
 
 
-def _csv_cells(lines: TextIO) -> Iterator[tuple[int, list[str]]]:
-    """Yield the header and then each row that is not empty, after its line number. Errors start with that number."""
+def _header_of(text: str) -> _Header:
+    """Find the first line that names a key column and another that we know, or else the one that comes nearest.
+
+    Whatever stands above it, such as a title or the details of an export, is no part of the table.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MOST_TABLE_BYTES))  # a model's reply may pass the default 128 kB
-    reader = csv.reader(lines, delimiter=_delimiter(lines), skipinitialspace=True, strict=True)
+    options = [
+        _Header(above, delimiter, tuple(map(_key, *csv.reader([line], delimiter=delimiter, skipinitialspace=True))))
+        for above, line in zip(range(MOST_TITLE_LINES), io.StringIO(text[: 2**16], newline=""), strict=False)
+        for delimiter in ",;\t"
+        if line.strip()
+    ]
+
+    def fit(it: _Header) -> tuple[int, ...]:
+        known = _KNOWN_COLUMNS.intersection(it.columns)
+        return min(2, len(known)), bool(known & _KEY_COLUMNS), len(it.columns) > 1, -it.lines_above, len(it.columns)
+
+    return max(options, key=fit, default=_Header(0, ",", ()))
+
+
+def _csv_rows(text: str, name: str) -> _Cells:
+    above, delimiter, columns = _header_of(text)
+    lines = itertools.islice(io.StringIO(text, newline=""), above + 1, None)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            if "".join(cells).strip() and not cells[0].lower().startswith("sep="):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise csv.Error(f"line {reader.line_num}: {error}") from None
-
-
-def _csv_rows(lines: TextIO, name: str) -> Iterator[tuple[int, Iterable[tuple[str, Any]]]]:
-    delimiter, rows = _delimiter(lines), _csv_cells(lines)
-    try:
-        _, header = next(rows, (0, []))
-        for number, cells in rows:
-            if "".join(cells[len(header) :]).strip():
+            if not "".join(cells[1:]).strip() and (not "".join(cells).strip() or _COMMENT.match(cells[0])):
+                continue
+            if _key(cells[0]) == columns[0] and tuple(map(_key, cells)) == columns:  # two files were joined
+                continue
+            if "".join(cells[len(columns) :]).strip():
                 raise csv.Error(
-                    f"line {number}: it has {len(cells)} cells under {len(header)} columns; "
-                    f"quote text with {delimiter!r}"
+                    f"it has {len(cells)} cells under {len(columns)} columns; quote text with {delimiter!r}"
                 )
-            plain = (cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in cells)
-            yield number, zip(header, plain, strict=False)
+            plain = (cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells)
+            yield above + 1 + reader.line_num, zip(columns, plain, strict=False)
     except csv.Error as error:
-        raise InfiniteWorldError(f"{name}, {error}") from None
+        raise InfiniteWorldError(f"{name}, line {above + 1 + reader.line_num}: {error}") from None
 
 
 class CsvWriter:
