@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from .common.data import Data
 from .common.sentences import ENCODER, embed, whiten
 from .common.training import train
-from .gans.adversarial import Drawing, Gan, GanSettings, Text
+from .gans.adversarial import Gan, GanSettings, Generated, Text
 from .gans.generator_layers import Start, ToCover, doubling, to_color
 
 
@@ -39,10 +39,10 @@ class Generator(nn.Module):
             *(doubling(2 * width << level, width << level) for level in (2, 1, 0)), ToCover(width)
         )
 
-    def forward(self, text: Text, noise: Tensor) -> Drawing:
+    def forward(self, text: Text, noise: Tensor) -> Generated:
         """Draw one figure for each sentence and row of noise."""
         logits = self.grow(self.start(noise, self.compress(text.sentence)))
-        return Drawing([logits], self.color(text.sentence).float(), noise.new_zeros(()))
+        return Generated([logits], self.color(text.sentence).float(), noise.new_zeros(()))
 
 
 class GanCls(Gan):

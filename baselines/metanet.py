@@ -22,6 +22,7 @@ from torch.nn import functional
 import infinite_world
 
 from .common.cover import to_ink
+from .common.formats import RUN_FORMAT
 from .common.training import best_device, clock, hardware, resume, save_checkpoint
 from .one_shot.fast_weights import MetaNetwork
 
@@ -136,7 +137,8 @@ def train(settings: OneShotSettings) -> dict[str, Any]:
     optimizer = torch.optim.Adam(networks.parameters(), settings.rate, fused=True)
     kept = {key: value for key, value in asdict(settings).items() if key not in ("out", "seed")}
     curve = resume(folder, networks, [optimizer], kept)
-    run = {"seed": settings.seed, "settings": kept, "hardware": hardware(), "curve": curve}
+    run: dict[str, Any] = {"format": RUN_FORMAT, "name": "metanet", "seed": settings.seed}
+    run |= {"settings": kept, "hardware": hardware(), "curve": curve}
     for epoch in range(len(curve), settings.epochs):
         started, first = clock(), epoch * settings.episodes
         episodes = infinite_world.episodes(

@@ -168,5 +168,4 @@ def _strokes_of(data: Data, vertices: list[list[list[float]]], figures: list[int
 if __name__ == "__main__":
     chosen = tyro.cli(ProactiveSettings)
     name = f"proactive-{chosen.gate}" + ("" if chosen.search else "-interpolation")
-    # In format 1, `--gate never` also kept W* at zero.
-    train(name, chosen, Proactive, oldest_format=2 if chosen.gate == "never" else 1)
+    train(name, chosen, Proactive)

@@ -14,7 +14,7 @@ from pathlib import Path
 import tyro
 
 from .evidence.run_pictures import plot_curves, sample_grid
-from .evidence.run_records import Run, gather, kept_samples, name_of, record, recorded
+from .evidence.run_records import Run, gather, kept_samples, record, recorded
 from .evidence.run_records import rescore as rescore_run
 from .evidence.score_tables import GANS, fill, tables
 
@@ -45,13 +45,13 @@ def main(
     variants: dict[str, list[Run]] = defaultdict(list)
     for model in ("diffusion", "proactive", *GANS, "metanet"):
         new = gather(runs, model, results, rescore)
-        replaced = {(name_of(model, run), run["seed"]) for run in new}
-        old = [run for run in recorded(results, model) if (name_of(model, run), run["seed"]) not in replaced]
+        replaced = {(run["name"], run["seed"]) for run in new}
+        old = [run for run in recorded(results, model) if (run["name"], run["seed"]) not in replaced]
         for run in old if rescore else ():
-            rescore_run(results, model, run)
+            rescore_run(results, run)
         for run in record(results, model, [*old, *new]):
-            name = name_of(model, run)
-            if name in PICTURED and name not in variants and (samples := kept_samples(results, model, run)):
+            name = run["name"]
+            if name in PICTURED and name not in variants and (samples := kept_samples(results, run)):
                 sample_grid(samples, run, pictures / f"{PICTURED[name]}.png")
             variants[name].append(run)
     for run in variants.pop("metanet", []):

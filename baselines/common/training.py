@@ -15,9 +15,8 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from .data import Batch, Data
+from .formats import RUN_FORMAT, migrated
 from .measuring import SPLITS, Samples, measure, scored_prompts
-
-RUN_FORMAT = 2  # a record with no format is of format 1, and has no name
 
 
 @dataclass
@@ -89,17 +88,14 @@ class Trained(NamedTuple, Generic[M]):
     run: dict[str, Any]
 
 
-def train(name: str, settings: S, make_model: Callable[[S, Data], M], oldest_format: int = 1) -> Trained[M]:
-    """Train a model. A stopped run resumes, and ends as an unbroken one would.
-
-    A checkpoint from before `oldest_format` is refused, for a model whose training has since been corrected.
-    """
+def train(name: str, settings: S, make_model: Callable[[S, Data], M]) -> Trained[M]:
+    """Train a model. A stopped run resumes, and ends as an unbroken one would."""
     folder = _folder(name, settings)
     data = settings.load_data()
     torch.manual_seed(settings.seed)
     model = make_model(settings, data).to(best_device())
     kept = {key: value for key, value in asdict(settings).items() if key not in ("out", "seed")}
-    curve = resume(folder, model, model.optimizers, kept, oldest_format)
+    curve = resume(folder, model, model.optimizers, kept)
     run = {"format": RUN_FORMAT, "name": name, "seed": settings.seed, "settings": kept}
     run |= {"hardware": hardware(), "curve": curve}
     for epoch in range(len(curve) + 1, settings.epochs + 1):
@@ -166,24 +162,18 @@ def save_checkpoint(folder: Path, model: nn.Module, optimizers: Sequence[Optimiz
     (folder / "checkpoint.part").replace(folder / "checkpoint.pt")
 
 
-def resume(
-    folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], settings: dict[str, Any], oldest_format: int = 1
-) -> list[Any]:
+def resume(folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], settings: dict[str, Any]) -> list[Any]:
     """Load the folder's checkpoint, if it has one, and return the curve so far."""
     if not (folder / "checkpoint.pt").exists():
         return []
     state = torch.load(folder / "checkpoint.pt", best_device(), weights_only=True)
-    if state["run"].get("format", 1) < oldest_format:
-        raise SystemExit(
-            f"{folder} was trained in a way that has since been corrected; choose another --out, or remove it"
-        )
-    before = settings | state["run"]["settings"]  # a setting that is newer than the run is no change
-    if changed := [key for key, value in settings.items() if key != "epochs" and before[key] != value]:
+    run = migrated(state["run"], folder.parent.name.partition("-")[0])
+    if changed := [key for key, value in settings.items() if key != "epochs" and run["settings"].get(key) != value]:
         raise SystemExit(f"{folder} holds a run with another {changed[0]}; choose another --out, or remove it")
     model.load_state_dict(state["model"])
     for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
         optimizer.load_state_dict(saved)
-    return list(state["run"]["curve"])
+    return list(run["curve"])
 
 
 def _folder(name: str, settings: Settings) -> Path:

@@ -10,19 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from ..common.formats import migrated
 from ..common.measuring import SPLITS, Samples, explain, measure, metric_version
 from .sample_sheets import load_sheet, save_sheet
 
 Run = dict[str, Any]
-
-
-def name_of(model: str, run: Run) -> str:
-    """Return the name of the run's variant of a model, which its other seeds share."""
-    if "name" in run:
-        return str(run["name"])
-    # Format 1 has no names. Its `--gate never` kept W* at zero, so it is not today's control.
-    gate = run["settings"].get("gate")
-    return model if gate is None else f"{model}-{'frozen' if gate == 'never' else gate}"
 
 
 def chosen(run: Run) -> dict[str, Any]:
@@ -46,7 +38,8 @@ def gather(runs: Path, model: str, results: Path, every_epoch: bool) -> list[Run
 
     An epoch that another metric version scored is scored again, and with `every_epoch` so are the others.
     """
-    found = {path.parent: json.loads(path.read_bytes()) for path in sorted(runs.glob(f"{model}*/seed*/run.json"))}
+    paths = sorted(runs.glob(f"{model}*/seed*/run.json"))
+    found = {path.parent: migrated(json.loads(path.read_bytes()), model) for path in paths}
     for folder, run in found.items() if model != "metanet" else ():
         for point in run["curve"]:
             if every_epoch or point.get("seen", {}).get("version") != metric_version():
@@ -56,20 +49,20 @@ def gather(runs: Path, model: str, results: Path, every_epoch: bool) -> list[Run
         candidates = run["curve"][-1:] if model == "diffusion" else run["curve"]
         best = max(candidates, key=lambda it: it["losses"].get("withheld_zsi", it["seen"]["zsi"]))
         run["chosen_epoch"] = best["epoch"]
-        save_sheet(_saved(folder, best["epoch"]), _sheet(results, model, run))
-        rescore(results, model, run)
+        save_sheet(_saved(folder, best["epoch"]), _sheet(results, run))
+        rescore(results, run)
     return list(found.values())
 
 
-def kept_samples(results: Path, model: str, run: Run) -> Samples | None:
+def kept_samples(results: Path, run: Run) -> Samples | None:
     """Return the samples of a run's reported epoch, or None if they were not kept."""
-    path = _sheet(results, model, run)
+    path = _sheet(results, run)
     return load_sheet(path, run["settings"]["world"], run["settings"]["scored"]) if path.exists() else None
 
 
-def rescore(results: Path, model: str, run: Run) -> None:
+def rescore(results: Path, run: Run) -> None:
     """Set a run's reported scores from its kept samples, by today's evaluator. A run without any is left as it is."""
-    if samples := kept_samples(results, model, run):
+    if samples := kept_samples(results, run):
         scores = explain(samples, run["settings"]["world"], run["settings"]["scored"])
         run["reported"] = {"epoch": run["chosen_epoch"], **scores}
 
@@ -77,12 +70,12 @@ def rescore(results: Path, model: str, run: Run) -> None:
 def recorded(results: Path, model: str) -> list[Run]:
     """Return a model's runs that are on record."""
     path = results / f"{model}.json"
-    return list(json.loads(path.read_bytes())["runs"]) if path.exists() else []
+    return [migrated(run, model) for run in json.loads(path.read_bytes())["runs"]] if path.exists() else []
 
 
 def record(results: Path, model: str, runs: Iterable[Run]) -> list[Run]:
     """Write a model's results file, and return its runs. Of runs with the same name and seed, the last is kept."""
-    merged = {(name_of(model, run), run["seed"]): run for run in runs}
+    merged = {(run["name"], run["seed"]): run for run in runs}
     ordered = [merged[key] for key in sorted(merged)]
     if ordered:
         text = ",\n".join(map(json.dumps, ordered))
@@ -95,5 +88,5 @@ def _saved(folder: Path, epoch: int) -> Samples:
         return {split: file[split] for split in SPLITS}
 
 
-def _sheet(results: Path, model: str, run: Run) -> Path:
-    return results / "samples" / f"{name_of(model, run)}-seed{run['seed']}.webp"
+def _sheet(results: Path, run: Run) -> Path:
+    return results / "samples" / f"{run['name']}-seed{run['seed']}.webp"

@@ -54,8 +54,8 @@ class Text(NamedTuple):
     padding: Tensor  # (batch, length), true where there is no word
 
 
-class Drawing(NamedTuple):
-    """A `Drawing` is a generator's output for a batch: its maps of ink, its colours and any loss of its own."""
+class Generated(NamedTuple):
+    """`Generated` holds a generator's output for a batch: its maps of ink, its colours and any loss of its own."""
 
     logits: list[Tensor]  # of the ink's cover, at each stage
     color: Tensor
@@ -65,7 +65,7 @@ class Drawing(NamedTuple):
 class Gan(Model):
     """A `Gan` trains a generator against one discriminator for each image size in `sizes`.
 
-    The generator takes a `Text` and noise, and returns a `Drawing`. Samples come from a running average of its weights.
+    The generator takes a `Text` and noise, and returns `Generated`. Samples come from a running average of its weights.
     """
 
     has_unconditional_loss = False
@@ -123,7 +123,7 @@ class Gan(Model):
             if rebuilt:
                 found, divergence = self.encoder(real.cover, text.sentence[:rebuilt])
                 noise = torch.cat([found, noise])
-            drawn: Drawing = self.generator(text, noise)
+            drawn: Generated = self.generator(text, noise)
         loss = drawn.loss
         covers = [functional.avg_pool2d(real.cover, real.cover.shape[-1] // it.shape[-1]) for it in drawn.logits]
         if rebuilt:
@@ -172,5 +172,5 @@ class Gan(Model):
     def draw(self, captions: Tensor) -> Tensor:
         """Draw one image for each caption with the averaged generator."""
         noise = torch.randn(len(captions), self.settings.noise, device=self.device)
-        drawn: Drawing = self.average(self.text(captions), noise)
+        drawn: Generated = self.average(self.text(captions), noise)
         return Ink(drawn.logits[-1].sigmoid(), drawn.color).image()

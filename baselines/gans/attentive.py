@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from .adversarial import Drawing, Text
+from .adversarial import Generated, Text
 from .critics import reparameterized
 from .generator_layers import Start, ToCover, doubling, to_color
 
@@ -60,7 +60,7 @@ class StackedGenerator(nn.Module):
         self.later = nn.ModuleList(Refinement(text, widths[it], widths[it + 1], blocks) for it in range(2))
         self.to_covers, self.color = nn.ModuleList(map(ToCover, widths)), to_color(text)
 
-    def forward(self, text: Text, noise: Tensor) -> Drawing:
+    def forward(self, text: Text, noise: Tensor) -> Generated:
         """Draw each caption at all three sizes. The drawing's loss keeps the condition near a standard Gaussian."""
         # Conditioning augmentation: a sentence gives a Gaussian, and the generator gets a draw from it.
         condition, divergence = reparameterized(*self.augmentation(text.sentence).float().chunk(2, 1))
@@ -68,4 +68,4 @@ class StackedGenerator(nn.Module):
         for stage in self.later:
             hiddens.append(stage(hiddens[-1], text))
         logits = [paint(hidden) for paint, hidden in zip(self.to_covers, hiddens, strict=True)]
-        return Drawing(logits, self.color(text.sentence).float(), divergence / (2 * CONDITION))
+        return Generated(logits, self.color(text.sentence).float(), divergence / (2 * CONDITION))

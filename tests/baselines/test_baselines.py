@@ -98,7 +98,7 @@ def test_an_old_checkpoint_resumes_unless_it_is_of_the_frozen_control(script):
         torch.save(state, path)
     script("proactive", *tiny, "--epochs", 2)
     assert len(json.loads(Path("runs/proactive-always/seed0/run.json").read_text())["curve"]) == 2
-    with pytest.raises(SystemExit, match="since been corrected"):
+    with pytest.raises(SystemExit, match="another gate"):
         script("proactive", *tiny, "--gate", "never", "--epochs", 2)
 
 
