@@ -17,3 +17,9 @@ def test_the_wheel_lists_every_package():
     setup.read(ROOT / "setup.cfg")
     packages = {".".join(path.parent.relative_to(ROOT).parts[1:]) for path in MODULES}
     assert packages | {"infinite_world_generator.files"} == set(setup["options"]["packages"].split())
+
+
+def test_the_citation_has_the_packages_version():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    assert f"\nversion: {setup['metadata']['version']}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
