@@ -5,13 +5,13 @@ import socket
 import threading
 from pathlib import Path
 
+import filelock
 import pytest
 from endpoint import completion, failure, right_answer, right_png, right_svg
 from helpers import lines
 
 import infinite_world
 from infinite_world import InfiniteWorldError
-from infinite_world_harness.models.journal import holding
 
 KEY = "sk-a-made-up-key"
 
@@ -42,7 +42,7 @@ def test_from_a_name_to_a_report(endpoint, cli, monkeypatch):
     sampling = {"temperature": 0.5, "max_tokens": 99, "top_k": 20}
     record = {"model": "tiny", "template": "{caption}\nUse {braces}.", "seed": 7, "prompt_seed": 0, "complete": True}
     assert (record | {"sampling": sampling | {"seed": True}}).items() <= summary["run"].items()
-    assert summary["run"]["versions"]["openai"] and "may not be sampling" in printed
+    assert "may not be sampling" in printed
     assert all(sampling.items() <= body.items() and "n" not in body for body in endpoint.bodies)
     assert len({body["seed"] for body in endpoint.bodies}) == 12
     assert endpoint.bodies[0]["messages"][0]["content"] == f"{stored('prompts.jsonl')[0]['caption']}\nUse {{braces}}."
@@ -197,10 +197,10 @@ def test_a_users_file_is_left_alone(name):
 
 
 def test_two_runs_or_two_nameless_functions_never_share_a_folder():
-    with holding(Path("run")), pytest.raises(InfiniteWorldError, match="another run"):
+    with filelock.FileLock("run/.run.lock"), pytest.raises(InfiniteWorldError, match="another run"):
         run(draw)
     run(lambda prompt: "", limit=1)
-    with pytest.raises(InfiniteWorldError, match="give each model a name"):
+    with pytest.raises(InfiniteWorldError, match="may be from another model"):
         run(lambda prompt: "<svg/>", limit=1)
 
 
@@ -218,14 +218,14 @@ def test_a_callable_resumes_after_errors_and_an_interruption():
             run(model, "image", extra={"steps": 3})
     assert len(stored()) == 2 and not infinite_world.report("run", out="part", workers=1).complete
     made = run(model, "image", extra={"steps": 3})
-    assert (made.n, made.complete, len(calls), len(set(calls))) == (6, True, 9, 6)
+    assert (made.n, made.complete, len(calls), len(set(calls))) == (6, True, 10, 6)
     assert made.summary["run"]["model"] == "model" and made.by["count"][3].exact > 0
 
 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"task": "draw"}, "task must be one of"),
+        ({"task": "draw"}, "task takes"),
         ({"template": "{question}"}, "must hold {caption}"),
         ({"splits": ["test"]}, "the splits of 3-9"),
         ({"samples": 0}, "samples"),

@@ -2,7 +2,6 @@
 
 import contextlib
 import inspect
-from collections.abc import Callable, Mapping
 from typing import Any
 
 from PIL import Image
@@ -10,34 +9,34 @@ from PIL import Image
 from infinite_world_evaluator.inputs import load_image
 
 from ..sources.reply_tables import text_of
-from .exchange import Reply, Request, RequestError, png_of
+from .exchange import BackEnd, Reply, Request, RequestError, png_of
+from .settings import ModelSettings
 
 
-class Function:
-    """This wraps a callable. It is given `sampling` as keywords, and `seed` if it has a parameter of that name."""
+class Function(BackEnd):
+    """The callable is given the sampling settings as keywords, and `seed` if it has a parameter of that name."""
 
-    def __init__(self, model: Callable[..., Any], sampling: Mapping[str, Any]) -> None:
-        self._model, self._sampling = model, sampling
-        self._takes_seed = self._has_replied = False
+    through = "callable"
+    _takes_seed = _has_replied = False
+
+    @staticmethod
+    def accepts(model: Any, task: str, settings: ModelSettings) -> bool:
+        """Take anything that can be called."""
+        return callable(model)
+
+    def connect(self) -> None:
+        """Find out whether the function takes a seed."""
         with contextlib.suppress(ValueError):  # some built-in functions have no signature
-            self._takes_seed = "seed" in inspect.signature(model).parameters
+            self._takes_seed = "seed" in inspect.signature(self.model).parameters
 
-    def chat(self, request: Request) -> Reply:
-        """Call the function for text, or for chat messages."""
-        return self._reply(request, text_of)
-
-    def image(self, request: Request) -> Reply:
-        """Call the function for an image, in any form that `read` takes."""
-        return self._reply(request, lambda made: png_of(Image.fromarray(load_image(made))))
-
-    def _reply(self, request: Request, convert: Callable[[Any], str | bytes]) -> Reply:
-        """An error in the first call is raised with its traceback. A later one only fails its request."""
+    def ask(self, request: Request, seed: int) -> Reply:
+        """Call the function. An error in the first call is raised with its traceback, and a later one is recorded."""
         arguments = (request.draw(), request.text) if request.draw else (request.text,)
         try:
-            made = self._model(*arguments, **self._sampling, **({"seed": request.seed} if self._takes_seed else {}))
+            made = self.model(*arguments, **self.sampling, **({"seed": seed} if self._takes_seed else {}))
             if made is None:
                 raise RequestError("the function returned None")
-            content = convert(made)
+            content = png_of(Image.fromarray(load_image(made))) if self.task == "image" else text_of(made)
         except RequestError:
             raise
         except Exception as error:

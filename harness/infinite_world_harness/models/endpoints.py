@@ -1,172 +1,183 @@
-"""A model is reached through an OpenAI-compatible endpoint, for chat or for images.
-
-The `openai` client does the retrying: on 408, 409, 429, 5xx and lost connections, with backoff and `Retry-After`.
-"""
+"""A model is reached through an OpenAI-compatible endpoint, for chat or for images."""
 
 import base64
 import contextlib
-import os
+import hashlib
 import re
-import urllib.parse
-import urllib.request
-from collections.abc import Iterator, Mapping
+import time
+from pathlib import Path
 from typing import Any
-
-import openai
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from ..sources.reply_tables import text_of
-from ..sources.run_folders import CUT_OFF, DONE, REFUSED
-from .exchange import Reply, Request, RequestError, data_url
+from ..sources.saved_replies import CUT_OFF, DONE, REFUSED
+from .connection import Connection, RejectedError, UnreachableError
+from .exchange import BackEnd, FatalError, PassingError, Reply, Request, RequestError, data_url
+from .settings import ModelSettings
 
-KEY = "OPENAI_API_KEY"
-MOST_IMAGE_BYTES = 2**28
-_POLICY_CODES = ("content_filter", "content_policy_violation", "moderation_blocked")  # of a refusal sent as an error
 _OWN_FIELDS = {"model", "messages", "prompt", "n", "stream"}
-_CONNECTING_SECONDS = 10
+_MODERATED = re.compile(r"content_filter|content_policy|moderation|flagged")  # in the error that refuses one prompt
+_UNKNOWN_FIELD = re.compile(r"unsupported|not supported|unknown|unrecognized|not permitted|instead", re.IGNORECASE)
+_BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource")  # finish reasons that are the server's
+_AT_THE_LIMIT = ("length", "model_length", "max_tokens")
+_HARMLESS = Request("control", "A red square.")
+_LISTING_SECONDS = 10
+_CLOCK_SKEW = 86_400  # seconds by which a server's clock may be wrong
 _MOST_MODELS_NAMED = 8
 
 
-class Endpoint:
-    """An endpoint sends requests for one model. Making it checks that the server is there.
+class Endpoint(BackEnd):
+    """The sampling settings go into each request. Their `seed` is true or false, and says whether a seed is sent."""
 
-    `sampling` goes into each request's body. Its `seed` is true or false, and says whether the request's seed is sent.
-    """
+    through, concurrency = "endpoint", 8
 
-    def __init__(
-        self, model: str, base_url: str | None, sampling: Mapping[str, Any], retries: int, timeout: float
-    ) -> None:
-        self._key = os.environ.get(KEY, "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise InfiniteWorldError(f"{KEY} holds a character that no key has; copy it again")
-        if not (base_url or os.environ.get("OPENAI_BASE_URL") or self._key):
-            raise InfiniteWorldError(f"give --base-url, such as http://127.0.0.1:8000/v1; or set {KEY} to use OpenAI")
-        if base_url is not None and not _is_url(base_url):
-            raise InfiniteWorldError("--base-url must be an address such as http://127.0.0.1:8000/v1")
-        if taken := sorted(_OWN_FIELDS & sampling.keys()):
+    def __init__(self, model: Any, task: str, settings: ModelSettings) -> None:
+        super().__init__(model, task, settings)
+        self.sampling.setdefault("seed", task != "image")  # OpenAI's protocol for images has no seed
+        if taken := sorted(_OWN_FIELDS & self.sampling.keys()):
             raise InfiniteWorldError(f"extra cannot set {taken[0]}: the run sets it, and asks for one sample at a time")
-        if not isinstance(sampling["seed"], bool):
+        if not isinstance(self.sampling["seed"], bool):
             raise InfiniteWorldError("in extra, seed is true or false; give the number as --seed")
-        self._model, self._sampling, self._timeout = model, sampling, timeout
-        self._client = openai.OpenAI(
-            api_key=self._key or "none",  # the client insists on one, and local servers ignore it
-            base_url=base_url,
-            max_retries=retries,
-            timeout=openai.Timeout(timeout, connect=_CONNECTING_SECONDS),
-        )
-        self._url = re.sub(r"//[^/]*@|\?.*", lambda it: "//" * it[0].endswith("@"), str(self._client.base_url))
-        self._has_replied = False
-        self._listed = self._list_models()
+        self._has_replied, self._listed, self._opened = False, dict[str, Any](), contextlib.ExitStack()
+        self.is_named = True
 
-    def chat(self, request: Request) -> Reply:
-        """Send a request's text, and its image if it has one, as a user's message."""
-        content: Any = request.text
-        if request.draw:
-            image = {"type": "image_url", "image_url": {"url": data_url(request.draw())}}
-            content = [image, {"type": "text", "text": request.text}]
-        with self._explaining("a chat completion"):
-            response = self._client.chat.completions.create(
-                model=self._model, messages=[{"role": "user", "content": content}], extra_body=self._body(request)
-            )
-            choice = response.choices[0]
-            message, ending = choice.message.to_dict(warnings=False), str(choice.finish_reason)
-            if ending in ("error", "abort"):
-                raise RequestError(f"the server broke off its reply, with the finish reason {ending}")
-            is_refused = message.get("refusal") or ending == "content_filter"
-            details = {
-                "finish_reason": choice.finish_reason,
-                "served_model": response.model,
-                "reasoning": message.get("reasoning_content") or message.get("reasoning"),
-                "refusal": message.get("refusal"),
-                "tokens": response.usage and response.usage.completion_tokens,
-            }
-            status = REFUSED if is_refused else CUT_OFF if ending == "length" else DONE
-            return Reply(text_of(message.get("content")), status, details)
-        return Reply("", REFUSED)
+    @staticmethod
+    def accepts(model: Any, task: str, settings: ModelSettings) -> bool:
+        """Take any name."""
+        return isinstance(model, str)
 
-    def image(self, request: Request) -> Reply:
-        """Ask for one image, which comes in the response or at an address that the response gives."""
-        with self._explaining("an image"):
-            response = self._client.images.generate(
-                model=self._model, prompt=request.text, extra_body=self._body(request)
-            )
-            made = (response.data or [])[0]
-            content = base64.b64decode(made.b64_json) if made.b64_json else self._download(made.url or "")
-            return Reply(content, details={"revised_prompt": made.revised_prompt})
-        return Reply(b"", REFUSED)
+    def connect(self) -> None:
+        """Check that the server is there, and keep what it says of the model. Many list only some models, or none."""
+        self._server = self._opened.enter_context(Connection(self.settings["base_url"], self.settings["timeout"]))
+        entry = self._entry()
+        # Ollama's date is that of the weights. vLLM and llama.cpp give the present time, which a second look shows.
+        if isinstance(date := entry.get("created"), int) and abs(date - time.time()) < _CLOCK_SKEW:
+            time.sleep(1)
+            entry["created"] = date if self._entry().get("created") == date else None
+        found = {key: entry.get(key) for key in ("root", "parent", "created", "digest")}
+        found["weights"] = _weights_in(str(entry.get("root") or self.model))
+        self.identity = {key: value for key, value in found.items() if value}
 
-    def _body(self, request: Request) -> dict[str, Any]:
-        body = {name: value for name, value in self._sampling.items() if name != "seed"}
-        return body | {"seed": request.seed} if self._sampling["seed"] else body
-
-    def _download(self, url: str) -> bytes:
-        """Fetch an image without the key, which is not meant for the host that stores it."""
-        if not (_is_url(url) or url.startswith("data:")):
-            raise RequestError("the response has neither b64_json nor a web address")
+    def _entry(self) -> dict[str, Any]:
         try:
-            with urllib.request.urlopen(url, timeout=self._timeout) as file:
-                return bytes(file.read(MOST_IMAGE_BYTES))
-        except OSError as error:
-            raise RequestError(f"the image could not be fetched: {error}") from None
+            self._listed = {str(it["id"]): it for it in self._server.call("models", timeout=_LISTING_SECONDS)["data"]}
+        except UnreachableError as error:
+            raise InfiniteWorldError(str(error)) from None
+        except (RequestError, LookupError, TypeError):
+            return {}
+        return dict(self._listed.get(self.model) or self._listed.get(f"{self.model}:latest", {}))
 
-    def _list_models(self) -> list[str]:
-        """Ask for the server's models. Many servers list only some or none, so the list just explains an error."""
-        try:
-            impatient = self._client.with_options(max_retries=0, timeout=_CONNECTING_SECONDS)
-            return [str(model.id) for model in impatient.models.list().data]
-        except openai.APIConnectionError as error:
-            raise InfiniteWorldError(self._unreachable(error)) from None
-        except (openai.APIError, AttributeError, TypeError, ValueError):
-            return []
+    def close(self) -> None:
+        """Close the connection."""
+        self._opened.close()
 
-    @contextlib.contextmanager
-    def _explaining(self, expected: str) -> Iterator[None]:
-        """Turn the client's errors into a `RequestError` with the cause. A refusal ends the block with no error."""
+    def ask(self, request: Request, seed: int) -> Reply:
+        """Ask for one image or one chat completion."""
         try:
-            yield
-        except openai.APIStatusError as error:
-            if error.code not in _POLICY_CODES:
-                raise self._failure(error) from None
-        except openai.APITimeoutError:
-            raise RequestError(f"no reply came within the timeout of {self._timeout:g} s") from None
-        except openai.APIConnectionError as error:
-            raise RequestError(self._unreachable(error)) from None
-        except (openai.APIError, AttributeError, IndexError, TypeError, ValueError):
-            # The client does not check what a server sends, so a web page or other JSON fails where it is read.
-            cause = f"what {self._url} sent is not {expected}; check --base-url, which usually ends with /v1"
-            raise RequestError(cause, is_fatal=not self._has_replied) from None
+            response = self._post(request, seed, self.sent or self.sampling)
+        except RejectedError as error:
+            if not (_MODERATED.search(error.said) or (error.status == 403 and self._serves_others(error))):
+                raise self._explained(error) from None
+            return Reply(b"" if self.task == "image" else "", REFUSED, {"refusal": str(error)})
+        except PassingError as error:
+            raise (error if error.wait else self._with_listing(error)) from None
+        try:
+            reply = self._image_in(response) if self.task == "image" else _completion_in(response)
+        except (AttributeError, LookupError, TypeError, ValueError):  # a web page or other JSON fails where it is read
+            cause = f"what {self._server.url} sent is not {'an image' if self.task == 'image' else 'a chat completion'}"
+            if self._has_replied or (isinstance(response, dict) and {"choices", "data"} & response.keys()):
+                raise PassingError(cause) from None
+            raise FatalError(f"{cause}; check --base-url, which usually ends with /v1") from None
         self._has_replied = True
+        return reply
 
-    def _failure(self, error: openai.APIStatusError) -> RequestError:
-        body, status = error.body, error.status_code
-        said = body.get("message") or body.get("detail") or body if isinstance(body, dict) else body
-        cause = f"{self._url} answered {status}: {self._without_key(str(said or error.response.reason_phrase))}"
-        if status in (401, 403):
-            return RequestError(f"{cause}; {'check' if self._key else 'set'} {KEY}", is_fatal=True)
-        if status == 402 or error.code == "insufficient_quota":
-            return RequestError(cause, is_fatal=True)
-        if status in (408, 429) or self._has_replied:
-            return RequestError(cause)
-        if self._listed and self._model not in self._listed:
-            names = ", ".join(self._listed[:_MOST_MODELS_NAMED])
-            return RequestError(f"{cause}; it lists no model {self._model!r}, but has {names}", is_fatal=True)
-        if status in (404, 405):
-            return RequestError(f"{cause}; check the model's name, and --base-url, which usually ends with /v1", True)
-        return RequestError(cause)
+    def _post(self, request: Request, seed: int, sampling: dict[str, Any]) -> Any:
+        """Send a request. If the server rejects a field that has another form, use that form from now on."""
+        body = {name: value for name, value in sampling.items() if name != "seed"} | {"model": self.model}
+        body |= {"seed": seed} if sampling["seed"] else {}
+        try:
+            if self.task == "image":
+                response = self._server.call("images/generations", body | {"prompt": request.text})
+            else:
+                response = self._server.call("chat/completions", body | {"messages": [_message_of(request)]})
+        except RejectedError as error:
+            if error.status not in (400, 422) or (amended := _amended(sampling, error.said)) == sampling:
+                raise
+            return self._post(request, seed, amended)
+        if sampling != self.sampling:
+            self.sent = sampling
+        return response
 
-    def _unreachable(self, error: openai.APIConnectionError) -> str:
-        return f"cannot reach {self._url}: {self._without_key(str(error.__cause__ or error))}"
+    def _serves_others(self, error: RejectedError) -> bool:
+        """Say whether a 403 was for one prompt alone. If it is for the key, no reply may be scored as a refusal."""
+        try:
+            self._post(_HARMLESS, 0, self.sent or self.sampling)
+        except RejectedError:
+            raise FatalError(f"{error}; {self._server.advice}") from None
+        return True
 
-    def _without_key(self, text: str) -> str:
-        """Make a server's words fit to print and store: one short line, without the key that some servers quote."""
-        line = " ".join((text.replace(self._key, "[key]") if self._key else text).split())
-        return "".join(filter(str.isprintable, line))[:300]
+    def _explained(self, error: RejectedError) -> RequestError:
+        if (explained := self._with_listing(error)) is error and error.status in (404, 405) and not self._has_replied:
+            return FatalError(f"{error}; check the model's name, and --base-url, which usually ends with /v1")
+        return explained
+
+    def _with_listing(self, error: RequestError) -> RequestError:
+        if self._has_replied or not self._listed or self.model in self._listed:
+            return error
+        names = ", ".join(list(self._listed)[:_MOST_MODELS_NAMED])
+        kind = PassingError if isinstance(error, PassingError) else FatalError
+        return kind(f"{error}; it lists no model {self.model!r}, but has {names}")
+
+    def _image_in(self, response: Any) -> Reply:
+        made = response["data"][0]
+        source = made.get("b64_json") or made.get("url") or ""
+        is_inline = made.get("b64_json") or source.startswith("data:")
+        content = base64.b64decode(source.rpartition(",")[2]) if is_inline else self._server.download(source)
+        return Reply(content, details={"revised_prompt": made.get("revised_prompt")})
 
 
-def _is_url(text: str) -> bool:
-    try:
-        parts = urllib.parse.urlsplit(text)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and text.isprintable()
-    except ValueError:
-        return False
+def _weights_in(path: str) -> str | None:
+    """Digest a served checkpoint if it lies on this machine. It may be huge, so 256 spots of each file are read."""
+    digest = hashlib.sha256()
+    with contextlib.suppress(OSError, ValueError):
+        files = [Path(path)] if path.endswith(".gguf") else sorted(Path(path).glob("*.safetensors"))
+        for each in files:
+            with each.open("rb") as file:
+                for spot in range(256):
+                    file.seek(each.stat().st_size * spot // 256)
+                    digest.update(file.read(4096))
+        return digest.hexdigest() if files else None
+    return None
+
+
+def _message_of(request: Request) -> dict[str, Any]:
+    if not request.draw:
+        return {"role": "user", "content": request.text}
+    image = {"type": "image_url", "image_url": {"url": data_url(request.draw())}}
+    return {"role": "user", "content": [image, {"type": "text", "text": request.text}]}
+
+
+def _amended(sampling: dict[str, Any], said: str) -> dict[str, Any]:
+    """Return the settings without the field that an error names. A temperature is never dropped: it changes scores."""
+    if "max_tokens" in sampling and "max_tokens" in said and _UNKNOWN_FIELD.search(said):
+        return {"max_completion_tokens" if name == "max_tokens" else name: value for name, value in sampling.items()}
+    return sampling | {"seed": False} if re.search(r"\bseed\b", said, re.IGNORECASE) else sampling
+
+
+def _completion_in(response: Any) -> Reply:
+    choice, usage = response["choices"][0], response.get("usage") or {}
+    ending = str(choice.get("finish_reason")).lower()
+    if ending in _BROKEN_OFF:
+        raise PassingError(f"the server broke off its reply, with the finish reason {ending}")
+    status = CUT_OFF if ending in _AT_THE_LIMIT else REFUSED if ending == "content_filter" else DONE
+    message = choice["message"] if status == DONE else choice.get("message") or {}
+    details = {
+        "finish_reason": choice.get("finish_reason"),
+        "served_model": response.get("model"),
+        "reasoning": text_of(message.get("reasoning_content") or message.get("reasoning")) or None,
+        "refusal": message.get("refusal"),
+        "tokens": usage.get("completion_tokens"),
+        "prompt_tokens": usage.get("prompt_tokens"),
+    }
+    return Reply(text_of(message.get("content")), REFUSED if message.get("refusal") else status, details)

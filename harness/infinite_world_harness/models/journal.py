@@ -1,123 +1,117 @@
-"""Each reply is put on disk as it arrives, so that a stopped run resumes and pays for none twice."""
+"""Each reply is put on disk as it arrives, so that a stopped run resumes and loses none."""
 
-import contextlib
 import io
 import json
 import os
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import filelock
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
+from infinite_world_evaluator.support.replies import MOST_REPLY_CHARS
 from infinite_world_evaluator.support.saving import save
 from infinite_world_generator.drawing.rows import DATASET_VERSION
 from infinite_world_generator.worlds.configs import world_of
 
-from ..sources.run_folders import IMAGES, PROMPTS, RECORD, REPLIES, RUN_FORMAT, SavedRun, is_run, is_torn
-from ..sources.stored_reports import ACCURACY, PAGE, SCORES, SUMMARY
-from ..sources.tables import read_table
-from .exchange import Reply, Request, RequestError
+from ..sources import saved_replies as stored
+from ..sources.saved_replies import IMAGES, RECORD, REPLIES, Entry, Failure, Key, Record, SavedReplies
+from .exchange import PassingError, Reply, Request
+
+_CHARS_KEPT = 10_000  # of a text that is too large
+_IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")  # not EPS, which Pillow would run as a program
 
 
 class Journal:
-    """A journal adds replies and failures to a run's folder, from any thread. Nothing is written before `start`."""
+    """A journal adds replies and failures to a folder, from any thread. A folder with no reply yet starts afresh."""
 
-    def __init__(self, folder: Path, settings: Mapping[str, Any], prompts: Sequence[Mapping[str, Any]]) -> None:
-        self._folder, self._prompts, self._lock = folder, prompts, threading.Lock()
-        self._record = {"format": RUN_FORMAT, "settings": settings, "dataset_version": DATASET_VERSION}
-        saved = SavedRun.of(folder) if is_run(folder) else None
-        self.answered = set(saved.replies) if saved else set()
-        self.failed = dict(saved.failed) if saved and saved.replies else {}
-        self._versions = saved.record["versions"] if saved and saved.replies else {}
-        if saved is None:
-            self._check_free()
-        elif saved.replies:
-            self._check_same(saved)
-
-    def start(self, versions: Mapping[str, str | None]) -> None:
-        """Write the settings and the prompts, and drop the half line that a killed run may have left."""
-        self._versions = self._versions or versions
-        self.finish()
-        save(self._folder / PROMPTS, "".join(json.dumps(row) + "\n" for row in self._prompts))
-        with open(self._folder / REPLIES, "a+b") as file:
+    def __init__(self, folder: Path, settings: Mapping[str, Any], also_writes: Iterable[str]) -> None:
+        self.folder, self._lock = folder, threading.Lock()
+        try:
+            as_stored = json.loads(json.dumps(settings, allow_nan=False))
+        except (TypeError, ValueError) as error:
+            raise InfiniteWorldError(f"the sampling settings are recorded, so they must be JSON: {error}") from None
+        self.record = Record(settings=as_stored, dataset_version=DATASET_VERSION)
+        self.replies: dict[Key, Entry] = {}
+        self.failed: dict[Key, str] = {}
+        if not stored.is_run(folder):
+            for name in (RECORD, REPLIES, IMAGES, *also_writes):
+                if os.path.lexists(path := folder / name):
+                    raise InfiniteWorldError(f"{path} is not from a run, so it is left alone; choose another --out")
+        elif (saved := SavedReplies.of(folder)).replies:
+            self._check_same(saved.record)
+            self.record, self.replies, self.failed = saved.record, saved.replies, saved.failed
+        if not self.replies:
+            self.save_record()
+        with open(folder / REPLIES, "a+b") as file:  # a killed run may have left half a line
             file.seek(0)
             if last := file.read().rpartition(b"\n")[2]:
-                file.truncate(file.tell() - len(last)) if is_torn(last) else file.write(b"\n")
+                file.truncate(file.tell() - len(last)) if stored.is_torn(last) else file.write(b"\n")
 
-    def keep(self, request: Request, reply: Reply) -> None:
+    def keep(self, request: Request, seed: int, reply: Reply) -> None:
         """Store a reply. An image goes to a file of its own, in the format that it came in."""
-        row = {"id": request.id, "sample": request.sample, "seed": request.seed, "status": reply.status}
-        if isinstance(reply.content, str):
-            row["reply"] = reply.content
-        elif reply.content:
-            row["file"] = name = f"{IMAGES}/{request.id}/{request.sample}.{_suffix_of(reply.content)}"
-            save(self._folder / name, reply.content)
-        row |= {key: value for key, value in reply.details.items() if value is not None}
-        with self._lock, open(self._folder / REPLIES, "ab") as file:
-            file.write(json.dumps(row).encode() + b"\n")
+        row = {"id": request.id, "sample": request.sample, "seed": seed, "status": reply.status}
+        row |= {key: _within_limit(value) for key, value in reply.details.items()}
+        if isinstance(text := reply.content, str):
+            row["reply"] = _within_limit(text)
+            if len(text) > MOST_REPLY_CHARS:
+                row["status"] = stored.TOO_LARGE
+        elif reply.status == stored.DONE:
+            row["file"] = name = f"{IMAGES}/{request.id}/{request.sample}.{_suffix_of(text)}"
+            save(self.folder / name, text)
+        entry = Entry.model_validate(row)
+        with self._lock, open(self.folder / REPLIES, "ab") as file:
+            file.write(json.dumps(entry.model_dump(exclude_none=True)).encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
-            self.answered.add((request.id, request.sample))
-            self.failed.pop((request.id, request.sample), None)
+            self.replies[request.key] = entry
+            self.failed.pop(request.key, None)
 
-    def note_failure(self, request: Request, cause: str) -> None:
-        """Remember why a request got no reply."""
-        with self._lock:
-            self.failed[request.id, request.sample] = cause
+    def holds(self, key: Key, reply: Reply) -> bool:
+        """Say whether a reply is the one that is stored for its request."""
+        entry = self.replies[key]
+        if isinstance(reply.content, str):
+            return _within_limit(reply.content) == entry.reply
+        return reply.content == ((self.folder / entry.file).read_bytes() if entry.file else b"")
 
-    def finish(self) -> None:
+    def save_record(self) -> None:
         """Write `run.json`, with the failures so far."""
-        failed = [{"id": name, "sample": number, "cause": cause} for (name, number), cause in self.failed.items()]
-        record = self._record | {"versions": self._versions, "failed": failed}
-        save(self._folder / RECORD, json.dumps(record, indent=1) + "\n")
+        with self._lock:
+            self.record.format = stored.RUN_FORMAT
+            self.record.failed = [Failure(id=it[0], sample=it[1], cause=why) for it, why in dict(self.failed).items()]
+            save(self.folder / RECORD, json.dumps(self.record.model_dump(), indent=1) + "\n")
 
-    def _check_free(self) -> None:
-        for name in (RECORD, PROMPTS, REPLIES, IMAGES, SUMMARY, SCORES, PAGE, ACCURACY):
-            if os.path.lexists(path := self._folder / name):
-                raise InfiniteWorldError(f"{path} is not from a run, so it is left alone; choose another --out")
-
-    def _check_same(self, saved: SavedRun) -> None:
-        was, now = (_comparable(record) for record in (saved.record, self._record))
+    def _check_same(self, saved: Record) -> None:
+        was, now = _comparable(saved), _comparable(self.record)
         changes = [
-            "another world" if key == "world" else f"{key} {was.get(key)!r}, not {value!r}"
-            for key, value in now.items()
-            if was.get(key) != value
+            "another world" if key == "world" else f"{key} {was.get(key)!r}, not {now.get(key)!r}"
+            for key in was | now
+            if was.get(key) != now.get(key)
         ]
         if changes:
             raise InfiniteWorldError(
-                f"{self._folder} holds a run with {'; '.join(changes)}; repeat its settings, or choose another --out"
+                f"{self.folder} holds a run with {'; '.join(changes)}; repeat its settings, or choose another --out"
             )
-        if [row for _, row in read_table(self._folder / PROMPTS)] != self._prompts:
-            raise InfiniteWorldError(f"{self._folder / PROMPTS} has been changed; choose another --out")
 
 
-@contextlib.contextmanager
-def holding(folder: Path) -> Iterator[None]:
-    """Keep other runs out of a folder, since they would pay for the same replies."""
-    if os.path.lexists(folder) and not folder.is_dir():
-        raise InfiniteWorldError(f"cannot write in {folder}: it is not a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        held = filelock.FileLock(folder / ".run.lock", timeout=0).acquire()
-    except filelock.Timeout:
-        raise InfiniteWorldError(f"another run is writing to {folder}; wait, or choose another --out") from None
-    with held:
-        yield
+def _comparable(record: Record) -> dict[str, Any]:
+    world = {"world": world_of(record.settings["world"])} if "world" in record.settings else {}
+    return record.settings | world | {"dataset version": record.dataset_version}
 
 
-def _comparable(record: Mapping[str, Any]) -> dict[str, Any]:
-    settings = record["settings"]
-    return {**settings, "world": world_of(settings["world"]), "dataset version": record["dataset_version"]}
+def _within_limit(value: Any) -> Any:
+    return value[:_CHARS_KEPT] if isinstance(value, str) and len(value) > MOST_REPLY_CHARS else value
 
 
 def _suffix_of(content: bytes) -> str:
+    """Decode all of an image to learn its format, since half a download would be scored as a wrong drawing."""
     try:
-        return str(Image.open(io.BytesIO(content)).format).lower()
-    except (UnidentifiedImageError, Image.DecompressionBombError):
-        if b"<svg" in content and b"<html" not in content:
+        with Image.open(io.BytesIO(content), formats=_IMAGE_FORMATS) as image:
+            image.load()
+            return str(image.format).lower()
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        if b"</svg" in content and b"<html" not in content:
             return "svg"
-        raise RequestError("what the server sent as an image is none") from None
+        raise PassingError("what the server sent is not a whole image") from None
