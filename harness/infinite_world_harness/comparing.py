@@ -7,8 +7,8 @@ from pathlib import Path
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from .analysis.differences import pair_reports
-from .analysis.report_scores import open_reports
-from .analysis.standings import rank
+from .analysis.ranking import rank
+from .analysis.saved_reports import open_reports
 from .output.paper_tables import check_table_name, write_table
 from .result_types import AnswerReport, Comparison, Report
 
@@ -37,13 +37,13 @@ def compare(
     if table is None and plot is None:
         first, *others = open_reports(folders)
         return Comparison(tuple(pair_reports(first, other) for other in others))
-    from .output import curves  # Matplotlib takes a second to import
+    from .output import plots  # Matplotlib takes a second to import
 
     if table is None:
-        curves.plot_curves(*curves.gather_curves(folders), Path(plot or ""), overwrite)
+        plots.plot_curves(open_reports(folders), Path(plot or ""), overwrite)
         return Comparison(plot=Path(plot or ""))
     check_table_name(table := Path(table))
     standings, picture = rank(open_reports(folders)), Path(plot or table.with_suffix(".png"))
     write_table(standings, table, overwrite)
-    curves.plot_counts(standings, picture, overwrite)
+    plots.plot_counts(standings, picture, overwrite)
     return Comparison(plot=picture, table=table, standings=standings)

@@ -1,14 +1,14 @@
 """`report` and `compare` return these typed results, which show themselves as tables in a notebook."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
 from infinite_world_evaluator.scoring.intervals import Interval
 
 from .analysis.differences import Pairing
-from .analysis.standings import Standings
+from .analysis.ranking import Standings
 from .output import overviews, paper_tables
 
 
@@ -66,8 +66,18 @@ class Report:
 
     @property
     def headline(self) -> Mapping[str, Any]:
-        """The headline holds `seen`, `held_out`, their `gap`, and `over_copier`, the held-out lead over a copier."""
-        return dict(self.summary["headline"])
+        """The headline holds `seen`, `held_out`, their `gap`, `over_copier` and the verdict on `generalization`.
+
+        If the report was reviewed, these are the figures after review, and `reviewed` is true.
+        """
+        return {**self.summary.get("reviewed", self.summary)["headline"], "reviewed": "reviewed" in self.summary}
+
+    @property
+    def reviewed(self) -> Self | None:
+        """This is the report with a reviewer's verdicts in place of the evaluator's readings, if there are any."""
+        if "reviewed" not in self.summary:
+            return None
+        return replace(self.of({**self.summary, **self.summary["reviewed"]}, self.folder), summary=self.summary)
 
     @property
     def complete(self) -> bool:

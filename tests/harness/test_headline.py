@@ -1,83 +1,108 @@
-"""The headline by split, and tables of SVG replies."""
+"""The headline, its verdict on generalization, and the references beside it."""
 
-import csv
-import json
+import functools
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from helpers import lines, svg_of
 
 import infinite_world
-from infinite_world import InfiniteWorldError
+from infinite_world import Reading, Target, World
+from infinite_world_evaluator.scoring.grading import grade
 from infinite_world_harness.analysis.headline import difference
+from infinite_world_harness.analysis.references import count_blind
 
-PROMPTS = [{"id": "a", "caption": "five red parallel lines"}, {"id": "b", "caption": "a blue regular hexagon"}]
-FIVE, SIX = svg_of("parallel_lines", 5, "red"), svg_of("regular_polygon", 6, "blue")
+picture = functools.cache(lines)
 
 
-def report(images, prompts=PROMPTS, **options):
+def report(asked, drawn, **options):
+    """Score `drawn(count, place)` lines for each count that is asked for. None draws nothing."""
+    prompts = [{"id": f"p{place}", "caption": f"{count} red parallel lines"} for place, count in enumerate(asked)]
+    counts = {f"p{place}": drawn(count, place) for place, count in enumerate(asked)}
+    images = {name: picture(count) for name, count in counts.items() if count}
     return infinite_world.report(images, prompts, workers=1, progress=False, **options)
 
 
-def write_lines(*rows):
-    Path("r.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return "r.jsonl"
+def page():
+    return Path("report/report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("right", "verdict"), [(40, "above"), (4, "unclear"), (None, "below")])
-def test_held_out_classes_meet_the_copier_on_their_own(right, verdict):
-    counts = {f"seen{n}": 4 for n in range(120)} | {f"new{n}": 5 for n in range(60)}
-    prompts = [{"id": name, "caption": f"{count} red parallel lines"} for name, count in counts.items()]
-    drawn = counts | {f"new{n}": 6 if right else 1 for n in range(right or 0, 60)}
-    made = report({name: lines(count) for name, count in drawn.items()}, prompts)
-    held_out, copier = made.by["split"]["held out"].zsi, 25 + 50 * 5 / 6
-    assert held_out < made.summary["references"]["copier"] or verdict == "above"
+@pytest.mark.parametrize(
+    ("drawn", "verdict"),
+    [
+        (lambda count, place: count, "shown"),
+        (lambda count, place: count if place % 5 < 2 else 1, "partial"),
+        (lambda count, place: 8, "not shown"),  # half are exactly right, and the ZSI is 78
+        (lambda count, place: count + 1, "not shown"),
+    ],
+)
+def test_the_verdict_rests_on_the_exact_share(drawn, verdict):
+    made = report([5, 8] * 20, drawn)
+    assert made.headline["generalization"]["verdict"] == verdict
+    assert (
+        ("The model generalizes" in page())
+        == (made.headline["over_copier"]["verdict"] == "above")
+        == (verdict == "shown")
+    )
+    assert made.headline["held_out"]["count_blind"] == (100 + 25 + 50 * 5 / 8) / 2
+
+
+def test_near_misses_that_beat_the_copier_show_nothing():
+    world = World(counts=range(3, 10), held_out={"parallel_lines": [4, 5, 6, 7, 8, 9]})
+    made = report([8, 9] * 30, lambda count, _: count - 1, world=world)
+    assert made.exact == 0 and made.headline["over_copier"]["ci"][0] > 0
+    assert made.headline["over_copier"]["verdict"] == "unclear" and "Generalization is not shown: 0.0%" in page()
+
+
+def test_held_out_classes_meet_the_copier_on_their_own():
+    made = report([4, 5] * 10, lambda count, _: 4)
     assert made.summary["references"]["by_split"]["seen"]["copier"] == 100
-    assert made.headline["held_out"]["copier"] == pytest.approx(copier)
-    assert made.headline["gap"]["value"] == pytest.approx(100 - held_out)
-    assert made.headline["over_copier"]["value"] == pytest.approx(held_out - copier)
-    assert made.headline["over_copier"]["verdict"] == verdict
-    assert "the 66.7 of a copier" in made._repr_html_() and "a gap of" in made._repr_html_()
+    assert made.headline["held_out"]["copier"] == pytest.approx(25 + 50 * 5 / 6)
+    assert (made.headline["gap"]["value"], made.headline["over_copier"]["value"]) == pytest.approx((35, -5 / 3))
 
 
-def test_a_headline_says_only_what_its_prompts_allow():
-    seen = report({"a": lines(4)}, [{"id": "a", "caption": "four red parallel lines"}])
-    assert (seen.headline["held_out"], seen.headline["gap"], seen.headline["over_copier"]) == (None, None, None)
-    assert "says nothing of generalization" in seen._repr_html_()
-    assert not any(report({"a": lines(4)}, [{"id": "a", "caption": "some lines"}]).headline.values())
+def test_a_headline_says_only_what_its_prompts_and_images_allow():
+    assert report([4], lambda *_: 4).headline["generalization"] is None and "is not tested" in page()
+    made = report([4, 5, 5], lambda count, _: 4 if count == 4 else None)
+    assert made.headline["generalization"]["verdict"] is made.headline["over_copier"]["verdict"] is None
+    assert "No verdict: 2 held-out prompts have no image" in page() and "is not shown" not in page()
+    assert not any(infinite_world.report({"a": lines(4)}, [{"id": "a", "caption": "some lines"}]).headline.values())
+
+
+def test_nothing_is_held_out_from_a_model_that_was_not_trained_on_the_world(cli):
+    def model(prompt):
+        return svg_of("parallel_lines", 5, "red")
+
+    made = infinite_world.run(model, "svg", "report", name="<b>ig", limit=1, workers=1, progress=False)
+    printed = made._repr_html_() + cli("compare", "report", "--table", "t.md") + Path("t.md").read_text()
+    for text in (page().partition("</style>")[2], printed):
+        assert "&lt;b&gt;ig" in text and not any(it in text.lower() for it in ("held out", "held-out", "seen"))
+    assert made.headline["generalization"]["verdict"] is None and made.by["split"]["held out"].n == 1
+
+
+def test_a_study_scores_each_participant():
+    for name, count in (("ann", 5), ("bob", 4)):
+        Path("study", name).mkdir(parents=True)
+        lines(count).save(f"study/{name}/a.png")
+        Path("study", name, "metadata.csv").write_text(f"file_name,id,caption,participant\na.png,a,five lines,{name}\n")
+    made = infinite_world.report("study", workers=1)
+    assert [(it["name"], it["zsi"]) for it in made.summary["participants"]] == [("ann", 100), ("bob", 65)]
+    assert all("bob" in text and "model" not in text for text in (page(), made._repr_html_()))
+
+
+def test_the_count_blind_reference_is_the_best_of_all_counts():
+    asked = [Target(figure, count, "red") for figure in ("parallel_lines", "regular_polygon") for count in (3, 4, 9)]
+    asked += [Target("parallel_lines", 7, "blue")] * 2
+
+    def best(figure, color):
+        own = [it for it in asked if (it.figure, it.color) == (figure, color)]
+        return max(sum(grade(Reading(figure, n, color), it).score for it in own) for n in range(3, 12))
+
+    expected = sum(best(*group) for group in {(it.figure, it.color) for it in asked}) / len(asked)
+    assert count_blind(Counter(asked)) == pytest.approx(expected)
 
 
 def test_the_interval_of_a_gap_is_newcombes():
     """56 of 70 against 48 of 80, from their Wilson intervals."""
     assert difference(0.8, (0.6918, 0.8770), 0.6, (0.4905, 0.7004))["ci"] == pytest.approx([0.0524, 0.3339], abs=2e-4)
-
-
-def test_replies_score_the_same_in_every_form():
-    fenced = f'Here, with "pleasure":\n```svg\n{FIVE}\n```' + " " * 200_000 + "."
-    with open("r.csv", "w", newline="", encoding="utf-8-sig") as file:
-        csv.writer(file, delimiter=";").writerows([("ID", "Response"), ("a", fenced), ("b", SIX), ("b", "")])
-    assert report("r.csv").zsi == 75
-    chat = [{"role": "user", "content": SIX}, {"role": "assistant", "content": [{"type": "text", "text": FIVE}]}]
-    made = report(write_lines({"id": "a", "completion": chat}, {"id": "b", "completion": [SIX, "No."]}), iter(PROMPTS))
-    assert (made.zsi, made.n, made.summary["unreadable"]) == (75, 3, {"b/1.txt": "the reply holds no SVG"})
-    assert report(write_lines({**PROMPTS[0], "svg": FIVE}), None).zsi == 100
-
-
-def test_a_reply_that_names_a_file_is_not_opened():
-    lines(5).save("five.png")
-    made = report(write_lines({"id": "a", "svg": "five.png"}))
-    assert (made.zsi, made.summary["missing"]) == (0, ["b"])
-
-
-@pytest.mark.parametrize(
-    ("row", "cause"),
-    [
-        ({"id": "a", "picture": FIVE}, "needs the columns id and one of svg"),
-        ({"svg": FIVE}, "line 1: it has no id"),
-        ({"id": "a", "svg": {"path": "five.png"}}, "line 1: a reply must be text"),
-        ({"id": "z", "svg": FIVE}, "matches a prompt's id"),
-    ],
-)
-def test_a_bad_table_of_replies(row, cause):
-    with pytest.raises(InfiniteWorldError, match=cause):
-        report(write_lines(row))

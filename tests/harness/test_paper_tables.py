@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import json
 import math
 import shutil
 import statistics
@@ -31,7 +32,7 @@ def scored(out, right, prompts=PROMPTS):
 
 
 def answered(out, answer="red", name="parrot", **options):
-    return infinite_world.run(lambda *_: answer, "questions", out, name=name, limit=12, progress=False, **options)
+    return infinite_world.run(lambda *_, **__: answer, "questions", out, name=name, limit=4, progress=False, **options)
 
 
 def table_of(*reports):
@@ -41,7 +42,7 @@ def table_of(*reports):
 def test_the_figures_are_the_reports_and_close_leads_are_marked(cli):
     reports = [scored(f"runs/{name}/report", right) for name, right in (("a", 30), ("b", 28), ("c", 0))]
     printed = cli("compare", *(each.folder for each in reports), "--table", "t.csv")
-    a, b, c, constant, copier = csv.DictReader(Path("t.csv").read_text().splitlines())
+    a, b, c, constant, _, copier = csv.DictReader(Path("t.csv").read_text().splitlines())
     assert [row["model"] for row in (a, b, c)] == ["a", "b", "c"]
     for row, report in zip((a, b, c), reports, strict=True):
         part, shown = report.by["split"]["held out"], ("held_out", "held_out_low", "held_out_high", "exact")
@@ -52,7 +53,7 @@ def test_the_figures_are_the_reports_and_close_leads_are_marked(cli):
     assert "cannot separate" in printed and "Warning" not in printed and Path("t.png").read_bytes()[1:4] == b"PNG"
     standings = table_of(reports[0], reports[2])
     assert "| a | 60 | **100.0**† (86.5 to 100.0) | **100.0** (86.5 to 100.0) |" in Path("t.md").read_text()
-    assert {count: it.value for count, it in standings.models[1].by_count.items()} == {4: 100, 5: 65}
+    assert {count: it.value for count, it in standings.by_count["c"].items()} == {4: 100, 5: 65}
 
 
 def test_seeds_of_training_make_one_row_and_widen_its_interval():
@@ -74,10 +75,11 @@ def test_runs_are_grouped_by_model_and_settings(cli):
     mean = statistics.fmean(each.summary["by_split"]["seen"]["accuracy"] for each in runs[:2])
     assert standings.models[0].measures["seen"].value == pytest.approx(100 * mean)
     parts = runs[0].summary["by_split"] | runs[0].summary["by_kind"]
+    parts["all"] = runs[0].summary
     assert standings.references[0][1] == pytest.approx({name: 100 * it["chance"] for name, it in parts.items()})
     assert standings.warnings == [
-        "Between a and c, the templates differ.",
-        "Between a and d, the questions or images of 24 prompts differ.",
+        "The questions or images differ: parrot (a), parrot (c) against counter.",
+        "The templates differ: parrot (a), counter against parrot (c).",
     ]
     assert "accuracy, color" in cli("compare", "a", "b")
     assert "compare each kind apart" in cli("compare", "a", scored("e", 0).folder, "--table", "t.md", fails=True)
@@ -85,11 +87,65 @@ def test_runs_are_grouped_by_model_and_settings(cli):
 
 def test_other_captions_or_prompts_bring_a_warning(cli):
     scored("a", 3), scored("b", 3, [{**row, "caption": f"Draw {row['caption']}"} for row in PROMPTS[:50]])
-    assert "the captions of 50 prompts differ and 10 prompts are in only one" in cli(
-        "compare", "a", "b", "--table", "t.md"
-    )
-    assert "captions of 50 prompts differ" in Path("t.md").read_text()
-    assert "of 50 prompts differ" in cli("compare", "a", "b")
+    for printed in (cli("compare", "a", "b", "--table", "t.md"), Path("t.md").read_text(), cli("compare", "a", "b")):
+        assert printed.count("sets of prompts differ") == printed.count("captions or targets differ") == 1
+
+
+def test_sampling_settings_are_named_once():
+    runs = [answered(name, name=name, temperature=heat) for name, heat in (("a", 0.7), ("b", 0.7), ("c", None))]
+    assert table_of(*runs).warnings == ["The sampling settings differ: temperature is 0.7 for a, b, and not set for c."]
+
+
+def test_an_incomplete_run_is_not_ranked(cli):
+    answered("a", name="a"), answered("b", "blue", name="b"), answered("c", name="c")
+    rows = list(map(json.loads, Path("c/replies.jsonl").read_text().splitlines()))
+    truths = {row["id"]: row["truth"] for row in csv.DictReader(Path("c/graded_answers.csv").read_text().splitlines())}
+    Path("c/replies.jsonl").write_text(json.dumps(rows[0] | {"reply": truths[rows[0]["id"]]}) + "\n")
+    assert infinite_world.report("c", out="c").accuracy == 1
+    *complete, partial = table_of("a", "b", "c").models
+    assert any(it.measures["all"].leads for it in complete)
+    assert not any(it.leads or it.is_close for it in partial.measures.values())
+    assert "No verdict" in cli("compare", "a", "c")
+
+
+def test_one_model_on_two_worlds_is_one_row():
+    runs = [answered("a"), answered("b", world="3-30"), answered("c", "blue", name="other", world="3-30")]
+    standings = table_of(*runs)
+    parrot, other = standings.models
+    assert (parrot.name, parrot.seeds, standings.warnings) == ("parrot", 1, [])
+    assert [parrot.measures[f"{it}: all"].value for it in ("3-9", "3-30")] == [100 * it.accuracy for it in runs[:2]]
+    assert not parrot.measures["3-9: all"].leads and "3-9: all" not in other.measures
+    folders = [Path(f"gan-{world}") for world in ("3-9", "3-30")]
+    for folder, world in zip(folders, ("3-9", "3-30"), strict=True):
+        infinite_world.report({"4-0x": picture(4)}, PROMPTS[:1], folder, world=world, workers=1)
+    assert [it.name for it in table_of(*folders).models] == ["gan"]
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "cause"),
+    [
+        ("scores.csv", lambda text: text.replace("65.0", "100"), "the ZSI is 100, but summary.json says 82.5"),
+        ("scores.csv", lambda text: text.replace("65.0", "nan"), "the ZSI is nan"),
+        ("scores.csv", lambda text: "\n".join(text.splitlines()[:-1]), "the number of images is 1"),
+        (
+            "scores.csv",
+            lambda text: text.replace("65.0", "?").replace("100.0", "65").replace("?", "100"),
+            "for count 4",
+        ),
+        ("summary.json", lambda text: text.replace('"zsi": 82.5', '"zsi": 99'), "summary.json says 99"),
+        ("summary.json", lambda text: text.replace('"n": 2', '"n": "two"'), "its `n` is missing or wrong"),
+        ("summary.json", lambda text: text.replace('"format": 1', '"format": 2'), "upgrade"),
+        ("graded_answers.csv", lambda text: text.replace(",0\n", ",1\n"), "the accuracy is 100"),
+    ],
+)
+def test_an_edited_report_is_refused(name, edit, cause):
+    if name.startswith("graded"):
+        answered("a")
+    else:
+        infinite_world.report({"4-29x": picture(4), "5-0x": picture(4)}, PROMPTS[29:31], "a", workers=1)
+    Path("a", name).write_text(edit(Path("a", name).read_text()))
+    with pytest.raises(InfiniteWorldError, match=cause):
+        table_of("a")
 
 
 def test_the_terminal_cuts_no_name_short(cli):
@@ -103,9 +159,9 @@ def test_names_stay_text():
     made = answered("a", name=f"{HOSTILE}\nz")
     for suffix in ("tex", "md", "csv"):
         infinite_world.compare(made, table=f"t.{suffix}", plot="t.svg")
-    latex = r"={[}a]\_b\textbar{}c \& 5\% \$x\$ \textless{}i\textgreater{}{*}\textbackslash{}input\{z\}-{}-\# z & 24 &"
+    latex = r"={[}a]\_b\textbar{}c \& 5\% \$x\$ \textless{}i\textgreater{}{*}\textbackslash{}input\{z\}-{}-\# z & 8 &"
     assert latex in Path("t.tex").read_text()
-    assert r"| =\[a\]\_b\|c \& 5% \$x\$ \<i\>\*\\input{z}--\# z | 24 |" in Path("t.md").read_text()
+    assert r"| =\[a\]\_b\|c \& 5% \$x\$ \<i\>\*\\input{z}--\# z | 8 |" in Path("t.md").read_text()
     assert f'"\'{HOSTILE}\nz"' in Path("t.csv").read_text()
 
 

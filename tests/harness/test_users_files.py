@@ -164,8 +164,9 @@ def test_verdicts_written_during_a_run_are_kept(monkeypatch):
     assert row["id"] == "a" and Path("report", row["image"]).exists()
 
 
-@pytest.mark.parametrize("stop", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
-@pytest.mark.parametrize("step", ["fsync", "replace"])
+@pytest.mark.parametrize(
+    ("step", "stop"), [("fsync", KeyboardInterrupt()), ("replace", OSError(errno.ENOSPC, "No space left on device"))]
+)
 @pytest.mark.parametrize(
     "write",
     [

@@ -15,8 +15,8 @@ from infinite_world_harness.result_types import AnswerReport, Comparison, Report
 def print_report(report: Report) -> None:
     """Print the score of images, and say how to review the exceptions and the doubtful ones."""
     summary, out = report.summary, report.folder
-    _print_overview(overviews.of_images(summary))
-    if summary["references"]["copier"] is None:
+    print_overview(overviews.of_images(summary))
+    if summary["trained"] and summary["references"]["copier"] is None:
         echo("Name the world with --world to see seen against held-out classes, and what a copier scores.")
     if summary["flagged"] or summary["doubted"]:
         echo(f"The images to review are saved in {out / 'exceptions'}; `infinite-world review {out}` shows them.")
@@ -26,19 +26,19 @@ def print_report(report: Report) -> None:
 
 def print_answer_report(report: AnswerReport) -> None:
     """Print the accuracy of answers, and which counts were mistaken for which."""
-    _print_overview(overviews.of_answers(report.summary))
+    print_overview(overviews.of_answers(report.summary))
     if matrix := report.summary["confusion"].get("count"):
-        _print_overview(_count_confusion(matrix))
+        print_overview(_count_confusion(matrix))
     echo(f"Summary: {report.folder / 'accuracy.json'}")
 
 
 def print_comparison(comparison: Comparison) -> None:
     """Print each report's differences from the first, or the table of models, and name the files written."""
     for pairing in comparison.pairings:
-        _print_overview(overviews.of_pairing(pairing))
+        print_overview(overviews.of_pairing(pairing))
         echo()
     if comparison.standings:
-        _print_overview(paper_tables.overview_of(comparison.standings))
+        print_overview(paper_tables.overview_of(comparison.standings))
     for path in filter(None, (comparison.table, comparison.plot)):
         echo(f"Wrote {path}.")
 
@@ -52,7 +52,8 @@ def _count_confusion(matrix: Mapping[str, Mapping[str, int]]) -> overviews.Overv
     return overviews.Overview(("True count", *shown, "other"), rows)
 
 
-def _print_overview(overview: overviews.Overview) -> None:
+def print_overview(overview: overviews.Overview) -> None:
+    """Print a table and its notes."""
     table = Table(*overview.header, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for place, column in enumerate(table.columns):
         column.justify, column.overflow = "right" if place else "left", "fold"  # names may differ only at their end

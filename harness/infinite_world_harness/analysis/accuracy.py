@@ -14,17 +14,18 @@ from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.answer_grading import kind_and_truth
 from infinite_world_evaluator.scoring.intervals import Mean
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
+from infinite_world_evaluator.support.replies import MOST_REPLY_CHARS
 from infinite_world_evaluator.support.staging import staging
 
 from ..sources.naming import match_names
 from ..sources.prompt_files import rows_by_id
-from ..sources.reply_tables import reply_column, text_of
-from ..sources.stored_reports import ACCURACY, ACCURACY_FORMAT, GRADED, GRADED_COLUMNS, check_replaceable
+from ..sources.reply_tables import fault_of, reply_column, text_of
+from ..sources.stored_reports import ACCURACY, GRADED, GRADED_COLUMNS, REPORT_FORMAT, check_replaceable
 from ..sources.tables import ANSWER_COLUMNS, CsvWriter, TableLike, name_of, open_text
-from .headline import HELD_OUT, SEEN
-from .splits import split_in_id
+from .splits import HELD_OUT, SEEN, split_in_id
 
-MISSING = "missing"
+MISSING, TOO_LARGE = "missing", "too large"
+LONGEST_CELL = 30_000  # characters of an answer in the CSV file; a spreadsheet's cell holds 32,767
 
 
 class Asked(NamedTuple):
@@ -61,16 +62,14 @@ def write_accuracy(
     A missing or unparsed answer counts as wrong, and is also counted apart. Every question weighs the same.
     """
     answered = [
-        _Answered(
-            name, it, [parse_answer(text, it.kind, it.figure, it.wording) for text in given.get(name, ())] or [MISSING]
-        )
+        _Answered(name, it, [_claim(text, it) for text in given.get(name, ())] or [MISSING])
         for name, it in asked.items()
     ]
     kinds, splits = _grouped(answered, lambda it: it.asked.kind), _grouped(answered, lambda it: split_in_id(it.id))
     counts = _grouped(kinds.get("count", ()), lambda it: it.asked.true_count)
     truths = sorted((name, (it.kind, it.true_count, it.truth)) for name, it in asked.items())
     summary = {
-        "format": ACCURACY_FORMAT,
+        "format": REPORT_FORMAT,
         "version": METRIC_VERSION,
         **_accuracy(answered),
         **_guess(answered),
@@ -81,6 +80,8 @@ def write_accuracy(
         "confusion": {kind: _confusion(kinds[kind]) for kind in KINDS if kind in kinds},
         "missing": [name for name in asked if name not in given],
         "extra": [name for name in given if name not in asked],
+        "faults": dict(Counter(filter(None, (fault_of(text) for name in asked for text in given.get(name, ()))))),
+        "trained": run is None or bool(run.get("trained")),
         "run": run,
     }
     with staging(out, "accuracy") as stage:
@@ -89,14 +90,25 @@ def write_accuracy(
             table = CsvWriter(file, GRADED_COLUMNS)
             for name, it, claims in answered:
                 for text, claim in zip(given.get(name, [""]), claims, strict=True):
-                    cells = (name, it.kind, it.truth, text, claim, int(claim == it.truth))
+                    cells = (name, it.kind, it.truth, _shortened(text), claim, int(claim == it.truth))
                     table.write(dict(zip(GRADED_COLUMNS, cells, strict=True)))
         (stage.new / ACCURACY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
         stage.commit()
     return summary
 
 
-def chance_of(questions: Sequence[tuple[str, str]]) -> float:
+def _claim(answer: str, asked: Asked) -> str:
+    is_too_large = len(answer) > MOST_REPLY_CHARS
+    return TOO_LARGE if is_too_large else parse_answer(answer, asked.kind, asked.figure, asked.wording)
+
+
+def _shortened(answer: str) -> str:
+    """Keep the end of a long answer, which holds its claim."""
+    cut = len(answer) - LONGEST_CELL
+    return f"[{cut:,} characters are left out] {answer[cut:]}" if cut > 0 else answer
+
+
+def chance_of(questions: Sequence[tuple[str, ...]]) -> float:
     """Return the accuracy of always giving each kind's commonest answer, from the questions' kinds and truths."""
     commonest: dict[str, int] = defaultdict(int)
     for (kind, _), times in Counter(questions).items():

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from infinite_world_evaluator.scoring.intervals import Interval, Mean
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from .report_scores import ReportScores
+from .comparability import mismatches, shortfalls
+from .saved_reports import SavedReport
 
 
 class Difference(NamedTuple):
@@ -32,28 +33,29 @@ class Pairing(NamedTuple):
     second: Path
     differences: tuple[Difference, ...]
     unpaired: int
-    reworded: int = 0  # the shared prompts whose captions differ
+    complete: bool
+    warnings: tuple[str, ...]
 
 
-def pair_reports(first: ReportScores, second: ReportScores) -> Pairing:
+def pair_reports(first: SavedReport, second: SavedReport) -> Pairing:
     """Compare two reports on the prompts that both have: in all, and by figure or by kind of question."""
-    measure = "accuracy" if first.is_of_answers else "ZSI"
+    measure = "accuracy" if first.answers else "ZSI"
     groups: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for name in (name for name in first.prompts if name in second.prompts):
         a, b = first.prompts[name], second.prompts[name]
         if a.asked != b.asked:
-            raise InfiniteWorldError(
-                f"{name} asks for {' '.join(a.asked)} in {first.folder}, but {' '.join(b.asked)} in {second.folder}"
-            )
+            one, other = (" ".join(map(str, filter(None, it.asked))) for it in (a, b))
+            raise InfiniteWorldError(f"{name} asks for {one} in {first.folder}, but {other} in {second.folder}")
         groups[measure].append((a.score, b.score))
-        if not first.is_of_answers:
+        if not first.answers:
             groups["exact, %"].append((a.exact, b.exact))
         groups[f"{measure}, {a.group.replace('_', ' ')}"].append((a.score, b.score))
     if not groups:
         raise InfiniteWorldError(f"{first.folder} and {second.folder} have no prompt's id in common")
     differences = tuple(_difference(name, pairs) for name, pairs in groups.items())
     unpaired = len(first.prompts.keys() ^ second.prompts.keys())
-    return Pairing(first.folder, second.folder, differences, unpaired, first.differing_prompts(second))
+    rows, complete = {"A": [first], "B": [second]}, first.is_complete and second.is_complete
+    return Pairing(first.folder, second.folder, differences, unpaired, complete, (*shortfalls(rows), *mismatches(rows)))
 
 
 def _difference(name: str, pairs: list[tuple[float, float]]) -> Difference:

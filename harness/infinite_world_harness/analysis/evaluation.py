@@ -9,22 +9,26 @@ from typing import Any, NamedTuple
 
 from tqdm.auto import tqdm
 
+from infinite_world_evaluator.language.targets import Target
 from infinite_world_evaluator.reading.methods import Reader
 from infinite_world_evaluator.reading.record import Reading
 from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.grading import Grade, grade
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 from infinite_world_evaluator.support.parallel import run_jobs
+from infinite_world_evaluator.svg.errors import CutOffError, UnsupportedSvgError
 from infinite_world_generator.storage.cluster import run_on_cluster
 
 from ..sources.naming import Ids, id_of_sample, match_names
 from ..sources.prompt_files import Prompt, id_of, prompt_of
-from ..sources.samples import Content, Sample, Source
+from ..sources.reply_tables import fault_of
+from ..sources.samples import Content, Sample, Source, pixels_of
 
 BATCH_IMAGES, BATCH_BYTES = 256, 2**23
 LONE_BATCH_IMAGES = 16  # with one worker nothing is sent between processes, so progress can move in small steps
 CLUSTER_BATCHES = 256  # in flight, which bounds the images that a cluster holds, and the cores that it can use
 MOST_ALIKE = 4  # images of one figure, count and outcome that a report shows
+_FAULTS: dict[type, str] = {CutOffError: "cut_off", UnsupportedSvgError: "unsupported"}
 
 Progress = bool | Callable[[int, int | None], object]
 
@@ -37,6 +41,8 @@ class Scored(NamedTuple):
     content: Content | None
     grade: Grade
     status: str  # read, exception, unreadable or missing
+    participant: str | None = None  # in the drawing test
+    fault: str | None = None  # why a reply is unreadable, if that is counted apart
 
 
 @dataclass
@@ -50,6 +56,7 @@ class Evaluation:
     grades: dict[str, list[Grade]] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
+    faults: Counter[str] = field(default_factory=Counter)
     extra: list[str] = field(default_factory=list)
     run: Mapping[str, Any] | None = None  # how the images were made, if `run` made them
     scheduler: str | None = None  # the address of the Dask cluster that reads the images, if one does
@@ -82,6 +89,8 @@ def score_source(
                 evaluation.grades.setdefault(scored.id, []).append(shared[key])
                 if scored.status == "unreadable":
                     evaluation.unreadable[scored.file] = scored.grade.reason
+                if scored.fault:
+                    evaluation.faults[scored.fault] += 1
                 yield scored
             bar.update(len(batch))
             done += len(batch)
@@ -101,7 +110,12 @@ def score_source(
             yield Scored(name, "", None, evaluation.grades[name][0], "missing")
 
 
-_Item = tuple[str, str, Content, Prompt]
+class _Item(NamedTuple):
+    id: str
+    file: str
+    content: Content
+    target: Target
+    participant: str | None
 
 
 def _batches(evaluation: Evaluation, source: Source, most: int) -> Iterator[list[_Item]]:
@@ -111,9 +125,10 @@ def _batches(evaluation: Evaluation, source: Source, most: int) -> Iterator[list
         if not name or not sample.load:
             evaluation.extra.append(sample.name)
             continue
-        content = sample.load()
-        batch.append((name, sample.name, content, evaluation.prompts[name]))
-        size += len(content) if isinstance(content, bytes) else _size_of(content)
+        content, participant = sample.load(), (sample.row or {}).get("participant")
+        who = str(participant) if participant else None
+        batch.append(_Item(name, sample.name, content, evaluation.prompts[name].target, who))
+        size += len(content) if isinstance(content, bytes | str) else _size_of(content)
         if len(batch) >= most or size >= BATCH_BYTES:
             yield batch
             batch, size = [], 0
@@ -162,8 +177,8 @@ def _read_on_cluster(
 
     def jobs() -> Iterator[list[_Item]]:
         for batch in batches:
-            paths.append([content if isinstance(content, Path) else None for _, _, content, _ in batch])
-            yield [(name, file, _portable(content), prompt) for name, file, content, prompt in batch]
+            paths.append([it.content if isinstance(it.content, Path) else None for it in batch])
+            yield [it._replace(content=_portable(it.content)) for it in batch]
 
     checked = functools.partial(_read_with_version, METRIC_VERSION, read_batch)
     for outcome in run_on_cluster(checked, jobs(), address, CLUSTER_BATCHES, in_order=True):
@@ -191,19 +206,19 @@ def _read_with_version(
 def _read_batch(reader: Reader, keep_all: bool, batch: list[_Item]) -> list[Scored]:
     """Each batch keeps as many right images as a report shows, so the report does not depend on the batches' size."""
     scored, right = [], Counter[tuple[str, int | None]]()
-    for name, file, content, prompt in batch:
+    for name, file, content, target, participant in batch:
         try:
-            if isinstance(content, ImageError):
-                raise content
-            graded = grade(reader(content), prompt.target, reader.method)
+            graded = grade(reader(pixels_of(content)), target, reader.method)
             status = "exception" if graded.reading.exception else "read"
-            shape = (prompt.target.figure, prompt.target.count)
             is_plain = not (graded.reason or graded.reading.doubt)
-            right[shape] += is_plain
-            is_kept = keep_all or not is_plain or right[shape] <= MOST_ALIKE
-            scored.append(Scored(name, file, content if is_kept else None, graded, status))
+            right[target.figure, target.count] += is_plain
+            is_kept = keep_all or not is_plain or right[target.figure, target.count] <= MOST_ALIKE
+            scored.append(Scored(name, file, content if is_kept else None, graded, status, participant))
         except ImageError as error:
             cause = str(error).removeprefix(f"{content}: ") if isinstance(content, Path) else str(error)
-            kept = content if keep_all and (isinstance(content, bytes) or _size_of(content)) else None
-            scored.append(Scored(name, file, kept, Grade(prompt.target, Reading(), 0.0, cause), "unreadable"))
+            kept = content if keep_all and (isinstance(content, bytes | str) or _size_of(content)) else None
+            fault = _FAULTS.get(type(error)) or (fault_of(content) if isinstance(content, str) else None)
+            scored.append(
+                Scored(name, file, kept, Grade(target, Reading(), 0.0, cause), "unreadable", participant, fault)
+            )
     return scored

@@ -1,8 +1,8 @@
-"""A score is explained by its parts, the counts that were drawn, two reference scores and its consistency."""
+"""A score is explained by its parts, the counts that were drawn, its references and its consistency."""
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from infinite_world_evaluator.language.targets import TARGET_FIGURES, Target
@@ -11,21 +11,57 @@ from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.scoring.metric import Tally
 
 from .evaluation import Evaluation
-from .headline import HELD_OUT, SEEN
+from .headline import headline
 from .references import best_constant, copier, count_blind
-from .splits import Seen, split_of
+from .splits import HELD_OUT, SEEN, Seen, Splits
 
 SPARE_COUNTS = 3  # columns of the confusion matrix beyond the largest count asked for
 
+Grades = Mapping[str, Sequence[Grade]]  # of each prompt's samples, by its id
+Participants = Mapping[str, Sequence[tuple[str, int]]]  # each one's drawings, as a prompt's id and a sample's place
 
-def breakdown(evaluation: Evaluation, seen: Seen) -> dict[str, list[dict[str, Any]]]:
-    """Give the score by split, figure, count and colour. `seen` says of each class whether train has it."""
+
+def explain(summary: Mapping[str, Any], grades: Grades, splits: Splits, participants: Participants) -> dict[str, Any]:
+    """Give every entry of a summary that a review can change. `summary` holds those that it cannot."""
+    tallies = tallies_by_target(grades)
+    every = [each for samples in grades.values() for each in samples]
+    found = {
+        **tally_of(grades.values()).result(summary["version"]).summary(),
+        "by": breakdown(tallies, splits),
+        "classes": by_class(tallies, splits),
+        "confusion": confusion(every),
+        "flagged": sum(each.reading.exception is not None for each in every),
+        "doubted": sum(each.reading.doubt is not None for each in every),
+        "participants": [
+            _part(name, tally_of([grades[it][place]] for it, place in drawings))
+            for name, drawings in sorted(participants.items())
+        ],
+    }
+    missing = sum(splits[grades[name][0].target] == HELD_OUT for name in summary["missing"])
+    return found | {"headline": headline({**summary, **found}, missing)}
+
+
+def tallies_by_target(grades: Grades) -> dict[Target, Tally]:
+    """Tally the prompts that ask for each target."""
+    tallies: dict[Target, Tally] = defaultdict(Tally)
+    for samples in grades.values():
+        tallies[samples[0].target].add(samples)
+    return tallies
+
+
+def tally_of(prompts: Iterable[Sequence[Grade]]) -> Tally:
+    """Tally some prompts, from the grades of each one's samples."""
+    tally = Tally()
+    for samples in prompts:
+        tally.add(samples)
+    return tally
+
+
+def breakdown(by_target: Mapping[Target, Tally], splits: Splits) -> dict[str, list[dict[str, Any]]]:
+    """Give the score by split, figure, count and colour."""
     tallies: dict[str, dict[Any, Tally]] = defaultdict(lambda: defaultdict(Tally))
-    classes: dict[Target, Tally] = defaultdict(Tally)
-    for samples in evaluation.grades.values():
-        classes[samples[0].target].add(samples)
-    for target, tally in classes.items():
-        split = split_of(target, seen)
+    for target, tally in by_target.items():
+        split = splits[target]
         keys = {"split": split, "figure": target.figure, "count": target.count, "color": target.color}
         keys["split_and_figure"] = split and f"{split}, {target.figure}"
         for group, key in keys.items():
@@ -34,14 +70,13 @@ def breakdown(evaluation: Evaluation, seen: Seen) -> dict[str, list[dict[str, An
     return {group: [_part(key, parts[key]) for key in sorted(parts, key=_place)] for group, parts in tallies.items()}
 
 
-def by_class(evaluation: Evaluation, seen: Seen) -> list[dict[str, Any]]:
+def by_class(by_target: Mapping[Target, Tally], splits: Splits) -> list[dict[str, Any]]:
     """Give the score of each figure and count. Where only some of its colours are held out, those come separately."""
     tallies: dict[tuple[str, int | None, str | None], Tally] = defaultdict(Tally)
     colors: dict[tuple[str, int | None, str | None], set[str | None]] = defaultdict(set)
-    for samples in evaluation.grades.values():
-        target = samples[0].target
-        key = (target.figure, target.count, split_of(target, seen))
-        tallies[key].add(samples)
+    for target, tally in by_target.items():
+        key = (target.figure, target.count, splits[target])
+        tallies[key].join(tally)
         colors[key].add(target.color)
     return [
         dict(zip(("figure", "count", "split"), key, strict=True))
@@ -97,9 +132,9 @@ def references(targets: Collection[Target], seen: Seen) -> dict[str, Any]:
     return {"constant": best, "constant_image": str(reading), "count_blind": count_blind(weights), "copier": copied}
 
 
-def references_by_split(targets: Collection[Target], seen: Seen) -> dict[str, dict[str, Any]]:
+def references_by_split(targets: Collection[Target], splits: Splits, seen: Seen) -> dict[str, dict[str, Any]]:
     """Give the references for the seen and for the held-out prompts, each on their own."""
-    groups = {split: [it for it in targets if split_of(it, seen) == split] for split in (SEEN, HELD_OUT)}
+    groups = {split: [it for it in targets if splits[it] == split] for split in (SEEN, HELD_OUT)}
     return {split: references(group, seen) for split, group in groups.items() if group}
 
 

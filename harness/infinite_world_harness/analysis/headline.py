@@ -1,30 +1,59 @@
 """The headline of a report is what the benchmark tests: seen classes, held-out classes, and the gap between them.
 
-A copier is perfect on seen classes, so over a mix of splits it scores nearly 100 and no model seems to beat it. The
-held-out score is therefore set against the copier's score on the held-out prompts alone.
+Near misses earn most of the ZSI, so a model that is always one off can beat a copier. The verdict on generalization
+therefore rests on the share of held-out images that are exactly right, which must be above chance.
 """
 
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-SEEN, HELD_OUT = "seen", "held out"
+from .splits import HELD_OUT, SEEN
+
+MOST_MISSING = 0.1  # share of the held-out images; a larger gap in the sample could decide the verdict
+LEAST_EXACT = 0.5  # share of the held-out images; with fewer right, a model generalizes only in part
 
 
-def headline(parts: Sequence[Mapping[str, Any]], references: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-    """Make the headline from a report's parts by split and its references by split.
+def headline(summary: Mapping[str, Any], missing: int) -> dict[str, Any]:
+    """Make the headline from the rest of a summary. `missing` counts the held-out prompts that have no image.
 
-    Each of `seen`, `held_out`, `gap` and `over_copier` is None if the prompts lack a split that it needs.
+    Each entry is None if the prompts lack a split that it needs. The verdicts are None if the model was not trained on
+    the world, or if the sample is incomplete.
     """
-    splits = {part["name"]: {**part, **references[part["name"]]} for part in parts}
+    references = summary["references"]["by_split"]
+    splits = {part["name"]: {**part, **references[part["name"]]} for part in summary["by"].get("split", ())}
     seen, held_out = splits.get(SEEN), splits.get(HELD_OUT)
-    gap = over_copier = None
-    if seen and held_out:
-        gap = difference(seen["zsi"], seen["zsi_ci"], held_out["zsi"], held_out["zsi_ci"])
-    if held_out:
-        copier = held_out["copier"]  # it is computed, not sampled, so its interval is a point
-        over_copier = difference(held_out["zsi"], held_out["zsi_ci"], copier, (copier, copier))
-    return {"seen": seen, "held_out": held_out, "gap": gap, "over_copier": over_copier}
+    if not held_out:
+        return {"seen": seen} | dict.fromkeys(("held_out", "gap", "over_copier", "generalization"))
+    gap = seen and difference(seen["zsi"], seen["zsi_ci"], held_out["zsi"], held_out["zsi_ci"])
+    copier = held_out["copier"]  # it is computed, not sampled, so its interval is a point
+    lead = difference(held_out["zsi"], held_out["zsi_ci"], copier, (copier, copier))
+    chance, verdict = _chance(summary), None
+    is_whole = missing <= MOST_MISSING * held_out["n"] and (not summary["run"] or summary["run"]["complete"])
+    if not (summary["trained"] and is_whole):
+        lead["verdict"] = None
+    elif held_out["exact_ci"][0] > chance:
+        verdict = "shown" if held_out["exact"] >= LEAST_EXACT else "partial"
+    else:
+        verdict = "not shown"
+        lead["verdict"] = lead["verdict"].replace("above", "unclear")  # near misses or luck could give that lead
+    generalization = {"verdict": verdict, "chance": chance, "missing": missing}
+    return {"seen": seen, "held_out": held_out, "gap": gap, "over_copier": lead, "generalization": generalization}
+
+
+def _chance(summary: Mapping[str, Any]) -> float:
+    """Return the share of held-out counts that would be right if each figure's images were shuffled among its prompts.
+
+    A model that ignores the count gets no more than this. A figure that is asked for at only one count adds nothing,
+    since a shuffle cannot tell right from lucky there.
+    """
+    held_out, right = [it for it in summary["classes"] if it["split"] == HELD_OUT], 0.0
+    for it in held_out:
+        matrix = summary["confusion"].get(it["figure"])
+        if it["count"] and len(matrix["asked"]) > 1:
+            column = matrix["drawn"].index(it["count"])
+            right += it["n"] * sum(row[column] for row in matrix["images"]) / sum(map(sum, matrix["images"]))
+    return right / sum(int(it["n"]) for it in held_out)
 
 
 def difference(first: float, first_ci: Sequence[float], second: float, second_ci: Sequence[float]) -> dict[str, Any]:

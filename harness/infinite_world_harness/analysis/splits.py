@@ -9,9 +9,11 @@ from infinite_world_generator.worlds.configs import CONFIGS, world_of
 from infinite_world_generator.worlds.world import SPLITS, World
 
 from ..sources.prompt_files import Prompt
-from .headline import HELD_OUT, SEEN
+
+SEEN, HELD_OUT = "seen", "held out"
 
 Seen = Mapping[tuple[str, int, str | None], bool]
+Splits = Mapping[Target, str | None]  # `seen`, `held out`, or None for a target that the world does not have
 
 
 def seen_classes(world: World) -> Seen:

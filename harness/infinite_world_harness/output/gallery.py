@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.language.targets import Target
 from infinite_world_evaluator.scoring.grading import Grade, grade
 
 from ..analysis.evaluation import MOST_ALIKE, Scored
+from ..sources.samples import pixels_of
 
 MOST_FIRSTS = 400  # images that are the first of their figure, count and outcome
 MOST_REPEATS = 100  # further images in all
@@ -47,7 +47,7 @@ class Gallery:
         has_room = self._alike.total() - firsts < MOST_REPEATS if key in self._alike else firsts < MOST_FIRSTS
         if has_room and self._alike[key] < MOST_ALIKE:
             self._alike[key] += 1
-            image = Image.fromarray(load_image(scored.content))
+            image = Image.fromarray(pixels_of(scored.content))
             size = image.size
             image.thumbnail((THUMBNAIL, THUMBNAIL))
             image.save(buffer := io.BytesIO(), "JPEG", quality=88, subsampling=0, optimize=True)

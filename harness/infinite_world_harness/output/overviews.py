@@ -8,11 +8,19 @@ import jinja2
 
 from ..analysis.differences import Pairing
 from ..sources.stored_reports import KEPT
+from .table_files import one_line
 
 _HTML = """<table><thead><tr>{% for name in header %}<th>{{ name }}</th>{% endfor %}</tr></thead><tbody>
 {% for row in rows %}<tr>{% for cell in row %}<td>{{ cell }}</td>{% endfor %}</tr>{% endfor %}
 </tbody></table>{% for note in notes %}<p>{{ note }}</p>{% endfor %}"""
 MOST_LISTED = 5
+_FAULTS = {
+    "refused": "Refused by the model ({:,}): they count in the score.",
+    "cut_off": "Replies that were cut off ({:,}): whatever answer they had reached is graded, and reasoning is none.",
+    "reasoning_only": "Replies with only reasoning and no answer ({:,}): they count as wrong.",
+    "too_large": "Replies that are too large to read ({:,}): they count as wrong.",
+    "unsupported": "SVG that a browser shows and we cannot draw faithfully ({:,}): they score 0, by our limit.",
+}
 
 
 class Overview(NamedTuple):
@@ -23,11 +31,21 @@ class Overview(NamedTuple):
     notes: Sequence[str] = ()
 
 
+def as_shown(summary: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a summary as people see it: after review, and with no splits if nothing was held out from its maker."""
+    shown = {**summary, **summary.get("reviewed", {}), "unreviewed_zsi": summary["zsi"]}
+    if not summary["trained"]:
+        shown["by"] = {group: parts for group, parts in shown["by"].items() if not group.startswith("split")}
+        shown["classes"] = [it | {"split": None} for it in shown["classes"]]
+        shown["headline"] = dict.fromkeys(shown["headline"])
+        shown["references"] = {**summary["references"], "by_split": {}}
+    return shown
+
+
 def of_images(summary: Mapping[str, Any]) -> Overview:
     """Give the ZSI by split and figure beside its references, and name the files that were not read."""
-    parts = [{**summary, "name": "all"}, *summary["by"].get("split", ()), *summary["by"]["figure"]]
-    if "reviewed" in summary:
-        parts.append({**summary["reviewed"], "name": f"all, with {summary['reviewed']['verdicts']} verdicts"})
+    shown = as_shown(summary)
+    parts = [{**shown, "name": "all"}, *shown["by"].get("split", ()), *shown["by"]["figure"], *shown["participants"]]
     rows = [
         (
             it["name"].replace("_", " "),
@@ -39,43 +57,74 @@ def of_images(summary: Mapping[str, Any]) -> Overview:
         )
         for it in parts
     ]
-    references, notes = summary["references"], headline_sentences(summary)
-    for split, it in (references["by_split"] or {"": references}).items():
-        where = f" on {split.replace(' ', '-')} classes" if split else ""
-        notes.append(f"Ignoring the caption scores {it['constant']:.1f}{where} (always: {it['constant_image']}).")
-    if summary["flagged"]:
-        notes.append(f"Exceptions, scored 0 ({summary['flagged']:,}): no figure was read in them.")
-    if summary["doubted"]:
-        notes.append(f"Doubtful, scored as read ({summary['doubted']:,}): a person should look at them.")
-    notes += cautions(summary)
+    notes = [*_model(summary), verdict(shown) + ".", *headline_sentences(shown)]
+    for split, it in (shown["references"]["by_split"] or {"": shown["references"]}).items():
+        where = f"On {split.replace(' ', '-')} classes, ignoring" if split else "Ignoring"
+        notes.append(f"{where} the count can score {it['count_blind']:.1f}, and the caption {it['constant']:.1f}.")
+    if shown["flagged"]:
+        notes.append(f"Exceptions, scored 0 ({shown['flagged']:,}): no figure was read in them.")
+    if shown["doubted"]:
+        notes.append(f"Doubtful, scored as read ({shown['doubted']:,}): a person should look at them.")
+    notes += cautions(shown)
     notes += _listed("Missing, scored 0", summary["missing"])
     notes += _listed("Unreadable, scored 0", [f"{name} ({cause})" for name, cause in summary["unreadable"].items()])
     notes += _listed("Extra files, not scored", summary["extra"])
-    return Overview(("", "Images", "ZSI", "95% interval", "Exact", "Doubtful"), rows, notes)
+    score = "ZSI, reviewed" if "reviewed" in summary else "ZSI"
+    return Overview(("", "Images", score, "95% interval", "Exact", "Doubtful"), rows, notes)
 
 
-def headline_sentences(summary: Mapping[str, Any]) -> list[str]:
-    """Word the headline: the gap from seen to held-out classes, and how the held-out score stands to the copier's."""
-    seen, held_out, gap, lead = (summary["headline"][key] for key in ("seen", "held_out", "gap", "over_copier"))
-    if held_out is None:
-        return ["No prompt is of a held-out class, so this score says nothing of generalization."] if seen else []
-    sentences = []
+def verdict(shown: Mapping[str, Any]) -> str:
+    """Say in one line what a report shows. `shown` comes from `as_shown`."""
+    held_out, found = shown["headline"]["held_out"], shown["headline"]["generalization"]
+    if shown["run"] and not shown["run"]["complete"]:
+        return "No verdict: the run is incomplete"
+    after = ", after review" * ("reviewed" in shown)
+    if not shown["trained"]:
+        whose = "the participants'" if shown["participants"] else "the"
+        return f"{shown['exact']:.1%} of {whose} drawings are exactly right{after}"
+    if not held_out:
+        cause = "no prompt is of a held-out class" if shown["world"] else "name the world that the model was trained on"
+        return f"Generalization is not tested: {cause}"
+    if not found["verdict"]:
+        return f"No verdict: {found['missing']:,} held-out prompts have no image"
+    claims = {"shown": "The model generalizes", "partial": "Generalization is only partial"}
+    claim = claims.get(found["verdict"], "Generalization is not shown")
+    return f"{claim}: {held_out['exact']:.1%} of its held-out images are exactly right{after}"
+
+
+def headline_sentences(shown: Mapping[str, Any]) -> list[str]:
+    """Word what stands behind the verdict: chance, the gap to seen classes, and the copier."""
+    seen, held_out, gap, lead, found = (
+        shown["headline"][key] for key in ("seen", "held_out", "gap", "over_copier", "generalization")
+    )
+    if shown["run"] and not shown["trained"]:
+        return [f"If the model was trained on {shown['world']}, run again with --trained to test its generalization."]
+    if not found or not found["verdict"]:
+        return []
+    sentences = [
+        f"That share is {_span([100 * end for end in held_out['exact_ci']])}%, and its images would give "
+        f"{found['chance']:.1%} by chance, if shuffled among each figure's prompts."
+    ]
     if gap:
         sentences.append(
             f"Seen classes score {seen['zsi']:.1f} and held-out classes {held_out['zsi']:.1f}: "
             f"a gap of {gap['value']:.1f} ({_span(gap['ci'])})."
         )
-    verdict = {"above": "is above", "below": "is below", "unclear": "cannot be told from"}[lead["verdict"]]
     sentences.append(
-        f"Held out, {held_out['zsi']:.1f} {verdict} the {held_out['copier']:.1f} of a copier of the nearest seen "
-        f"class of {summary['world']}: a difference of {lead['value']:+.1f} ({_span(lead['ci'])})."
+        f"Against the {held_out['copier']:.1f} of a copier of the nearest seen class of {shown['world']}, the held-out "
+        f"ZSI is {lead['value']:+.1f} ({_span(lead['ci'])}), in which near misses count too."
     )
     return sentences
 
 
 def cautions(summary: Mapping[str, Any]) -> list[str]:
-    """Word what qualifies a score: a model's missing replies, how names were read, and which verdicts were kept."""
-    notes, kept = run_notes(summary), summary.get("kept_verdicts", {})
+    """Word what qualifies a score that `as_shown` gives: its replies, its review, and how names were read."""
+    notes, kept = _reply_notes(summary), summary["kept_verdicts"]
+    if "reviewed" in summary:
+        notes.append(
+            f"Reviewed: verdicts ({summary['verdicts']:,}) stand in place of the evaluator's readings. "
+            f"Without them, the ZSI of all prompts is {summary['unreviewed_zsi']:.1f}."
+        )
     if summary.get("rival_naming"):
         notes.append(
             f"Each image's id was taken from its {summary['naming']}'s name, which fits the prompts better than its "
@@ -90,11 +139,17 @@ def cautions(summary: Mapping[str, Any]) -> list[str]:
     return notes
 
 
-def run_notes(summary: Mapping[str, Any]) -> list[str]:
-    """Word what became of a run's requests. A report that `run` did not make gets no note."""
-    run, notes = summary.get("run"), []
+def _model(summary: Mapping[str, Any]) -> list[str]:
+    return [f"Model: {one_line(summary['run']['model'])}"] if summary["run"] else []
+
+
+def _reply_notes(summary: Mapping[str, Any]) -> list[str]:
+    """Word what became of a language model's replies, and of a run's requests. A run knows more than its texts show."""
+    run = summary["run"] or {}
+    counts = {key: max(run.get(key, 0), summary["faults"].get(key, 0)) for key in _FAULTS}
+    notes = [_FAULTS[key].format(count) for key, count in counts.items() if count]
     if not run:
-        return []
+        return notes
     if not run["complete"]:
         causes = Counter(run["failed"].values()).most_common(1)
         notes.append(
@@ -102,10 +157,7 @@ def run_notes(summary: Mapping[str, Any]) -> list[str]:
             f"left out of the score. Run the same command again to send them."
             + "".join(f" The commonest cause ({times:,}): {cause}" for cause, times in causes)
         )
-    if run["refused"]:
-        notes.append(f"Refused by the model ({run['refused']:,}): they count in the score.")
-    if run["cut_off"]:
-        notes.append(f"Cut off at the token limit ({run['cut_off']:,}): they are graded as they stand.")
+    notes += map(one_line, run.get("notes", ()))
     if run["samples_alike"]:
         notes.append("Each prompt's samples are all the same, so the model may not be sampling.")
     if not all(name.startswith(run["model"]) for name in run["served_models"]) or len(run["served_models"]) > 1:
@@ -118,7 +170,7 @@ def run_notes(summary: Mapping[str, Any]) -> list[str]:
 def of_answers(summary: Mapping[str, Any]) -> Overview:
     """Give the accuracy by split, kind of question and count, and name the answers that are missing or extra."""
     counts = {f"count of {n}": it for n, it in summary["by_count"].items()}
-    parts = {"all": summary, **summary["by_split"], **summary["by_kind"], **counts}
+    parts = {"all": summary, **(summary["by_split"] if summary["trained"] else {}), **summary["by_kind"], **counts}
     rows = [
         (
             name,
@@ -130,7 +182,8 @@ def of_answers(summary: Mapping[str, Any]) -> Overview:
         )
         for name, it in parts.items()
     ]
-    notes = run_notes(summary) + _listed("Missing, counted as wrong", summary["missing"], "accuracy.json")
+    notes = _model(summary) + _reply_notes(summary)
+    notes += _listed("Missing, counted as wrong", summary["missing"], "accuracy.json")
     notes += _listed("Extra answers, not scored", summary["extra"], "accuracy.json")
     if lopsided := [kind for kind, it in summary["by_kind"].items() if it["chance"] == 1]:
         notes.append(
@@ -156,10 +209,11 @@ def of_pairing(pairing: Pairing) -> Overview:
     notes = [f"A is {pairing.first} and B is {pairing.second}."]
     if pairing.unpaired:
         notes.append(f"{pairing.unpaired:,} prompts are in only one of the two, and are left out.")
-    if pairing.reworded:
-        notes.append(f"Warning: the captions, questions or images of {pairing.reworded:,} prompts differ in the two.")
+    notes += [f"Warning: {one_line(it)}" for it in pairing.warnings]
     whole = pairing.differences[0]
-    if whole.is_clear:
+    if not pairing.complete:
+        notes.append("No verdict: finish the run first.")
+    elif whole.is_clear:
         notes.append(f"B scores {'higher' if whole.second > whole.first else 'lower'} than A on these prompts.")
     else:
         notes.append(f"This sample cannot separate the two runs: the interval for {whole.name} includes 0.")
@@ -172,7 +226,7 @@ def to_html(overview: Overview) -> str:
 
 
 def _listed(title: str, items: Sequence[str], rest: str = "summary.json") -> list[str]:
-    shown = "".join(each if each.isprintable() else "?" for each in ", ".join(items[:MOST_LISTED]))
+    shown = one_line(", ".join(items[:MOST_LISTED]))
     more = f", and more in {rest}" if len(items) > MOST_LISTED else ""
     return [f"{title} ({len(items):,}): {shown}{more}"] if items else []
 

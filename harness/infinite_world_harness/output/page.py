@@ -10,39 +10,54 @@ import jinja2
 
 from infinite_world_evaluator.reading.record import Reading
 
-from ..analysis.headline import HELD_OUT
-from ..sources.stored_reports import PAGE
+from ..analysis.splits import HELD_OUT, Splits
+from . import overviews
 from .gallery import Example
-from .overviews import cautions, headline_sentences
+
+GALLERY_MARK = "\n<!-- The examples, which a review leaves as they are -->\n"
+_FOLDER = Path(__file__).parent
 
 
-def render_page(summary: Mapping[str, Any], examples: Sequence[Example]) -> str:
-    """Return `report.html` for a summary and the examples of its gallery."""
-    classes = summary["classes"]
-    splits = {(it["figure"], it["count"], color): it["split"] for it in classes for color in it["colors"]}
-    gallery = [(each, _traits(each, splits)) for each in examples]
-    filters: dict[str, set[Any]] = defaultdict(set)
-    for _, traits in gallery:
-        for name, values in traits.items():
-            filters[name].update(values)
-    return _template().render(
-        summary,
-        gallery=gallery,
-        filters={name: sorted(values) for name, values in filters.items() if len(values) > 1},
+def render(template: Path, **values: Any) -> str:
+    """Fill in a page's template, in which users' words stay text. It may include `report.css`."""
+    return _environment(template.parent).get_template(template.name).render(values)
+
+
+def render_page(summary: Mapping[str, Any]) -> str:
+    """Return `report.html` as far as its gallery."""
+    shown = overviews.as_shown(summary)
+    classes = shown["classes"]
+    return render(
+        _FOLDER / "report.html",
+        **shown,
         held_out=[it for it in classes if it["split"] == HELD_OUT],
         is_split_by_color=len({(it["figure"], it["count"]) for it in classes}) < len(classes),
-        cautions=cautions(summary),
-        headline_sentences=headline_sentences(summary),
-        outline=_outline,
+        verdict=overviews.verdict(shown),
+        cautions=overviews.cautions(shown),
+        headline_sentences=overviews.headline_sentences(shown),
     )
 
 
-def _traits(example: Example, splits: Mapping[tuple[Any, ...], str | None]) -> dict[str, list[Any]]:
+def render_gallery(summary: Mapping[str, Any], examples: Sequence[Example], splits: Splits) -> str:
+    """Return the rest of the page: the examples with their filters, and the footer."""
+    gallery = [(each, _traits(each, splits if summary["trained"] else {})) for each in examples]
+    found: dict[str, set[Any]] = defaultdict(set)
+    for _, traits in gallery:
+        for name, values in traits.items():
+            found[name].update(values)
+    filters = {name: sorted(values) for name, values in found.items() if len(values) > 1}
+    return render(_FOLDER / "gallery.html", **summary, gallery=gallery, filters=filters, outline=_outline)
+
+
+def _traits(example: Example, splits: Splits) -> dict[str, list[Any]]:
     """Return the values under which each of the gallery's filters shows an example."""
     target = example.grade.target
-    split = splits[target.figure, target.count, target.color]
-    traits = {"outcome": example.outcomes, "split": [split], "figure": [target.figure], "count": [target.count]}
-    traits["colour"] = [target.color]
+    traits: dict[str, Sequence[Any]] = {
+        "outcome": example.outcomes,
+        "split": [splits.get(target)],
+        "figure": [target.figure],
+    }
+    traits |= {"count": [target.count], "colour": [target.color]}
     return {name: [each for each in values if each is not None] for name, values in traits.items()}
 
 
@@ -52,6 +67,6 @@ def _outline(reading: Reading) -> str:
 
 
 @functools.cache
-def _template() -> jinja2.Template:
-    loader = jinja2.FileSystemLoader(Path(__file__).parent)
-    return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True).get_template(PAGE)
+def _environment(folder: Path) -> jinja2.Environment:
+    loader = jinja2.FileSystemLoader([folder, _FOLDER])
+    return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)

@@ -4,19 +4,19 @@ No verdict is ever lost. The report's own sheet is only added to once a person h
 from another sheet are copied into the report, and later runs into the same folder apply them again.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from infinite_world_evaluator.reading.record import Reading
-from infinite_world_evaluator.scoring.grading import Grade, grade
+from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from ..analysis.evaluation import Scored
+from ..analysis.findings import Grades
+from ..sources import review_sheets as sheets
+from ..sources.review_sheets import regraded as regraded
 from ..sources.stored_reports import KEPT, SHEET, SUMMARY, read_summary
 from ..sources.tables import read_table, with_more_rows
-from . import copies, sheets
+from . import image_copies as copies
 
 
 class Review:
@@ -59,13 +59,15 @@ class Review:
         if verdict is None:
             return name if needs_review else None, None
         self._applied.add(sheets.key_of(name))
-        self._regraded[scored.id, place] = regraded(scored.grade, verdict.seen)
+        self._regraded[scored.id, place] = sheets.regraded(scored.grade, verdict.seen)
         return name, self._regraded[scored.id, place]
 
-    def regrade(self, grades: Mapping[str, Sequence[Grade]]) -> Iterator[list[Grade]]:
-        """Yield each prompt's grades, with the verdicts in place of the evaluator's readings."""
-        for name, samples in grades.items():
-            yield [self._regraded.get((name, place), each) for place, each in enumerate(samples)]
+    def regrade(self, grades: Grades) -> Grades:
+        """Return each prompt's grades, with the verdicts in place of the evaluator's readings."""
+        return {
+            name: [self._regraded.get((name, place), each) for place, each in enumerate(samples)]
+            for name, samples in grades.items()
+        }
 
     @property
     def images_judged(self) -> int:
@@ -110,16 +112,8 @@ class Review:
         if sheets.is_written_in(own) and not self._is_own_sheet:
             raise InfiniteWorldError(f"{own} holds verdicts or notes; pass it as --review, or choose another --out")
         earlier = read_summary(self._out) if (self._out / SUMMARY).exists() else {}
-        # A report without `kept_verdicts` is of the first release, which stored the reviewed score and no verdicts.
-        if self._sheet is None and earlier.get("reviewed", {}).get("verdicts") and "kept_verdicts" not in earlier:
+        if self._sheet is None and earlier.get("kept_verdicts", {}).get("not_kept"):
             raise InfiniteWorldError(
                 f"{self._out / SUMMARY} has a reviewed score from a sheet that the report does not hold; "
                 "pass that sheet as --review, or choose another --out"
             )
-
-
-def regraded(first: Grade, seen: Reading | None) -> Grade:
-    """Grade what a person saw. Where that is no figure, the image scores 0 and counts as an exception."""
-    if seen is not None:
-        return grade(seen, first.target)
-    return replace(first, reading=Reading(exception=first.reading.exception or "unresolved"), score=0.0)

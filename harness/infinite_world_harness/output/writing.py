@@ -3,20 +3,19 @@
 import functools
 import importlib.metadata
 import json
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from infinite_world_evaluator.scoring.grading import Grade
-from infinite_world_evaluator.scoring.metric import Tally
 from infinite_world_evaluator.support.staging import staging
 from infinite_world_generator.worlds.world import World
 
 from ..analysis import findings
 from ..analysis.evaluation import Evaluation, Progress, Scored, score_source
-from ..analysis.headline import headline
-from ..analysis.splits import seen_classes, world_behind
+from ..analysis.saved_reports import open_report
+from ..analysis.splits import Seen, Splits, seen_classes, split_of, world_behind
 from ..sources.prompt_files import Prompt, digest_of
 from ..sources.samples import Source
 from ..sources.stored_reports import (
@@ -30,9 +29,9 @@ from ..sources.stored_reports import (
     SUMMARY,
     check_replaceable,
 )
-from ..sources.tables import CsvWriter, open_text
+from ..sources.tables import CsvWriter, open_text, read_table
 from .gallery import Gallery
-from .page import render_page
+from .page import GALLERY_MARK, render_gallery, render_page
 from .review import Review
 
 _FILES = (SUMMARY, PAGE, SCORES, SHEET, KEPT, COPIES)
@@ -54,23 +53,67 @@ def write_report(
     """
     with staging(out, "report") as stage:
         check_replaceable(out, _FILES)
-        gallery, review = Gallery(), Review(out, sheet)
+        gallery, review, participants = Gallery(), Review(out, sheet), defaultdict(list)
         with open_text(stage.new / SCORES) as file:
             table = CsvWriter(file, SCORE_COLUMNS)
             for scored in score_source(evaluation, source, workers, progress, keep_all=bool(review.verdicts)):
-                prompt = evaluation.prompts[scored.id]
+                prompt, place = evaluation.prompts[scored.id], len(evaluation.grades[scored.id]) - 1
                 gallery.offer(scored, prompt.caption)
-                place = len(evaluation.grades[scored.id]) - 1
                 table.write(_row(scored, prompt, *review.take(scored, place, stage.new)))
-        summary = _summary(evaluation, world) | {"kept_verdicts": review.kept_counts()}
+                if scored.participant:
+                    participants[scored.participant].append((scored.id, place))
+        world = world or world_behind(evaluation.prompts)
+        seen = seen_classes(world) if world else {}
+        splits = {target: split_of(target, seen) for target in {it.target for it in evaluation.prompts.values()}}
+        trained = bool(evaluation.run.get("trained")) if evaluation.run else not participants
+        summary = _summary(evaluation, splits, seen) | {"world": world and world.name, "trained": trained}
+        summary |= findings.explain(summary, evaluation.grades, splits, participants)
+        summary["kept_verdicts"] = review.kept_counts()
         if sheet is not None or review.images_judged:
-            reviewed = _metric(review.regrade(evaluation.grades), evaluation)
+            reviewed = findings.explain(summary, review.regrade(evaluation.grades), splits, participants)
             summary["reviewed"] = reviewed | {"verdicts": review.images_judged}
-        (stage.new / SUMMARY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
-        (stage.new / PAGE).write_bytes(render_page(summary, gallery.chosen()).encode(errors="replace"))
+        _write_summary_and_page(stage.new, summary, render_gallery(summary, gallery.chosen(), splits))
         check_replaceable(out, _FILES)  # again, since scoring can take hours
         stage.commit(removed=review.write(stage.new))
     return summary
+
+
+def apply_review(folder: Path) -> bool:
+    """Bring a report's summary, scores and page up to date with the verdicts in its sheets. No image is read.
+
+    It returns False, and changes nothing, if an earlier release made the page. Such a report must be scored again.
+    """
+    with staging(folder, "report") as stage:
+        check_replaceable(folder, _FILES)
+        saved, page = open_report(folder), (folder / PAGE).read_text(encoding="utf-8")
+        if GALLERY_MARK not in page:
+            return False
+        summary, grades, participants = (
+            json.loads((folder / SUMMARY).read_bytes()),
+            saved.grades(True),
+            defaultdict(list),
+        )
+        places = {name: iter(range(len(samples))) for name, samples in grades.items()}
+        with open_text(stage.new / SCORES) as file:
+            table = CsvWriter(file, SCORE_COLUMNS)
+            for _, row in read_table(folder / SCORES):
+                name, place = row["id"], next(places[row["id"]])
+                is_judged = saved.images[name][place].key in saved.verdicts
+                table.write(row | {"reviewed_score": round(grades[name][place].score, 6) if is_judged else None})
+                if row["participant"]:
+                    participants[row["participant"]].append((name, place))
+        summary.pop("reviewed", None)
+        if saved.judged:
+            summary["reviewed"] = findings.explain(summary, grades, saved.splits, participants)
+            summary["reviewed"]["verdicts"] = saved.judged
+        _write_summary_and_page(stage.new, summary, page.partition(GALLERY_MARK)[2])
+        stage.commit()
+    return True
+
+
+def _write_summary_and_page(folder: Path, summary: dict[str, Any], gallery: str) -> None:
+    (folder / SUMMARY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
+    (folder / PAGE).write_bytes((render_page(summary) + GALLERY_MARK + gallery).encode(errors="replace"))
 
 
 def _row(scored: Scored, prompt: Prompt, copy: str | None, reviewed: Grade | None) -> dict[str, Any]:
@@ -79,44 +122,29 @@ def _row(scored: Scored, prompt: Prompt, copy: str | None, reviewed: Grade | Non
     asked = (prompt.target.figure, prompt.target.count, prompt.target.color)
     read = (seen.figure, seen.count, seen.color, seen.exception)
     second = None if reviewed is None else round(reviewed.score, 6)
-    notes = ("; ".join(seen.ignored), seen.doubt, copy)
+    notes = ("; ".join(seen.ignored), seen.doubt, copy, scored.participant)
     return dict(zip(SCORE_COLUMNS, (*outcome, *asked, *read, second, *notes), strict=True))
 
 
-def _metric(prompts: Iterable[Sequence[Grade]], evaluation: Evaluation) -> dict[str, Any]:
-    tally = Tally()
-    for samples in prompts:
-        tally.add(samples)
-    return tally.result(evaluation.reader.version).summary()
-
-
-def _summary(evaluation: Evaluation, world: World | None) -> dict[str, Any]:
-    world = world or world_behind(evaluation.prompts)
-    seen = seen_classes(world) if world else {}
-    every = [each for samples in evaluation.grades.values() for each in samples]
+def _summary(evaluation: Evaluation, splits: Splits, seen: Seen) -> dict[str, Any]:
+    """Give the entries of the summary that no review changes."""
     targets = [prompt.target for prompt in evaluation.prompts.values()]
-    by, by_split = findings.breakdown(evaluation, seen), findings.references_by_split(targets, seen)
+    by_split = findings.references_by_split(targets, splits, seen)
     return {
         "format": REPORT_FORMAT,
-        **_metric(evaluation.grades.values(), evaluation),
+        "version": evaluation.reader.version,
         "method": evaluation.reader.method,
         "tolerances": asdict(evaluation.reader.tolerances),
         "versions": installed_versions(*_LIBRARIES),
         "prompts": len(evaluation.prompts),
         "prompts_digest": digest_of(evaluation.prompts.items()),
-        "world": world and world.name,
         "references": findings.references(targets, seen) | {"by_split": by_split},
-        "headline": headline(by.get("split", ()), by_split),
         "consistency": findings.consistency(evaluation),
-        "by": by,
-        "classes": findings.by_class(evaluation, seen),
-        "confusion": findings.confusion(every),
-        "flagged": sum(each.reading.exception is not None for each in every),
-        "doubted": sum(each.reading.doubt is not None for each in every),
         "naming": evaluation.naming,
         "rival_naming": evaluation.rival_naming,
         "missing": evaluation.missing,
         "unreadable": evaluation.unreadable,
+        "faults": dict(evaluation.faults),
         "extra": evaluation.extra,
         "run": evaluation.run,
     }

@@ -3,7 +3,6 @@
 A reply is always text. One that happens to be the name of a file is never opened.
 """
 
-import functools
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -12,10 +11,10 @@ from typing import Any
 from infinite_world_evaluator.language.answers import KINDS
 from infinite_world_evaluator.language.targets import is_unsaid
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
-from infinite_world_evaluator.svg.extraction import SVG_TAG
+from infinite_world_evaluator.support.replies import MOST_REPLY_CHARS, ends_in_reasoning, final_answer
 
 from .prompt_files import id_of
-from .samples import Content, Sample, Source
+from .samples import Sample, Source
 from .tables import ANSWER_COLUMNS, CAPTION_COLUMNS, placed_rows
 
 TABLE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv")
@@ -84,14 +83,15 @@ def of_replies(replies: Iterable[tuple[dict[str, Any], str | ImageError]]) -> So
         name = f"{id_of(row)}/{taken[id_of(row)]}.txt"
         taken[id_of(row)] += 1
         has_target = any(not is_unsaid(row.get(key)) for key in (*CAPTION_COLUMNS, "figure"))
-        samples.append(Sample(name, functools.partial(_content, text), row if has_target else None))
+        samples.append(Sample(name, lambda text=text: text, row if has_target else None))  # type: ignore[misc]
         listing[name] = id_of(row)
     return Source(iter(samples), len(samples), listing)
 
 
-def _content(text: str | ImageError) -> Content:
-    if isinstance(text, ImageError):
-        return text
-    if not SVG_TAG.search(text):
-        return ImageError("the reply holds no SVG" if text.strip() else "the reply is empty")
-    return text.encode(errors="replace")
+def fault_of(reply: str) -> str | None:
+    """Say whether a reply has no answer because it is `too_large`, `cut_off` in its reasoning, or `reasoning_only`."""
+    if len(reply) > MOST_REPLY_CHARS:
+        return "too_large"
+    if final_answer(reply) or not reply.strip():
+        return None
+    return "cut_off" if ends_in_reasoning(reply) else "reasoning_only"

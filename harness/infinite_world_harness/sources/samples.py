@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from infinite_world_evaluator.inputs import load_image, load_reply
 from infinite_world_evaluator.support.errors import ImageError
+from infinite_world_evaluator.support.jit import Bytes
 
-Content = Path | bytes | ImageError
+Content = Path | bytes | str | ImageError  # a text is a reply, and never the name of a file
 
 
 class Sample(NamedTuple):
@@ -27,3 +29,10 @@ class Source(NamedTuple):
     samples: Iterator[Sample]
     total: int | None = None
     listing: Mapping[str, str | None] | None = None
+
+
+def pixels_of(content: Content) -> Bytes:
+    """Decode or draw a sample, or raise the `ImageError` that says why it gives no picture."""
+    if isinstance(content, ImageError):
+        raise content
+    return load_reply(content) if isinstance(content, str) else load_image(content)

@@ -12,10 +12,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from infinite_world_evaluator.inputs import load_image
-
 from ..analysis.evaluation import Scored
 from ..sources.file_sources import SUFFIXES, is_reply
+from ..sources.samples import pixels_of
 from ..sources.stored_reports import COPIES
 
 _COPY = re.compile(r"[\w-]*-([0-9a-f]{12})\.\w+")
@@ -38,8 +37,8 @@ def save_copy(scored: Scored, name: str, folder: Path) -> None:
     """Copy an image to the path `name` within `folder`."""
     (folder / COPIES).mkdir(exist_ok=True)
     (folder / name).write_bytes(_bytes_of(scored))
-    if name.endswith(_REPLY) and scored.status != "unreadable":
-        Image.fromarray(load_image(scored.content)).save(folder / (name + _DRAWN))
+    if name.endswith(_REPLY) and scored.content and scored.status != "unreadable":
+        Image.fromarray(pixels_of(scored.content)).save(folder / (name + _DRAWN))
 
 
 def stale_copies(folder: Path, wanted: Collection[str]) -> list[str]:
@@ -54,8 +53,8 @@ def stale_copies(folder: Path, wanted: Collection[str]) -> list[str]:
 
 def _bytes_of(scored: Scored) -> bytes:
     content = scored.content.read_bytes() if isinstance(scored.content, Path) else scored.content
-    assert isinstance(content, bytes)
-    return content
+    assert isinstance(content, bytes | str)
+    return content.encode(errors="replace") if isinstance(content, str) else content
 
 
 def _digest(content: bytes) -> str:

@@ -12,6 +12,9 @@ from PIL import Image
 
 from infinite_world import InfiniteWorldError, Reading, compare, report
 from infinite_world_evaluator.reading.methods import Reader
+from infinite_world_harness.analysis.saved_reports import open_report
+from infinite_world_harness.output.writing import apply_review
+from infinite_world_harness.sources.review_sheets import withdraw
 
 RELEASED = ROOT / "tests/release/9a547b7"
 DOUBT = "a <close> call"
@@ -77,6 +80,38 @@ def test_a_verdict_on_a_doubtful_image(cli, line, verdict, score, exceptions):
     assert found == pytest.approx([(300 + score) / 5, 0.2, exceptions])
 
 
+def test_a_review_reaches_the_headline_the_page_and_compare():
+    images, prompts = {"a": circle(), "b": polygon(4)}, [{"id": it, "caption": "a red square"} for it in "ab"]
+    report(images, prompts, workers=1), report(images, prompts, "plain", workers=1)
+    copy = rows_of("report/review.csv")[0]["image"]
+    Path("report/review.csv").write_text(f"Our review\n\nimage,figure,count,color\n{copy},regular polygon,4,red\n")
+    reviewed, plain = compare(["report", "plain"], table="t.md").standings.models
+    assert (reviewed.measures["held out"].value, plain.measures["held out"].value) == (100, 50)
+    assert "report (reviewed)" in Path("t.md").read_text()
+    assert compare(["plain", "report"]).pairings[0].differences[0].second == 100
+
+    made = report(images, prompts, shutil.copytree("report", "again"), review="again/review.csv", workers=1)
+    assert (made.zsi, made.reviewed.by["split"]["held out"].zsi, made.headline["held_out"]["zsi"]) == (50, 100, 100)
+    page = Path("again/report.html").read_text(encoding="utf-8")
+    assert made.headline["reviewed"] and "Held-out ZSI, reviewed <strong>100.0" in page
+
+    def is_like(other):
+        names = ("summary.json", "scores.csv", "report.html")
+        return all(Path("report", it).read_bytes() == Path(other, it).read_bytes() for it in names)
+
+    assert apply_review(Path("report")) and is_like("again")
+    withdraw(Path("report"), Path(copy).stem)
+    assert apply_review(Path("report")) and is_like("plain")
+
+
+@pytest.mark.parametrize("release", ["9a547b7", "2c8138b"])
+def test_the_verdicts_of_an_earlier_release_are_placed(release):
+    folder = shutil.copytree(RELEASED.with_name(release) / "report", Path("report"))
+    stored, saved = json.loads((folder / "summary.json").read_text()), open_report(folder)
+    assert (saved.result().zsi, saved.result(True).zsi) == pytest.approx((stored["zsi"], stored["reviewed"]["zsi"]))
+    assert saved.references("held out")["copier"] == stored["references"]["copier"] and not apply_review(folder)
+
+
 def test_verdicts_of_metric_1_apply_to_images_that_are_now_read(monkeypatch):
     shutil.copytree(RELEASED / "report", "report")
     octagon = Reading("regular_polygon", 8, "red")
@@ -95,7 +130,7 @@ def test_compare_does_not_mix_the_first_release_with_this_one():
     old = shutil.copytree(RELEASED / "report", "epoch1")
     new = report(RELEASED / "images.zip", RELEASED / "prompts.csv", "epoch2", workers=1)
     for plot in (None, "curves.png"):
-        with pytest.raises(InfiniteWorldError, match=r"different metric versions .* 1 \(epoch1\) and 2 \(epoch2\)"):
+        with pytest.raises(InfiniteWorldError, match=r"different metric versions .* 1 \(epoch1\) and \d+ \(epoch2\)"):
             compare([old, new], plot=plot)
     assert compare([old, shutil.copytree(old, "epoch3")], plot="curves.png").plot.exists()
 
