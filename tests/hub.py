@@ -27,7 +27,7 @@ def serving():
         server.repos, server.private, server.blobs = {}, {}, {}
         server.revisions, server.commits, server.is_paid, server.interfere = {}, [], False, lambda *_: None
         server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server
         finally:
@@ -44,8 +44,8 @@ def entry(name, content):
     return {"type": "file", "path": name, "size": len(content), "oid": oid} | (lfs if name.endswith(".parquet") else {})
 
 
-def is_gradio(files):
-    return b"\nsdk: gradio\n" in files.get("README.md", b"")
+def runs_a_server(files):
+    return bool(re.search(rb"\nsdk: (?!static)", files.get("README.md", b"")))
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -78,8 +78,8 @@ class Handler(BaseHTTPRequestHandler):
                 return self.send({"error": "Invalid credentials"}, 401)
             asked = json.loads(body)
             repo = f"{asked['type']}s/{asked['organization']}/{asked['name']}"
-            if asked.get("sdk") == "gradio" and not hub.is_paid:
-                return self.send({"error": "A Gradio Space needs a paid plan"}, 402)
+            if asked.get("sdk") in ("docker", "gradio") and not hub.is_paid:
+                return self.send({"error": "A Space that runs a server needs a paid plan"}, 402)
             hub.repos.setdefault(repo, {})
             hub.private.setdefault(repo, bool(asked.get("private")) or asked.get("visibility") == "private")
             return self.send({"url": f"{hub.url}/{repo}"})
@@ -150,8 +150,8 @@ class Handler(BaseHTTPRequestHandler):
                 files[change["path"]] = (
                     self.server.blobs[change["oid"]] if is_blob else base64.b64decode(change["content"])
                 )
-        if is_gradio(files) and not is_gradio(before) and not self.server.is_paid:
-            return self.send({"error": "A Gradio Space needs a paid plan"}, 402)
+        if runs_a_server(files) and not runs_a_server(before) and not self.server.is_paid:
+            return self.send({"error": "A Space that runs a server needs a paid plan"}, 402)
         self.server.repos[repo] = files
         self.server.commits.append([change["path"] for _, change in changes])
         self.send({"commitUrl": f"{self.server.url}/{repo}/commit/{commit_of(files)}", "commitOid": commit_of(files)})

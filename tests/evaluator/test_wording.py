@@ -85,7 +85,7 @@ def test_any_text_gives_a_target_or_a_refusal():
     for _ in range(1500):
         text = " ".join(rng.choices(words, k=rng.randint(0, 12)))
         assert re.fullmatch(r"refused|\w+ (\d+|-) (\w+|-)", caption_label(text))
-        assert re.fullmatch(r"[\w .-]+", parse_answer(text, rng.choice(KINDS)))
+        assert re.fullmatch(r"[\w .-]+", parse_answer(text, rng.choice(list(KINDS))))
 
 
 def test_the_limits_of_length_are_stated():

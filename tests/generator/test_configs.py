@@ -19,7 +19,7 @@ from infinite_world import InfiniteWorldError, World
 from infinite_world_evaluator.language.parsing import to_target
 from infinite_world_evaluator.language.vocabulary import ALL_FIGURES, LETTERS
 from infinite_world_evaluator.reading.catalog import CATALOG
-from infinite_world_generator.drawing.dressing import drawer_of
+from infinite_world_generator.drawing.pictures import picture_of
 from infinite_world_generator.drawing.rows import make_question, make_row
 from infinite_world_generator.figures.registry import DESIGNS
 from infinite_world_generator.storage.shards import row_digest
@@ -47,9 +47,9 @@ def rows_of(name):
     ]
 
 
-def first_drawers(name, rows):
+def first_pictures(name, rows):
     world = CONFIGS[name]
-    return [(world.class_of("train", index), drawer_of(world, 0, "train", index, 0)) for index in range(rows)]
+    return [(world.class_of("train", index), picture_of(world, 0, "train", index, 0)) for index in range(rows)]
 
 
 @pytest.mark.parametrize("name", DIGESTS)
@@ -102,9 +102,9 @@ def test_a_run_on_groups_finds_its_world_and_its_copier():
 
 
 def test_a_style_is_independent_of_the_class():
-    drawers = first_drawers("3-9-styles", 900)
+    pictures = first_pictures("3-9-styles", 900)
     for field, part in itertools.product(range(3), range(4)):
-        pairs = [(each[field], drawer.extras["style"].split()[part]) for each, drawer in drawers]
+        pairs = [(each[field], picture.extras["style"].split()[part]) for each, picture in pictures]
         table, rows, columns = Counter(pairs), *map(set, zip(*pairs, strict=True))
         assert len(columns) >= 3
         assert chi2_contingency([[table[row, column] for column in columns] for row in rows]).pvalue > 0.001
@@ -123,9 +123,9 @@ def test_each_letter_answers_equally_often():
 def test_the_answers_about_letters_are_true_and_plain():
     world, kinds = CONFIGS["3-9-labels"], set()
     for index in range(0, 3500, 17):
-        figure, drawer = world.class_of("train", index)[0], drawer_of(world, 0, "train", index, 0)
+        figure, picture = world.class_of("train", index)[0], picture_of(world, 0, "train", index, 0)
         kind, question, answer = make_question(world, 0, "train", index)
-        letters, points = drawer.extras["labels"], drawer.layout.vertices @ (1, 1j)
+        letters, points = picture.extras["labels"], picture.layout.vertices @ (1, 1j)
         is_lines, at = figure == "parallel_lines", letters.index(answer[0])
         lengths = np.abs(points[1::2] - points[::2] if is_lines else np.roll(points, -1) - points)
         kinds.add(kind)
@@ -158,7 +158,7 @@ def test_answers_about_letters_are_scored_from_a_file(cli):
 
 
 def test_ink_does_not_give_a_groups_count_away():
-    own = [(count, it.paint(128)) for (figure, count, _), it in first_drawers("groups", 1080) if figure == "squares"]
+    own = [(count, it.paint(128)) for (figure, count, _), it in first_pictures("groups", 1080) if figure == "squares"]
     counts, ink = np.array([(count, pixels.sum() / pixels.sum(axis=2).max()) for count, pixels in own]).T
     seen = np.unique(counts)
     means = np.array([ink[counts == count].mean() for count in seen])
@@ -166,12 +166,12 @@ def test_ink_does_not_give_a_groups_count_away():
 
 
 def test_no_corner_of_a_solid_hides_another_or_lies_on_an_edge():
-    for _, drawer in first_drawers("solids", 120):
-        corners = drawer.layout.vertices @ (1, 1j)
-        for start, end in drawer.layout.paths @ (1, 1j):
+    for _, picture in first_pictures("solids", 120):
+        corners = picture.layout.vertices @ (1, 1j)
+        for start, end in picture.layout.paths @ (1, 1j):
             others = (corners[(corners != start) & (corners != end)] - start) / (end - start)
             assert len(others) == len(corners) - 2
-            assert np.abs(others - others.real.clip(0, 1)).min() * abs(end - start) > drawer.layout.stroke + 4
+            assert np.abs(others - others.real.clip(0, 1)).min() * abs(end - start) > picture.layout.stroke + 4
 
 
 @pytest.mark.parametrize(

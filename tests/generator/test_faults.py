@@ -70,7 +70,7 @@ def test_a_failure_at_any_write_leaves_the_old_build_or_the_new(monkeypatch, ste
             break
         assert tuple(datasets.load_dataset(folder).num_rows.values()) in [(5, 5, 1), (10, 10, 2)]
         infinite_world.build(world, folder, per_class=2, workers=1, overwrite=True)
-        assert verify(folder, 1) == (22, []) and len(list(Path(folder, "3-4").iterdir())) == 3
+        assert verify(folder, 1) == (22, [], []) and len(list(Path(folder, "3-4").iterdir())) == 3
     assert 6 <= fails_at < 99
 
 

@@ -12,8 +12,8 @@ from hub import serving
 
 import infinite_world
 from infinite_world_generator.hub import publishing
-from infinite_world_generator.hub.merging import Card
 from infinite_world_generator.storage import shards
+from infinite_world_generator.storage.card import Card
 
 REPO, SPACE = "datasets/user/repo", "spaces/user/zsi"
 LOAD = """
@@ -209,5 +209,5 @@ def test_the_space_is_free_unless_the_app_is_asked_for(hub, cli):
     edit(hub, "## Use", "Ask us for help.\n\n## Use", SPACE)
     cli("publish", "--metric", "user/zsi")
     card = card_of(hub, SPACE)
-    assert (card.metadata["sdk"], card.metadata["app_file"]) == ("gradio", "app.py")
+    assert (card.metadata["sdk"], card.metadata["app_port"]) == ("docker", 7860)
     assert "Ask us for help." in card.body and "## Limits" in card.body and "An old heading" not in card.body

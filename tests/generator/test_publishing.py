@@ -44,7 +44,7 @@ def test_publish_replace_and_load(hub):
     for name, content in hub.repos["spaces/user/zsi"].items():
         Path("space", name).parent.mkdir(parents=True, exist_ok=True)
         Path("space", name).write_bytes(content)
-    code = "import app, infinite_world as w; print(w.__file__, w.metric_path())"
+    code = "import infinite_world as w; print(w.__file__, w.metric_path())"
     assert run(sys.executable, "-c", code, cwd="space", env=hub.env | {"PYTHONPATH": str(FENCE)}).count("/space/") == 2
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "space")
     names = zipfile.ZipFile(next(Path("space/dist").iterdir())).namelist()

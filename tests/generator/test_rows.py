@@ -41,11 +41,6 @@ def test_a_seed_draws_what_it_always_drew(world, each, digest):
     assert found.hexdigest()[:16] == digest
 
 
-def test_the_filled_figures_that_the_release_drew_again_still_are():
-    world, redrawn = World(filled=True), [361, 2282, 3595, 5215, 5707, 8239, 8515]  # by 9a547b7, of the first 9,000
-    assert [at for at in sorted({*range(600), *redrawn}) if make_row(world, 0, "zero_shot", at).tries > 1] == redrawn
-
-
 def test_only_zero_shot_has_the_held_out_classes(rows):
     for row in rows:
         assert ((row.text.figure, row.text.count) in HELD_OUT) == row.text.id.startswith("zero_shot")

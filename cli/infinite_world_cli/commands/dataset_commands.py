@@ -79,13 +79,16 @@ def verify(folder: Annotated[Path, Argument(help="A built folder.")] = FOLDER, w
     """Check a folder against its manifest, and read its images again."""
     from infinite_world_generator.storage.verifying import verify
 
-    rows, faults = verify(folder, workers)
-    for fault in faults:
-        echo(fault)
+    rows, faults, notes = verify(folder, workers)
+    for line in (*faults, *notes):
+        echo(line)
     if faults:
         echo(f"{folder} is not as it was built. The same build again mends missing and damaged files.", err=True)
         raise Exit(1)
-    echo(f"{folder} is whole: {rows:,} rows match the manifest, read as their class, and are all different.")
+    reading = (
+        f"Today's reader misreads {len(notes):,} that an earlier one confirmed" if notes else "All read as their class"
+    )
+    echo(f"{folder} is whole: {rows:,} rows match the manifest, and are all different. {reading}.")
 
 
 def publish(

@@ -45,7 +45,7 @@ def parsed_clauses(caption: str) -> Iterator[list[Parsed]]:
             parsed_words += len(words)
             if len(words) > LONGEST_CLAUSE or parsed_words > MOST_PARSED:
                 limit = f"{LONGEST_CLAUSE} words a clause, or {MOST_PARSED} in all"
-                raise TargetError(f"it says more of the figure than the limit of {limit}")
+                raise TargetError(f"what it says of the figure is too large for the limit of {limit}")
             rules = _parse(tuple(word.tag for word in words))
             if rules is None:
                 raise TargetError(_fault_of(clause))

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ..reading.catalog import CATALOG
+from ..reading.catalog import CATALOG, FAMILIES
 from ..support.errors import TargetError
 from .clauses import Parsed
 from .tagging import Word
 from .targets import Target
-from .vocabulary import family
+from .vocabulary import counts_copies, family
 from .words import UNEVEN_SHAPES
 
 T = TypeVar("T")
@@ -75,7 +75,7 @@ def _compound_target(claims: _Claims) -> Target:
     """Return the group or solid that the claims ask for. Of a solid's proportions only its base's sides are checked."""
     figure = str(_agreed(word.meaning for word in claims.compounds))
     nouns = [word for clause in claims.introduced for word in clause]
-    is_solid = family(figure) == "solid"
+    is_solid = not counts_copies(figure)
     if (
         len(nouns) > 1
         or claims.lines
@@ -83,7 +83,7 @@ def _compound_target(claims: _Claims) -> Target:
         or (claims.is_polygon and not is_solid)
     ):
         raise TargetError("it asks for more than one figure")
-    if claims.has_parts or claims.implied or (claims.has_base and not is_solid):
+    if claims.has_parts or claims.implied or (claims.has_base and FAMILIES[family(figure)].unit != "side"):
         raise TargetError(f"of {claims.compounds[0].text!r} only the count and the colour can be scored")
     for kind in claims.kinds:
         if not (kind == "regular_polygon" and figure != "triangles") and not (is_solid and claims.sides == [4]):

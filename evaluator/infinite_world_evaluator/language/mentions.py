@@ -6,6 +6,7 @@ It writes `%value` for a passing mention, such as the count of some of the sides
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from .words import COLOR_WORDS, COMPOUND_NOUNS, SIDES, UNEVEN_SHAPES
 
@@ -71,6 +72,13 @@ _SQUARE_IMAGE = re.compile(
 _IRREGULAR = rf"irregular|non regular|scalene|{'|'.join(UNEVEN_SHAPES)}"
 _REGULAR = r"regular|equilateral|square(?! (?:image|canvas|frame))"
 _NOT_OF_SHAPE = r"(?! (?:intervals?|spacing|gaps|distances))"
+
+
+class Topic(NamedTuple):
+    """A topic has the function that marks its mentions, and a pattern for the keys that hold it in a JSON reply."""
+
+    mark: Callable[[str], str]
+    json_keys: str
 
 
 def without_measurements(text: str) -> str:
@@ -157,11 +165,12 @@ def _letters(clause: str) -> str:
     return re.sub(rf"\b{LETTERED}([a-z]+)\b", lambda name: f"@{name[1].upper()}", clause)
 
 
-MARKERS: dict[str, Callable[[str], str]] = {
-    "count": _counts,
-    "color": _colors,
-    "regularity": _regularities,
-    "family": _families,
-    "shape": _compounds,
-    "letter": _letters,
-}
+COUNTS = Topic(
+    _counts,
+    r"(?:(?:num(?:ber)?|n|total)[_ ]?(?:of[_ ])?)?(?:sides|lines|edges|segments)|(?:\w{1,9}[_ ])?count|number|n|total",
+)
+COLORS = Topic(_colors, r"(?:(?:figure|shape|line|stroke)[_ ])?colou?r")
+REGULARITIES = Topic(_regularities, "regularity|figure|type")
+LINES_OR_POLYGON = Topic(_families, "figure|shape|type")
+SHAPES = Topic(_compounds, "figure|shapes?|solid|type")
+LETTERS = Topic(_letters, "letters?|corner|line|side")

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..support.errors import TargetError
 from .clauses import parsed_clauses
-from .columns import check_other_columns
+from .columns import bears_on_target, check_other_columns
 from .meanings import target_of_clauses
 from .targets import Target, is_unsaid, target_of_fields
 
@@ -27,6 +27,9 @@ def to_target(target: Any) -> Target:
         return parse_caption(target)
     if not isinstance(target, Mapping):
         raise TargetError(f"a target is a caption, a dataset row or a mapping, not {type(target).__name__}")
+    for key, text in target.items():
+        if isinstance(text, str) and len(text) > LONGEST_CAPTION and (key == "question" or bears_on_target(key)):
+            check_length(text, key)
     if not is_unsaid(target.get("figure")):
         asked = target_of_fields(target)
     elif is_unsaid(target.get("caption")):
@@ -39,11 +42,16 @@ def to_target(target: Any) -> Target:
     return asked
 
 
+def check_length(text: str, name: str) -> None:
+    """Refuse a caption or another text of a prompt that is past the limit. `name` says what the text is."""
+    if len(text) > LONGEST_CAPTION:
+        raise TargetError(f"the {name} {text[:60]!r}... is too large: the limit is {LONGEST_CAPTION:,} characters")
+
+
 @functools.lru_cache(maxsize=8192)
 def parse_caption(caption: str) -> Target:
     """Return the `Target` that a caption asks for, or raise a `TargetError` that quotes the caption."""
-    if len(caption) > LONGEST_CAPTION:
-        raise TargetError(f"the caption {caption[:60]!r}... is longer than {LONGEST_CAPTION:,} characters. {_ADVICE}")
+    check_length(caption, "caption")
     try:
         return target_of_clauses(parsed_clauses(caption))
     except TargetError as error:

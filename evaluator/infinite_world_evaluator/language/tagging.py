@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from importlib import resources
 from typing import NamedTuple
 
-from .vocabulary import ALL_COLORS, family
+from ..reading.catalog import FAMILIES
+from .vocabulary import ALL_COLORS, counts_copies, family
 from .words import COLOR_WORDS, COMPOUND_NOUNS, SIDES, normalized
 
 _UNITS = "px|pixels?|pt|units?|mm|cm|inch(?:es)?|percent|k|p|dpi|bit|mp"
 _NUMBER = r"\d+(?:\.\d+)?"
 _PICTURE = "(?:image|picture|frame|canvas|background|paper|page|viewbox)"
 _ANY_POLYGON = "|".join(["polygon", "gon", *SIDES])
-_ANY_SOLID = "|".join(noun for noun, figure in COMPOUND_NOUNS.items() if family(figure) == "solid")
+_ANY_SOLID = "|".join(noun for noun, figure in COMPOUND_NOUNS.items() if not counts_copies(figure))
 # Words that a pattern recognizes, tried in this order before the lexicon. A pattern's group is the word's meaning.
 _PATTERNS = {
     "MEASURE": rf"{_NUMBER}(?: (?:{_UNITS}))? (?:x|by) {_NUMBER}(?: (?:{_UNITS}))?"
@@ -87,6 +88,11 @@ def sentences_of(caption: str) -> list[list[Clause]]:
     text = _PAIRS.sub(lambda group: {"pair": "2", "trio": "3"}.get(group[1]) or str(2 * int(group[2])), text)
     for pattern, replacement in _REWORDINGS:
         text = pattern.sub(replacement, text)
+    for noun, figure in COMPOUND_NOUNS.items():  # "a star with five points" is parsed as "a star, five-sided"
+        if (unit := FAMILIES[family(figure)].unit) not in ("shape", "side") and noun in text.split():
+            text = re.sub(
+                rf"\b(?:(?:with|(?:that |which )?has|having) (?:exactly )?)?(\d+) {unit}(?:s|e?d)\b", r"\1 sided", text
+            )
     sentences = (re.split(r"(?:^| ),", sentence) for sentence in re.split(r"(?:^| )[.?]", text))
     return [_rejoined([list(_tagged(part.split())) for part in parts if part.strip()]) for parts in sentences]
 
@@ -119,11 +125,11 @@ def _lexicon() -> dict[str, Word]:
     for name, sides in SIDES.items():
         words += [Word("POLYGON", name, str(sides)), Word("SIDED", f"{name}al", str(sides))]
         words.append(Word("SIDED", f"{name} shaped", str(sides)))
-    words += [Word(family(figure).upper(), noun, figure) for noun, figure in COMPOUND_NOUNS.items()]
+    nouns = [Word("GROUP" if counts_copies(it) else "SOLID", noun, it) for noun, it in COMPOUND_NOUNS.items()]
     listed = list(listed_words())
     plurals = [Word(tag, f"{text}s") for tag, text, _ in listed if tag in ("STYLE", "MEDIUM", "TASK", "PICTURE")]
     adverbs = [Word(tag, re.sub("(?:(?<=[bpt])le)?$", "ly", text, count=1)) for tag, text, _ in listed if tag == "LOOK"]
-    return {word.text: word for word in [*plurals, *adverbs, *words, *listed]}
+    return {word.text: word for word in [*plurals, *adverbs, *words, *listed, *nouns]}
 
 
 def listed_words() -> Iterator[Word]:

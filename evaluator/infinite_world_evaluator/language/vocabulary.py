@@ -1,6 +1,6 @@
 """The generator's captions and their parser share these words for figures, colours, counts and shapes."""
 
-from ..reading.catalog import ASKABLE, CATALOG
+from ..reading.catalog import ASKABLE, CATALOG, FAMILIES
 
 ALL_FIGURES = tuple(CATALOG)
 FIGURES = ALL_FIGURES[:3]  # the paper's figures, which a world has by default and every summary lists
@@ -35,3 +35,8 @@ def number_words(number: int) -> str:
 def family(figure: str) -> str:
     """Return the family that a figure belongs to, such as `lines` or `polygon`. A family belongs to itself."""
     return ASKABLE[figure].family if figure in ASKABLE else figure
+
+
+def counts_copies(figure: str) -> bool:
+    """Say whether a count is of whole shapes, as in "three squares", and not of one figure's parts."""
+    return FAMILIES[family(figure)].unit == "shape"

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..language.answers import LETTER_KINDS, parse_answer, true_answer
-from ..language.parsing import to_target
+from ..language.answers import KINDS, parse_answer, true_answer
+from ..language.parsing import check_length, to_target
 from ..language.targets import is_unsaid
 from ..support.errors import InfiniteWorldError, TargetError
 
@@ -17,7 +17,7 @@ class AnswerGrade:
     Attributes:
         kind: What the question asks about, such as `count`.
         truth: The right answer.
-        parsed: The answer's final claim, in the form of `truth`; or else `hedged` or `unparsed`.
+        parsed: The answer's final claim, in the form of `truth`; or else `hedged`, `unparsed` or `too large`.
         right: Whether the claim is the truth.
     """
 
@@ -50,8 +50,11 @@ def kind_and_truth(question: Mapping[str, Any]) -> tuple[str, str]:
     if not isinstance(question, Mapping) or is_unsaid(question.get("kind")):
         raise TargetError("it has no kind of question; take a row of `3-9-qa`, or run `infinite-world prompts 3-9-qa`")
     kind = str(question["kind"]).lower().replace("colour", "color")
-    if kind not in LETTER_KINDS:
+    if kind not in KINDS:
+        raise TargetError(f"kind must be one of {', '.join(KINDS)}, not {kind[:60]!r}")
+    if KINDS[kind].truth:
         return kind, true_answer(kind, to_target(question))
     if is_unsaid(question.get("question")) or is_unsaid(question.get("answer")):
         raise TargetError(f"a question of {kind} needs its `question` and its `answer`, as `prompts` writes them")
+    check_length(str(question["answer"]), "answer")
     return kind, "".join(sorted(str(question["answer"]).strip().upper()))

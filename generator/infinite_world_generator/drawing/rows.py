@@ -12,13 +12,12 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.jit import Bytes, Floats
 
 from ..worlds.captions import caption_pool, choose_captions
-from ..worlds.chance import DATASET_VERSION as DATASET_VERSION
-from ..worlds.chance import random_bytes
 from ..worlds.letter_questions import quiz_of
 from ..worlds.questions import Question, question_of
+from ..worlds.seeding import DATASET_VERSION as DATASET_VERSION
+from ..worlds.seeding import random_bytes
 from ..worlds.world import World
-from .dressing import drawer_of
-from .small_fills import is_passed_over
+from .pictures import picture_of
 
 MOST_TRIES = 20
 _TOLERANCES = Tolerances()
@@ -88,18 +87,16 @@ def make_row(world: World, seed: int, split: str, index: int) -> Row:
     text = make_text(world, seed, split, index)
     assert world.size is not None
     for attempt in range(MOST_TRIES):
-        drawer = drawer_of(world, seed, split, index, attempt)
+        picture = picture_of(world, seed, split, index, attempt)
         for size in sorted({world.least_size, world.size}):
-            pixels = drawer.paint(size)
+            pixels = picture.paint(size)
             reading = read_robust(pixels, _TOLERANCES)
             if (reading.figure, reading.count, reading.color) != text[2:]:
                 break
-            if world.filled and not world.labels and is_passed_over(pixels, reading):
-                break
         else:
-            vertices = drawer.layout.vertices * (world.size / world.layout_size)
+            vertices = picture.layout.vertices * (world.size / world.layout_size)
             question = make_question(world, seed, split, index)
-            return Row(text, pixels, vertices.astype(np.float32), attempt + 1, question, drawer.extras)
+            return Row(text, pixels, vertices.astype(np.float32), attempt + 1, question, picture.extras)
     raise InfiniteWorldError(
         f"the world {world.name} is not legible: {text.captions[0]!r} was drawn {MOST_TRIES} times, and last "
         f"read as {reading}; choose other colors or another background"

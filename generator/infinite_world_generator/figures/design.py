@@ -12,12 +12,6 @@ from .layouts import GRID
 
 Drawn = TypeVar("Drawn", float, Floats)
 
-COLOR_QUESTIONS = (
-    "What color is the figure?",
-    "In which color is the figure drawn?",
-    "Name the color of the figure.",
-)
-
 
 class Draws(Protocol):
     """A row's source of uniform random numbers. The same call always gives the same numbers."""
@@ -59,8 +53,8 @@ class Design:
         captions: The templates, each of which states the figure, the count and the colour.
         shape: Gives the words of the slot `{shape}` for a count.
         regularity: The word of the slot `{regularity}`.
-        questions: The wordings of each kind of question that is asked about it.
-        letter_questions: The same for a world with labels, with the slot `{letter}`. Without any, it takes no labels.
+        questions: The wordings of those kinds of question that each figure words in its own way, such as `count`.
+        letter_questions: The wordings for a world with labels, with the slot `{letter}`. Without any, it takes none.
     """
 
     lay_out: Callable[[Draws, int, int, Sequence[int]], Layout]

@@ -12,7 +12,7 @@ import numpy as np
 
 from infinite_world_evaluator.support.jit import Floats
 
-from .design import COLOR_QUESTIONS, Design, Draws, Layout, between, on_grid, on_unit_circle
+from .design import Design, Draws, Layout, between, on_grid, on_unit_circle
 from .layouts import MARGIN
 
 LEAST_SIZE, SHAPES_AT_LEAST_SIZE = 128, 9  # more shapes get more area
@@ -80,7 +80,6 @@ TRIANGLES = Design(
     questions={
         "count": ("How many shapes are there?", "Count the separate shapes in the image. How many are there?"),
         "shape": ("Are the shapes triangles, squares or circles?", "Which are these: circles, triangles or squares?"),
-        "color": COLOR_QUESTIONS,
     },
 )
 SQUARES = replace(TRIANGLES, lay_out=partial(_lay_out, 4), held_out_at=2, shape=lambda count: "squares")

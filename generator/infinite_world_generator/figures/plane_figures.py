@@ -11,7 +11,7 @@ from dataclasses import replace
 from infinite_world_evaluator.language.vocabulary import SHAPE_NAMES
 
 from . import layouts
-from .design import COLOR_QUESTIONS, Design, Draws, Layout
+from .design import Design, Draws, Layout
 
 PIXELS_A_LINE = 7
 PIXELS_A_SQUARED_SIDE = 0.24  # a regular polygon's corners then leave its circle by half a pixel
@@ -28,7 +28,6 @@ _QUESTIONS = {
         "Is the figure an irregular polygon, a set of parallel lines or a regular polygon?",
     ),
     "regularity": ("Is the polygon regular or irregular?", "Is this an irregular or a regular polygon?"),
-    "color": COLOR_QUESTIONS,
 }
 
 
@@ -73,7 +72,7 @@ PARALLEL_LINES = Design(
     ),
     shape=lambda count: "lines",
     regularity="parallel",
-    questions={kind: wordings for kind, wordings in _QUESTIONS.items() if kind != "regularity"},
+    questions=_QUESTIONS,
     letter_questions={
         "neighbor": (
             "Which line is next to line {letter}?",

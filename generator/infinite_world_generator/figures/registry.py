@@ -1,4 +1,7 @@
-"""Each design is registered here under its figure's name, in the order of the evaluator's catalog."""
+"""Each design is registered here under the name that its figure has in the evaluator's catalog."""
+
+from infinite_world_evaluator.language.answers import KINDS
+from infinite_world_evaluator.language.targets import Target
 
 from . import group_figures, plane_figures, solid_figures
 from .design import Design
@@ -13,3 +16,10 @@ DESIGNS: dict[str, Design] = {
     "prism": solid_figures.PRISM,
     "pyramid": solid_figures.PYRAMID,
 }
+
+
+def wordings_of(figure: str, kind: str) -> tuple[str, ...]:
+    """Return the ways to ask a kind of question of a figure. There are none if its class gives no answer."""
+    design, truth = DESIGNS[figure], KINDS[kind].truth
+    has_answer = truth and truth(Target(figure, design.counts[-1], "red"))
+    return design.questions.get(kind, KINDS[kind].wordings) if has_answer else ()

@@ -13,7 +13,7 @@ import numpy as np
 from infinite_world_evaluator.language.vocabulary import SHAPE_ADJECTIVES
 from infinite_world_evaluator.support.jit import Floats
 
-from .design import COLOR_QUESTIONS, Design, Draws, Layout, between, on_grid, on_unit_circle
+from .design import Design, Draws, Layout, between, on_grid, on_unit_circle
 from .layouts import MARGIN
 
 LEAST_SIZE, PIXELS_A_SIDE = 128, 32
@@ -106,7 +106,6 @@ PRISM = Design(
     questions={
         "count": ("How many sides does the solid's base have?", "Count the sides of the base. How many are there?"),
         "shape": ("Is the solid a prism or a pyramid?", "Which is this: a pyramid or a prism?"),
-        "color": COLOR_QUESTIONS,
     },
 )
 PYRAMID = replace(

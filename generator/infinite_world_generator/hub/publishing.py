@@ -5,20 +5,19 @@ before still loads at every moment, and an upload that was cut short can be resu
 """
 
 import re
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from ..storage.card import UNFINISHED, updated_card
+from ..storage.card import UNFINISHED, Card, updated_card
 from ..storage.folder import Folder
-from ..storage.manifest import MANIFEST, Manifest, built_configs, is_whole, manifest_text, read_manifest
+from ..storage.manifest import MANIFEST, Manifest, built_configs, is_whole, manifest_text, parse_manifest
 from ..storage.shipped import ROOT
-from .merging import Card, dataset_card, merge_cards
-from .remote import COMMIT_FILES, Files, Repository, update_repository
-from .space import SHIPPED_CARD, space_files, space_settings
+from .card_merging import dataset_card, merge_cards
+from .repository import COMMIT_FILES, Files, Repository, update_repository
+from .space import SDK_KEYS, SHIPPED_CARD, SHIPPED_METRIC, space_files, space_settings
 
 CARD = "README.md"
 MOST_FOLDER_FILES = 10_000  # the Hub's limit
@@ -44,7 +43,7 @@ def publish_dataset(folder: Path, repo: str, private: bool = False, dry_run: boo
     Configs that only the repository has stay in it, and so do edits to its card. Replaced shards are removed.
     """
     check_repo(repo, "dataset")
-    configs, local_card = built_configs(folder), Folder(folder).card_text()
+    configs, local_card = built_configs(folder), Folder(folder).read_card()
     shards: Files = {}
     for name, config in configs.items():
         _check_room(name, len(config.shards))
@@ -53,7 +52,7 @@ def publish_dataset(folder: Path, repo: str, private: bool = False, dry_run: boo
             if not is_whole(path, shard):
                 raise InfiniteWorldError(f"{path} is missing or damaged; run the same build again to mend it")
     if dry_run:
-        index = {CARD: updated_card(local_card, configs).encode(), MANIFEST: manifest_text(configs).encode()}
+        index = {CARD: updated_card(local_card, configs).text().encode(), MANIFEST: manifest_text(configs).encode()}
         return Upload(repo, {**shards, **index}, [], None)
 
     def update(remote: Repository) -> Upload:
@@ -62,7 +61,7 @@ def publish_dataset(folder: Path, repo: str, private: bool = False, dry_run: boo
             _check_room(name, sum(path.startswith(f"{name}/") for path in {*remote.files, *shards}))
         is_published = bool(published and CARD in remote.files)
         card, overruled = dataset_card(local_card, their_card, published | configs, is_published)
-        index = {MANIFEST: manifest_text(published | configs).encode(), CARD: card.encode()}
+        index = {MANIFEST: manifest_text(published | configs).encode(), CARD: card.text().encode()}
         removed = [path for path in remote.files if _config_of_shard(path) in configs and path not in shards]
         if (
             guard is None
@@ -90,17 +89,20 @@ def publish_metric(repo: str, private: bool = False, dry_run: bool = False, app:
     def update(remote: Repository) -> Upload:
         base, theirs = (Card.parse(remote.read(path) or b"") for path in (SHIPPED_CARD, CARD))
         ours = Card.parse(shipped)
-        settings = space_settings(app or theirs.metadata.get("sdk") == "gradio")
+        settings = space_settings(app or theirs.metadata.get("sdk") in ("docker", "gradio"))
         card, overruled = merge_cards(base if theirs.body else Card({}, ""), ours, theirs)
-        overruled = [line for line in overruled if line.partition(":")[0] not in settings]
-        card.metadata.update(settings)
-        removed = [path for path in remote.files if re.match(r"infinite_world_\w+/", path) and path not in files]
+        overruled = [line for line in overruled if line.partition(":")[0] not in SDK_KEYS]
+        card = Card({key: value for key, value in card.metadata.items() if key not in SDK_KEYS} | settings, card.body)
+        # The Space has a copy of zsi/, which tells what an earlier upload put at its top level.
+        sources = [path for path in remote.files if re.match(r"infinite_world_\w+/", path)]
+        uploaded = {*sources, *(path.removeprefix(SHIPPED_METRIC) for path in sources)}
+        removed = sorted(uploaded & remote.files.keys() - files.keys())
         # The shipped card is the base of the next merge, so it changes together with the card itself.
         index = {SHIPPED_CARD: shipped, CARD: card.text().encode()}
         remote.change({path: files[path] for path in files if path not in index}, index, removed)
         return Upload(repo, {**files, **index}, removed, remote.url, overruled)
 
-    return update_repository(repo, "space", private, update, space_settings(app)["sdk"])
+    return update_repository(repo, "space", private, update, str(space_settings(app)["sdk"]))
 
 
 def check_repo(repo: str, kind: str) -> None:
@@ -127,11 +129,5 @@ def _config_of_shard(path: str) -> str | None:
 
 def _published(remote: Repository) -> Manifest:
     """Return the configs that the repository's manifest lists."""
-    if (content := remote.read(MANIFEST)) is None:
-        return {}
-    with tempfile.TemporaryDirectory() as scratch:
-        (path := Path(scratch, MANIFEST)).write_bytes(content)
-        try:
-            return read_manifest(path)
-        except InfiniteWorldError as error:
-            raise InfiniteWorldError(str(error).replace(str(path), f"the {MANIFEST} of {remote.name}")) from None
+    content = remote.read(MANIFEST)
+    return {} if content is None else parse_manifest(content, f"the {MANIFEST} of {remote.name}")

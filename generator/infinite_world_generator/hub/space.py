@@ -1,7 +1,7 @@
 """This module gathers the files of the metric's Space.
 
 This package is on no index, so the Space holds its source. `pip install git+<the Space's URL>` installs that, and
-the web app runs from it. A static Space runs nothing, and shows a page that says how to load the metric.
+a Docker Space runs the web app from it. A static Space runs nothing, and shows a page that says how to load the metric.
 """
 
 import configparser
@@ -12,8 +12,22 @@ import infinite_world_evaluator
 
 from ..storage.shipped import ROOT
 
-_SHIPPED = ("infinite_world.py", "dataset_card.md", "setup.cfg", "LICENSE", "zsi/zsi.py", "zsi/app.py", "zsi/README.md")
-SHIPPED_CARD = "infinite_world_generator/files/zsi/README.md"
+_SHIPPED = ("infinite_world.py", "dataset_card.md", "setup.cfg", "LICENSE", "zsi/zsi.py", "zsi/README.md")
+SHIPPED_METRIC = "infinite_world_generator/files/zsi/"
+SHIPPED_CARD = f"{SHIPPED_METRIC}README.md"
+SDK_KEYS = ("sdk", "sdk_version", "app_file", "app_port")  # of the card's metadata
+_PORT = 7860
+_COMMAND = f"python -m infinite_world_cli app --host 0.0.0.0 --port {_PORT} --drawings /tmp/drawings"
+# The Hub runs the container as user 1000. Installing as that user lets numba keep its cache beside the package.
+_DOCKERFILE = f"""\
+FROM python:3.12-slim
+RUN useradd --create-home --uid 1000 space
+USER space
+WORKDIR /home/space
+COPY --chown=space . source
+RUN pip install --user --no-cache-dir "./source[app]"
+CMD {json.dumps(_COMMAND.split())}
+"""
 _PAGE = b"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -32,16 +46,16 @@ evaluate.load("USER/zsi").compute(predictions=images, references=captions)</pre>
 """
 
 
-def space_settings(runs_app: bool) -> dict[str, str]:
+def space_settings(runs_app: bool) -> dict[str, str | int]:
     """Return the card's metadata that makes a Space run the web app, or show a static page."""
-    return {"sdk": "gradio", "app_file": "app.py"} if runs_app else {"sdk": "static", "app_file": "index.html"}
+    return {"sdk": "docker", "app_port": _PORT} if runs_app else {"sdk": "static", "app_file": "index.html"}
 
 
 def space_files() -> dict[str, Path | bytes]:
     """Map each path in the Space to its content, or to the local file that holds it."""
     setup = configparser.ConfigParser()
     setup.read(ROOT / "setup.cfg", encoding="utf-8")
-    needs = setup["options"]["install_requires"].split()
+    needs, app_needs = setup["options"]["install_requires"], setup["options.extras_require"]["app"]
     files: dict[str, Path | bytes] = {f"infinite_world_generator/files/{name}": ROOT / name for name in _SHIPPED}
     files |= {
         name.removeprefix("zsi/"): ROOT / name for name in _SHIPPED if name not in ("dataset_card.md", "setup.cfg")
@@ -52,8 +66,7 @@ def space_files() -> dict[str, Path | bytes]:
         for path in sorted(package.rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:
                 files[f"{name}/{path.relative_to(package).as_posix()}"] = path
-    files["index.html"] = _PAGE
-    files["requirements.txt"] = "".join(f"{need}\n" for need in needs).encode()
+    files |= {"index.html": _PAGE, "Dockerfile": _DOCKERFILE.encode()}
     files["pyproject.toml"] = f"""\
 [build-system]
 requires = ["setuptools>=69"]
@@ -63,7 +76,8 @@ build-backend = "setuptools.build_meta"
 name = "infinite-world"
 version = "{setup["metadata"]["version"]}"
 requires-python = "{setup["options"]["python_requires"]}"
-dependencies = {json.dumps(needs)}
+dependencies = {json.dumps(needs.strip().splitlines())}
+optional-dependencies.app = {json.dumps(app_needs.strip().splitlines())}
 scripts.infinite-world = "infinite_world_cli.main:main"
 
 [tool.setuptools]

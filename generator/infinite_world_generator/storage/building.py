@@ -4,12 +4,13 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import filelock
 from tqdm.auto import tqdm
 
+from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.parallel import count_workers, run_jobs
 
@@ -73,7 +74,7 @@ def build(
         size: The image's side in pixels, in place of the world's.
         per_class: The train rows of each class. The other splits get no more than this.
         workers: The number of processes; None for one a core.
-        overwrite: Whether to replace a different build of the same name.
+        overwrite: Whether to replace a build of the same name that differs, or that an earlier release confirmed.
         scheduler: The address of a Dask scheduler whose workers draw the rows.
         shard: `(i, n)` to draw only part `i` of `n`, from 0. A last call without it finishes the build.
         progress: Whether to show a progress bar.
@@ -81,26 +82,35 @@ def build(
     world, seed, workers = to_world(world, size, per_class), checks.whole("seed", seed), count_workers(workers)
     if sum(map(world.rows, world.splits)) > MOST_ROWS:
         raise InfiniteWorldError(f"per_class makes more than a build's limit of {MOST_ROWS:,} rows; use `stream`")
+    parts = 1 if shard is None else checks.whole("the number of parts", shard[1], 1)
+    part = 0 if shard is None else checks.whole("the part", shard[0], 0, parts - 1)
     folder, jobs = Folder(Path(out)), list(plan_jobs(world, seed, features_of(world).arrow_schema))
-    if shard is not None:
-        parts = checks.whole("the number of parts", shard[1], 1)
-        jobs = jobs[checks.whole("the part", shard[0], 0, parts - 1) :: parts]
     folder.check(world.name)  # before the lock, which is a file in the folder
     with _locked(folder, progress) as lock:
         configs = folder.claim(world.name)
-        shards = _reusable(folder, configs.get(world.name), world, seed, overwrite)
-        shards |= {job.path: kept for job in jobs if job.path not in shards and (kept := folder.kept(job.path))}
+        kept, shards = _build_to_keep(folder, configs.get(world.name), world, seed, overwrite)
+        if kept:  # its missing shards are drawn again under their own names, and must come out as they were
+            jobs = [replace(jobs[0], split=it.split, indices=it.indices, path=it.path) for it in kept.shards]
+        jobs, digests = jobs[part::parts], {it.path: it.digest for it in kept.shards} if kept else {}
+        shards |= {job.path: it for job in jobs if job.path not in shards and (it := folder.staged(job.path))}
         if shard is not None:  # the parts of a job array write different files, side by side
             lock.release()
         missing = [job for job in jobs if job.path not in shards]
         for made, content in _made(missing, jobs, workers, scheduler, progress):
-            folder.keep(made, content)
+            if made.digest != digests.get(made.path, made.digest):
+                raise InfiniteWorldError(
+                    f"{folder.path / made.path} is missing or damaged, and this release draws some of its rows "
+                    f"differently; restore the file, or pass --overwrite to draw all of {world.name} again"
+                )
+            folder.stage_shard(made, content)
             shards[made.path] = made
         drawn = sum(len(job.indices) for job in missing)
         if shard is not None:
             return Build(folder.path, world.name, {}, drawn)
-        config = Config(world, seed, DATASET_VERSION, tuple(shards[job.path] for job in jobs))
-        if missing or configs.get(world.name) != config or config.digest not in folder.card_text():
+        confirmed_by = kept.metric_version if kept else METRIC_VERSION
+        config = Config(world, seed, DATASET_VERSION, tuple(shards[job.path] for job in jobs), confirmed_by)
+        is_in_place = not any(folder.stage.glob(f"{world.name}/*"))
+        if not is_in_place or configs.get(world.name) != config or config.digest not in folder.read_card().text():
             folder.finish(configs, config)
     metric = folder.path.parent / "zsi"
     has_metric = folder.path.name == DEFAULT_FOLDER and place_metric(metric)
@@ -118,20 +128,24 @@ def _locked(folder: Folder, progress: bool) -> AbstractContextManager[filelock.B
         return lock.acquire()
 
 
-def _reusable(folder: Folder, old: Config | None, world: World, seed: int, overwrite: bool) -> dict[str, Shard]:
+def _build_to_keep(
+    folder: Folder, old: Config | None, world: World, seed: int, overwrite: bool
+) -> tuple[Config | None, dict[str, Shard]]:
+    """Return the folder's earlier build if it is to stay, and those of its shards that are whole."""
     if old is None:
-        return {}
+        return None, {}
     was = asdict(old.world) | {"seed": old.seed, "dataset version": old.dataset_version}
     asked = asdict(world) | {"seed": seed, "dataset version": DATASET_VERSION}
-    if was == asked:
-        return {shard.path: shard for shard in old.shards if is_whole(folder.path / shard.path, shard)}
-    if not overwrite:
+    if was != asked and not overwrite:
         differences = ", ".join(key for key in was if was[key] != asked[key])
         raise InfiniteWorldError(
             f"{folder.path} holds a build of {world.name} that differs in {differences}; "
             "pass --overwrite to replace it, or --out to build elsewhere"
         )
-    return {}
+    if overwrite and (was != asked or old.metric_version != METRIC_VERSION):
+        return None, {}
+    whole = {shard.path: shard for shard in old.shards if is_whole(folder.path / shard.path, shard)}
+    return (None, {}) if overwrite and len(whole) < len(old.shards) else (old, whole)
 
 
 def _made(

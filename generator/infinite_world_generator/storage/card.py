@@ -4,8 +4,8 @@ Only our own configs and the table of builds are rewritten, so whatever a user a
 """
 
 import re
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import datasets
 import yaml
@@ -19,6 +19,8 @@ from .shipped import ROOT
 
 START, END = "<!-- infinite-world: builds -->", "<!-- infinite-world: end of builds -->"
 UNFINISHED = "this-build-is-unfinished--run-infinite-world-build-again"
+TABLE = re.compile(f"{START}.*{END}", re.DOTALL)
+BUILT_KEYS = ("dataset_info", "configs")  # of the YAML
 _DESCRIPTION = "Dataset version"  # the start of the description of each config that we list
 
 
@@ -28,70 +30,82 @@ def template() -> str:
     return re.sub(r"^!\[.*\]\(docs/.*\)\n\n", "", text, flags=re.MULTILINE)
 
 
-def split_card(text: str) -> tuple[dict[str, Any], str]:
-    """Split a card into its YAML metadata and its Markdown body, and refuse a README.md that is not our card."""
-    parts = re.fullmatch(r"---\n(.*?)\n---\n(.*)", text, re.DOTALL)
-    if not parts or not re.search(f"{START}.*{END}", parts[2], re.DOTALL):
-        raise InfiniteWorldError("it has a README.md that is not an Infinite World card; move that, or build elsewhere")
-    try:
-        return dict(yaml.safe_load(parts[1])), parts[2]
-    except (yaml.YAMLError, TypeError, ValueError) as error:
-        raise InfiniteWorldError(f"the YAML of its README.md is malformed: {' '.join(str(error).split())}") from None
+class Card(NamedTuple):
+    """A card is a README.md: its YAML metadata, and the Markdown below that."""
+
+    metadata: dict[str, Any]
+    body: str
+
+    @classmethod
+    def parse(cls, content: bytes, place: object = "the README.md on the Hub") -> "Card":
+        """Split a README.md, which may lack either part. `place` is what an error calls it."""
+        try:
+            text = content.decode("utf-8-sig").replace("\r\n", "\n")
+            parts = re.fullmatch(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?(.*)", text, re.DOTALL | re.MULTILINE)
+            return cls(dict(yaml.safe_load(parts[1]) or {}), parts[2]) if parts else cls({}, text)
+        except (yaml.YAMLError, TypeError, ValueError) as error:
+            raise InfiniteWorldError(f"{place} is malformed: {' '.join(str(error).split())}") from None
+
+    @classmethod
+    def of_template(cls) -> "Card":
+        """Return the card that a new folder starts from."""
+        return cls.parse(template().encode())
+
+    @property
+    def has_table(self) -> bool:
+        """A card of ours has a table of builds."""
+        return bool(TABLE.search(self.body))
+
+    def text(self) -> str:
+        """Join the two parts into a README.md."""
+        return f"---\n{yaml.safe_dump(self.metadata, sort_keys=False, allow_unicode=True, width=200)}---\n{self.body}"
+
+    def entries(self, key: str) -> dict[str, dict[str, Any]]:
+        """Return by config the entries under a key of the YAML, which holds either a list of them or just one."""
+        found = self.metadata.get(key)
+        listed = found if isinstance(found, list) else [found]
+        return {str(entry.get("config_name", "default")): entry for entry in listed if isinstance(entry, dict)}
+
+    def users_configs(self) -> set[str]:
+        """Return the names of the configs that no build wrote."""
+        return {
+            name
+            for name, entry in self.entries("configs").items()
+            if entry.get("data_files") != UNFINISHED and not str(entry.get("description")).startswith(_DESCRIPTION)
+        }
 
 
-def unfinished_card(name: str) -> str:
+def unfinished_card(name: str) -> Card:
     """Return the card for a folder whose first build is under way.
 
     Without a card, `load_dataset` would serve whatever files it found. This one makes it fail, and say why.
     """
-    metadata, body = split_card(template())
-    return _joined(metadata | {"configs": [{"config_name": name, "data_files": UNFINISHED}]}, body)
+    metadata, body = Card.of_template()
+    return Card(metadata | {"configs": [{"config_name": name, "data_files": UNFINISHED}]}, body)
 
 
-def updated_card(text: str, configs: Mapping[str, Config]) -> str:
-    """Return the card `text` with its configs and its table of builds rewritten to list `configs`."""
-    metadata, body = split_card(text)
-    names = sorted(configs, key=lambda name: (name != "3-9", name))
-    metadata.pop("dataset_info", None)
+def updated_card(card: Card, configs: Mapping[str, Config], on_hub: Card | None = None) -> Card:
+    """Return a card whose YAML and table list `configs`.
+
+    The configs that its owner added stay, and so does their choice of a default. For a repository, these are taken from
+    its own card, `on_hub`, which loses no config at all.
+    """
+    names, earlier = sorted(configs, key=lambda name: (name != "3-9", name)), on_hub or card
+    listed = earlier.entries("configs")
+    ours = {*names, *(() if on_hub else listed.keys() - card.users_configs())}
+    metadata = {key: value for key, value in card.metadata.items() if key != "dataset_info"}
     datasets.info.DatasetInfosDict({name: _info(configs[name]) for name in names}).to_dataset_card_data(metadata)
     metadata["configs"] = [_entry(configs[name]) for name in names]
-    metadata["configs"][0]["default"] = True
+    for key in BUILT_KEYS:
+        if others := [entry for name, entry in earlier.entries(key).items() if name not in ours]:
+            metadata[key] = [*Card(metadata, "").entries(key).values(), *others]
+    default = next((name for name, entry in listed.items() if entry.get("default")), None)
+    if default is None or default in ours:
+        is_chosen = default in names and default != next(name for name in names if name in listed)
+        metadata["configs"][names.index(default) if default and is_chosen else 0]["default"] = True
     lines = ["| Config | Size | Seed | Dataset version | Rows | Held out | Digest |", "|---" * 7 + "|"]
-    lines += [_table_row(configs[name]) for name in names]
-    before, after = body.partition(START)[0], body.rpartition(END)[2]
-    return _joined(metadata, "\n".join([before + START, "", *lines, "", END + after]))
-
-
-def users_configs(text: str, built: Collection[str]) -> dict[str, dict[str, Any]]:
-    """Return by name the configs that a user added to a card. `built` names those that the manifest lists."""
-    return {
-        str(entry.get("config_name")): entry
-        for entry in _entries(split_card(text)[0], "configs")
-        if entry.get("config_name") not in built
-        and entry.get("data_files") != UNFINISHED
-        and not str(entry.get("description")).startswith(_DESCRIPTION)
-    }
-
-
-def rebuilt_card(text: str, configs: Mapping[str, Config]) -> str:
-    """Return a local folder's card as `updated_card` does, but with the configs that a user added to it still there."""
-    own, (metadata, body) = users_configs(text, configs), split_card(updated_card(text, configs))
-    if any(entry.get("default") for entry in own.values()):
-        del metadata["configs"][0]["default"]
-    metadata["configs"] += own.values()
-    if infos := [it for it in _entries(split_card(text)[0], "dataset_info") if it.get("config_name") in own]:
-        metadata["dataset_info"] = _entries(metadata, "dataset_info") + infos
-    return _joined(metadata, body)
-
-
-def _entries(metadata: Mapping[str, Any], key: str) -> list[dict[str, Any]]:
-    """Return the entries under a key of a card's YAML, which holds either a list of them or just one."""
-    found = metadata.get(key)
-    return [entry for entry in (found if isinstance(found, list) else [found]) if isinstance(entry, dict)]
-
-
-def _joined(metadata: Mapping[str, Any], body: str) -> str:
-    return f"---\n{yaml.safe_dump(dict(metadata), sort_keys=False, allow_unicode=True, width=200)}---\n{body}"
+    table = "\n".join([START, "", *lines, *(_table_row(configs[name]) for name in names), "", END])
+    return Card(metadata, TABLE.sub(lambda _: table, card.body) if card.has_table else f"{card.body}\n{table}\n")
 
 
 def _entry(config: Config) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from pathlib import Path
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.saving import replacing, save
 
-from . import card
-from .manifest import MANIFEST, Config, Manifest, is_whole, manifest_text, read_manifest
+from .card import Card, unfinished_card, updated_card
+from .manifest import MANIFEST, Config, Manifest, is_whole, manifest_text, parse_manifest
 from .shards import Shard
 
 STAGE = ".building"
@@ -32,8 +32,9 @@ class Folder:
         for path in (self.path, self.path / name):
             if path.is_file():
                 raise InfiniteWorldError(f"cannot use {path}: it is a file")
-        configs = read_manifest(self.path / MANIFEST) if (self.path / MANIFEST).exists() else {}
-        if self.card.exists() and name in card.users_configs(self.card_text(), configs):
+        manifest = self.path / MANIFEST
+        configs = parse_manifest(manifest.read_bytes(), manifest) if manifest.exists() else {}
+        if self.card.exists() and name in self.read_card().users_configs() - configs.keys():
             raise InfiniteWorldError(f"{self.card} has a config {name} that we did not build; rename it, or the world")
         return configs
 
@@ -41,24 +42,22 @@ class Folder:
         """Check the folder as `check` does, give it a card if it has none, and return its builds."""
         configs = self.check(name)
         if not self.card.exists():
-            save(self.card, card.updated_card(card.template(), configs) if configs else card.unfinished_card(name))
+            save(self.card, (updated_card(Card.of_template(), configs) if configs else unfinished_card(name)).text())
         return configs
 
-    def card_text(self) -> str:
-        """Return the text of the folder's README.md, and refuse one that is not our card."""
-        try:
-            text = self.card.read_text(encoding="utf-8-sig")
-            card.split_card(text)
-        except (InfiniteWorldError, UnicodeDecodeError) as error:
-            raise InfiniteWorldError(f"cannot use {self.path}: {error}") from None
-        return text
+    def read_card(self) -> Card:
+        """Return the folder's README.md, and refuse one that is not our card."""
+        card = Card.parse(self.card.read_bytes(), self.card)
+        if not card.has_table:
+            raise InfiniteWorldError(f"{self.card} is not an Infinite World card; move it, or build elsewhere")
+        return card
 
-    def keep(self, shard: Shard, content: bytes) -> None:
+    def stage_shard(self, shard: Shard, content: bytes) -> None:
         """Put a new shard and its record in the stage, where a resumed build will find them."""
         save(self.stage / f"{shard.path}.data", content)
         save(self.stage / f"{shard.path}.record", json.dumps(asdict(shard)))
 
-    def kept(self, path: str) -> Shard | None:
+    def staged(self, path: str) -> Shard | None:
         """Return the shard that an earlier run left for this path, or None if there is no whole one."""
         try:
             shard = Shard(**json.loads((self.stage / f"{path}.record").read_bytes()))
@@ -75,7 +74,7 @@ class Folder:
         # Both drafts are written first, so a full disk cannot leave the card ahead of the manifest.
         with replacing(self.path / MANIFEST) as manifest, replacing(self.card) as new_card:
             manifest.write_bytes(manifest_text(configs).encode())
-            new_card.write_bytes(card.rebuilt_card(self.card_text(), configs).encode())
+            new_card.write_bytes(updated_card(self.read_card(), configs).text().encode())
             for shard in config.shards:
                 with contextlib.suppress(FileNotFoundError):  # it is in place already
                     (self.stage / f"{shard.path}.data").replace(self.path / shard.path)

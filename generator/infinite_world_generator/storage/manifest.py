@@ -1,31 +1,38 @@
-"""`manifest.json` records the world, seed, dataset version and shards of each config in a folder."""
+"""`manifest.json` records the world, seed, versions and shards of each config in a folder."""
 
 import hashlib
 import json
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, PlainSerializer, PlainValidator, TypeAdapter
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
+from ..worlds.checks import checked
 from ..worlds.configs import world_of
 from ..worlds.world import World
 from .shards import Shard
 
 MANIFEST = "manifest.json"
-MANIFEST_FORMAT = 1
 
 
 @dataclass(frozen=True)
 class Config:
-    """A config is one finished build of a world, as the manifest records it."""
+    """A config is one finished build of a world, as the manifest records it.
 
-    world: World
+    `metric_version` is that of the reader which confirmed its rows. Manifests from before version 3 do not state it.
+    """
+
+    world: Annotated[World, PlainValidator(world_of), PlainSerializer(World.settings)]
     seed: int
     dataset_version: str
     shards: tuple[Shard, ...]
+    metric_version: str | None = None
 
     @property
     def digest(self) -> str:
@@ -45,11 +52,7 @@ class Config:
         for name, times in redrawn.items():
             figure, count, color = name.split()
             is_held_out = (figure, int(count), color) in world.held_out_classes
-            rows = (
-                world.per_class["zero_shot"]
-                if is_held_out
-                else world.per_class["train"] + world.per_class["validation"]
-            )
+            rows = sum(world.per_class[split] for split in world.splits if (split == "zero_shot") == is_held_out)
             worst = max(worst, times / rows)
         return 1 - redrawn.total() / sum(self.rows.values()), 1 - worst
 
@@ -57,31 +60,29 @@ class Config:
 Manifest = dict[str, Config]
 
 
+class _ManifestFile(BaseModel):
+    format: Literal[1]
+    configs: Manifest
+
+
 def manifest_text(configs: Mapping[str, Config]) -> str:
     """Return the JSON of a manifest that lists these configs."""
-    stored = {name: asdict(config) | {"world": config.world.settings()} for name, config in sorted(configs.items())}
-    return json.dumps({"format": MANIFEST_FORMAT, "configs": stored}, indent=1) + "\n"
+    stored = _ManifestFile.model_construct(format=1, configs=dict(sorted(configs.items())))
+    return json.dumps(stored.model_dump(exclude_none=True), indent=1) + "\n"
 
 
-def read_manifest(path: Path) -> Manifest:
-    """Read a manifest's configs by name, and refuse a malformed one or one whose paths leave their folder."""
+def parse_manifest(content: bytes, place: object) -> Manifest:
+    """Return a manifest's configs by name, and refuse a malformed one or one whose paths leave their folder."""
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] != MANIFEST_FORMAT:
-            raise InfiniteWorldError(f"it has format {stored['format']!r}, and this release reads {MANIFEST_FORMAT}")
-        configs = {
-            name: Config(
-                world_of(it["world"]), it["seed"], it["dataset_version"], tuple(Shard(**each) for each in it["shards"])
-            )
-            for name, it in stored["configs"].items()
-        }
+        configs = checked(TypeAdapter(_ManifestFile), json.loads(content)).configs
         for name, config in configs.items():  # these paths get deleted and uploaded
+            if name != config.world.name or not config.shards:
+                raise ValueError(f"{name} has no shards of its own")
             for shard in config.shards:
-                if not re.fullmatch(rf"{config.world.name}/[\w-]+\.parquet", shard.path) or name != config.world.name:
-                    raise InfiniteWorldError(f"{shard.path!r} is not a shard of {name}")
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise InfiniteWorldError(f"{path} is not a usable manifest: {cause}") from None
+                if not re.fullmatch(rf"{name}/[\w-]+\.parquet", shard.path):
+                    raise ValueError(f"{shard.path!r} is not a shard of {name}")
+    except (ValueError, RecursionError) as error:
+        raise InfiniteWorldError(f"{place} is not a usable manifest: {error}") from None
     return configs
 
 
@@ -89,7 +90,7 @@ def built_configs(folder: Path) -> Manifest:
     """Return the configs of a built folder, or raise an error if it holds no finished build."""
     if not (folder / MANIFEST).is_file():
         raise InfiniteWorldError(f"{folder} holds no finished build: it has no {MANIFEST}; run `infinite-world build`")
-    return read_manifest(folder / MANIFEST)
+    return parse_manifest((folder / MANIFEST).read_bytes(), folder / MANIFEST)
 
 
 def is_whole(path: Path, shard: Shard) -> bool:

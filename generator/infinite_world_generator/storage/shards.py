@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.jit import Bytes
 from infinite_world_evaluator.support.parallel import in_batches
@@ -17,6 +18,8 @@ from infinite_world_evaluator.support.parallel import in_batches
 from ..drawing.rows import DATASET_VERSION, make_row
 from ..worlds.world import World
 
+# A figure is drawn again if the reader rejects it, so another reader may give other rows. No config mixes the two.
+VERSIONS = f"dataset version {DATASET_VERSION} and metric version {METRIC_VERSION}"
 ROW_GROUP = 100  # rows; what the Hub's viewer wants of image datasets
 SHARD_ROWS = ((128, 2000), (1024, 500), (2**31, 100))  # up to this size, this many rows: a few seconds of work
 
@@ -31,7 +34,7 @@ class Job:
     indices: range
     path: str
     schema: pa.Schema
-    dataset_version: str
+    versions: str
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,15 @@ class Shard:
     digest: str
     redrawn: dict[str, int]
 
+    @property
+    def indices(self) -> range:
+        """These are the places of its rows in their split."""
+        return range(self.start, self.start + self.rows)
+
 
 def build_id(world: World, seed: int) -> str:
     """Return a short hash of all that decides a build's rows. It ends the name of each of its shards."""
-    return hashlib.sha256(json.dumps([DATASET_VERSION, world.settings(), seed]).encode()).hexdigest()[:10]
+    return hashlib.sha256(json.dumps([VERSIONS, world.settings(), seed]).encode()).hexdigest()[:10]
 
 
 def plan_jobs(world: World, seed: int, schema: pa.Schema) -> Iterator[Job]:
@@ -65,13 +73,13 @@ def plan_jobs(world: World, seed: int, schema: pa.Schema) -> Iterator[Job]:
         starts = range(0, world.rows(split), step)
         for number, start in enumerate(starts):
             path = f"{world.name}/{split}-{number:05d}-of-{len(starts):05d}-{identity}.parquet"
-            yield Job(world, seed, split, range(start, min(start + step, starts.stop)), path, schema, DATASET_VERSION)
+            yield Job(world, seed, split, range(start, min(start + step, starts.stop)), path, schema, VERSIONS)
 
 
 def make_shard(job: Job) -> tuple[Shard, bytes]:
     """Draw a job's rows, and return the shard's record and the bytes of its Parquet file."""
-    if job.dataset_version != DATASET_VERSION:
-        raise InfiniteWorldError(f"a worker draws dataset version {DATASET_VERSION}, not {job.dataset_version}")
+    if job.versions != VERSIONS:
+        raise InfiniteWorldError(f"a worker has {VERSIONS}, not {job.versions}")
     sink, digest, redrawn = pa.BufferOutputStream(), hashlib.sha256(), Counter[str]()
     with pq.ParquetWriter(sink, job.schema, compression="zstd", write_page_index=True) as writer:
         for indices in in_batches(job.indices, ROW_GROUP):

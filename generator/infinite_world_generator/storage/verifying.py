@@ -1,9 +1,14 @@
-"""Check a built folder against its manifest, and read every image again."""
+"""Check a built folder against its manifest, and read every image again.
+
+An image that today's reader misreads is a fault only if that reader confirmed it. Where an earlier one did, the folder
+is still as it was built, and the image is only noted.
+"""
 
 import functools
 import hashlib
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -12,6 +17,7 @@ from tqdm.auto import tqdm
 from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.language.parsing import to_target
 from infinite_world_evaluator.reading.methods import read
+from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.grading import grade
 from infinite_world_evaluator.support.parallel import run_jobs
 
@@ -19,9 +25,17 @@ from .manifest import built_configs, is_whole
 from .shards import ROW_GROUP, Shard, row_digest
 
 
-def verify(folder: str | os.PathLike[str], workers: int | None = None, progress: bool = True) -> tuple[int, list[str]]:
-    """Check a built folder, and return the number of rows that its manifest lists and the faults found, in words."""
-    root, faults = Path(folder), []
+class Verification(NamedTuple):
+    """This holds the number of rows that a folder's manifest lists, and the faults and notes in words."""
+
+    rows: int
+    faults: list[str]
+    notes: list[str]
+
+
+def verify(folder: str | os.PathLike[str], workers: int | None = None, progress: bool = True) -> Verification:
+    """Check a built folder."""
+    root, faults, notes = Path(folder), list[str](), list[str]()
     configs = built_configs(root)
     card = (root / "README.md").read_bytes() if (root / "README.md").is_file() else b""
     for name, config in configs.items():
@@ -35,28 +49,29 @@ def verify(folder: str | os.PathLike[str], workers: int | None = None, progress:
         images = bytearray()
         with tqdm(desc=name, total=sum(config.rows.values()), unit=" rows", disable=not progress) as bar:
             outcomes = run_jobs(functools.partial(_check_shard, root), config.shards, workers)
-            for (shard_faults, hashes), shard in zip(outcomes, config.shards, strict=True):
+            for (shard_faults, misread, hashes), shard in zip(outcomes, config.shards, strict=True):
                 faults += shard_faults
+                (faults if config.metric_version == METRIC_VERSION else notes).extend(misread)
                 images += hashes
                 bar.update(shard.rows)
         if repeats := len(images) // 16 - len(np.unique(np.frombuffer(images, "V16"))):
             faults.append(f"{repeats} images of {name} occur twice")
-    return sum(sum(config.rows.values()) for config in configs.values()), faults
+    return Verification(sum(sum(config.rows.values()) for config in configs.values()), faults, notes)
 
 
-def _check_shard(root: Path, shard: Shard) -> tuple[list[str], bytes]:
-    """Return a shard's faults, and a hash of each of its images."""
+def _check_shard(root: Path, shard: Shard) -> tuple[list[str], list[str], bytes]:
+    """Return a shard's faults, its misread images, and a hash of each of its images."""
     path = root / shard.path
     if not is_whole(path, shard):
-        return [f"{shard.path} is {'changed or damaged' if path.exists() else 'missing'}"], b""
-    faults, hashes, digest = [], [], hashlib.sha256()
+        return [f"{shard.path} is {'changed or damaged' if path.exists() else 'missing'}"], [], b""
+    faults, misread, hashes, digest = [], [], [], hashlib.sha256()
     for batch in pq.ParquetFile(path).iter_batches(ROW_GROUP):
         for row in batch.to_pylist():
             pixels = load_image(row["image"])
             digest.update(row_digest(row, pixels))
             hashes.append(hashlib.sha256(pixels.data).digest()[:16])
             if reason := grade(read(pixels), to_target(row)).reason:
-                faults.append(f"{row['id']} in {shard.path} reads as {reason}")
+                misread.append(f"{row['id']} in {shard.path} reads as {reason}")
     if digest.hexdigest() != shard.digest:
         faults.append(f"the rows of {shard.path} are not those of the manifest")
-    return faults, b"".join(hashes)
+    return faults, misread, b"".join(hashes)

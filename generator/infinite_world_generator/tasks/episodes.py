@@ -11,8 +11,8 @@ from infinite_world_evaluator.support.jit import Bytes, Ints
 
 from ..drawing.rows import make_row
 from ..worlds import checks
-from ..worlds.chance import random_bytes
 from ..worlds.configs import WorldLike, to_world
+from ..worlds.seeding import random_bytes
 from ..worlds.world import World
 
 MOST_IMAGES = 10_000  # of an episode

@@ -5,8 +5,9 @@ import re
 import string
 from collections.abc import Sequence
 
-from infinite_world_evaluator.language.vocabulary import number_words
-from infinite_world_evaluator.support.errors import InfiniteWorldError
+from infinite_world_evaluator.language.parsing import check_length, parse_caption
+from infinite_world_evaluator.language.vocabulary import family, number_words
+from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
 
 from ..figures.registry import DESIGNS
 
@@ -43,8 +44,27 @@ def choose_captions(pool: Sequence[str], draw: int) -> list[str]:
     return chosen
 
 
-def slots_of(template: str) -> set[str]:
-    """Return the names of a template's slots. A malformed template or an unknown slot raises an error."""
+def check_template(template: str, figure: str, counts: Sequence[int], colors: Sequence[str]) -> None:
+    """Refuse a template that does not tell its classes apart. It need not be English, but must name no other class."""
+    check_length(template, "template")
+    slots, design = _slots_of(template), DESIGNS[figure]
+    shape_tells_count = design.shape(design.counts[0]) != design.shape(design.counts[1])
+    if not (slots & {"count", "digits"} or ("shape" in slots and shape_tells_count)):
+        raise InfiniteWorldError(f"{template!r} does not state the count: add {{count}} or {{digits}}")
+    if "color" not in slots and len(colors) > 1:
+        raise InfiniteWorldError(f"{template!r} does not state the colour: add {{color}}")
+    for count in counts:
+        (caption,) = caption_pool(figure, count, colors[0], (template,))
+        check_length(caption, "caption")
+        try:
+            said = parse_caption(caption)
+        except TargetError:
+            continue
+        if said.figure not in (figure, family(figure)) or said.color not in (None, colors[0]):
+            raise InfiniteWorldError(f"{caption!r} describes another class")
+
+
+def _slots_of(template: str) -> set[str]:
     try:
         parts = [part for part in string.Formatter().parse(template) if part[1] is not None]
     except ValueError as error:

@@ -7,12 +7,15 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import TypeAdapter
 
 from infinite_world_evaluator.language.vocabulary import COLORS, FIGURES
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from . import checks
+from .schema import key_among
 from .world import World
 
 WorldLike = World | str | os.PathLike[str]
@@ -57,6 +60,19 @@ CONFIGS = {
         per_class={"train": 200, "validation": 10, "zero_shot": 30},
     ),
 }
+PURPOSES = {
+    "3-9": "Can a model draw a count that it has seen only with other figures?",
+    "3-9-256": "The same figures as 3-9, drawn larger.",
+    "3-9-qa": "The same images as 3-9, each with a question.",
+    "3-30": "Does a model that has seen counts up to 13 go on to 30?",
+    "3-9-colors": "Does a model combine a count and a colour that it has only seen apart?",
+    "3-9-beyond": "Does a model that has seen counts up to 9 go on to 14?",
+    "3-9-styles": "Does a model tell the figure from its look?",
+    "3-9-labels": "Does a model tie letters to geometry?",
+    "groups": "Does a model count objects?",
+    "solids": "Does a model count in three dimensions?",
+}
+_WORLD_FILE = TypeAdapter(dict[Annotated[str, key_among(["format", *(each.name for each in fields(World))])], Any])
 
 
 def to_world(world: WorldLike, size: int | None = None, per_class: int | None = None) -> World:
@@ -115,7 +131,7 @@ def _from_file(path: Path, size: int | None) -> World:
 
 def world_of(settings: Mapping[str, Any]) -> World:
     """Make a `World` of the settings in a world file or a manifest, refusing unknown keys and formats."""
-    known = checks.table_of("the world", settings, ["format", *(each.name for each in fields(World))])
+    known = checks.checked(_WORLD_FILE, settings, "the world")
     if (version := known.pop("format", WORLD_FORMAT)) != WORLD_FORMAT:
         advice = "upgrade it" if isinstance(version, int) else "write a whole number, with no quotes"
         raise InfiniteWorldError(f"format is {version!r}, and this release reads format {WORLD_FORMAT}; {advice}")

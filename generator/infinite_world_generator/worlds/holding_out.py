@@ -7,31 +7,35 @@ import hashlib
 import itertools
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import TypeAdapter
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from . import checks
+from .checks import checked
+from .schema import Counts, key_among
 
 Class = tuple[str, int, str]  # a figure, a count and a colour
 HeldOut = Mapping[str, str | Sequence[int]] | Sequence[Mapping[str, Any]]
 Axes = Mapping[str, Sequence[Any]]  # a world's values of `figure`, `count` and `color`, in that order
+_TABLE = TypeAdapter(dict[str, Counts])
+_RULES = TypeAdapter(tuple[dict[Annotated[str, key_among(("figure", "count", "color"))], Any], ...])
 
 
 def checked_held_out(held_out: Any, axes: Axes) -> HeldOut:
     """Return a table or rules with all their values as tuples. Refuse what holds out nothing, or everything."""
-    checked: HeldOut
+    valid: HeldOut
     if isinstance(held_out, Mapping):
-        checked = _checked_table(held_out, axes)
+        valid = _checked_table(held_out, axes)
     elif isinstance(held_out, str | bytes) or not isinstance(held_out, Iterable):
-        raise InfiniteWorldError(
-            f"held_out must be a table of each figure's counts or a list of rules, not {held_out!r}"
-        )
+        raise InfiniteWorldError(f"held_out must be a table of figures' counts or a list of rules, not {held_out!r}")
     else:
-        checked = tuple(_checked_rule(f"held_out[{at}]", rule, axes) for at, rule in enumerate(held_out))
-    if len(classes_held_out(checked, axes)) == len(axes["figure"]) * len(axes["count"]) * len(axes["color"]):
+        rules = checked(_RULES, held_out, "held_out")
+        valid = tuple(_checked_rule(f"held_out[{at}]", rule, axes) for at, rule in enumerate(rules))
+    if len(classes_held_out(valid, axes)) == len(axes["figure"]) * len(axes["count"]) * len(axes["color"]):
         raise InfiniteWorldError("held_out holds out everything, and leaves no class to train on")
-    return checked
+    return valid
 
 
 def classes_held_out(held_out: HeldOut, axes: Axes) -> frozenset[Class]:
@@ -63,24 +67,24 @@ def _rules(held_out: HeldOut) -> Sequence[Mapping[str, Any]]:
 def _checked_table(held_out: Mapping[str, Any], axes: Axes) -> dict[str, tuple[int, ...]]:
     if set(held_out) & set(axes):
         raise InfiniteWorldError(f"held_out takes its rules in a list, as in [{dict(held_out)!r}]")
-    table = checks.table_of("held_out", held_out, axes["figure"])
-    counts = {figure: checks.counts_of(f"held_out.{figure}", value, 0) for figure, value in table.items()}
-    for figure, held in counts.items():
-        if strangers := sorted(set(held) - set(axes["count"])):
+    table = checked(_TABLE, held_out, "held_out")
+    for figure, counts in table.items():
+        if figure not in axes["figure"]:
+            raise InfiniteWorldError(f"held_out has the unknown key {figure!r}, which is not among the figures")
+        if strangers := sorted(set(counts) - set(axes["count"])):
             raise InfiniteWorldError(f"held_out.{figure} has {strangers[0]}, which is not among the counts")
-    return {figure: held for figure, held in counts.items() if held}
+    return {figure: table[figure] for figure in axes["figure"] if table.get(figure)}
 
 
-def _checked_rule(name: str, rule: Any, axes: Axes) -> dict[str, tuple[Any, ...]]:
-    checked = {}
-    for key, value in checks.table_of(name, rule, list(axes)).items():
-        values = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+def _checked_rule(name: str, rule: Mapping[str, Any], axes: Axes) -> dict[str, tuple[Any, ...]]:
+    valid = {}
+    for key, value in ((key, rule[key]) for key in axes if key in rule):
+        values: Any = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
         if key == "count":
-            values = list(checks.counts_of(f"{name}.count", value if isinstance(value, str) else values, 0))
+            values = checked(_TABLE, {key: value if isinstance(value, str) else values}, name)[key]
         if not values:
             raise InfiniteWorldError(f"{name} holds out nothing: its {key} is empty")
-        for each in values:
-            if each not in axes[key]:
-                raise InfiniteWorldError(f"{name} holds out nothing with {each!r}, which is not among the {key}s")
-        checked[key] = tuple(each for each in axes[key] if each in values)
-    return checked
+        if strangers := [each for each in values if each not in axes[key]]:
+            raise InfiniteWorldError(f"{name} holds out nothing with {strangers[0]!r}, which is not among the {key}s")
+        valid[key] = tuple(each for each in axes[key] if each in values)
+    return valid

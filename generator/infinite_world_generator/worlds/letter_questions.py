@@ -11,8 +11,8 @@ import numpy as np
 from infinite_world_evaluator.language.vocabulary import LETTERS
 
 from ..figures.registry import DESIGNS
-from .chance import row_draws
 from .questions import Question
+from .seeding import row_draws
 from .world import World
 
 

@@ -1,7 +1,6 @@
 """The palette fixes the shade in which each named colour is drawn."""
 
 import math
-import re
 
 RGB = tuple[int, int, int]
 
@@ -23,12 +22,10 @@ SHADES: dict[str, RGB] = {
 LEAST_CONTRAST = 60  # root-mean-square of the channels' differences
 
 
-def shade_of(color: str) -> RGB | None:
-    """Return the RGB shade of a colour's name or of `#rrggbb`, or None if the text is neither."""
-    if re.fullmatch("#[0-9a-fA-F]{6}", color):
-        red, green, blue = bytes.fromhex(color[1:])
-        return red, green, blue
-    return SHADES.get(color)
+def shade_of(color: str) -> RGB:
+    """Return the RGB shade of a colour's name or of `#rrggbb`."""
+    red, green, blue = SHADES.get(color) or bytes.fromhex(color[1:])
+    return red, green, blue
 
 
 def stands_out(ink: RGB, ground: RGB) -> bool:

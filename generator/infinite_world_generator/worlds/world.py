@@ -2,25 +2,24 @@
 
 import itertools
 import json
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from infinite_world_evaluator.language.parsing import parse_caption
-from infinite_world_evaluator.language.vocabulary import ALL_COLORS, COLORS, FIGURES, LETTERS, family
-from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
+from infinite_world_evaluator.language.vocabulary import COLORS, FIGURES, LETTERS
+from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from ..figures.registry import DESIGNS
-from . import checks
-from .captions import caption_pool, slots_of
+from ..figures.registry import DESIGNS, wordings_of
+from .captions import check_template
+from .checks import checked
 from .holding_out import Axes, Class, HeldOut, checked_held_out, classes_held_out, held_out_key
-from .palette import SHADES, shade_of, stands_out
+from .palette import RGB, SHADES, shade_of, stands_out
+from .schema import MOST_SIZE, SETTINGS
+from .schema import SPLITS as SPLITS
 
-SPLITS = ("train", "validation", "zero_shot")
-LEAST_SIZE, MOST_SIZE = 64, 11_520  # pixels; the evaluator reads no larger square
-_DRESSINGS = {"styles": 2, "labels": 4}  # and how many times as wide an image they need
+LEAST_SIZE = 64  # pixels
+_SIZE_FACTORS = {"styles": 2, "labels": 4}  # how many times as wide an image these need
 _PER_CLASS = {"train": 460, "validation": 20, "zero_shot": 50}
 
 Shape = tuple[str, int]  # a figure and a count
@@ -46,7 +45,8 @@ class World:
         templates: Captions for any figure, in place of the built-in ones. Their slots are `{count}`
             (in words), `{digits}`, `{color}`, `{shape}` and `{regularity}`.
         per_class: The rows that a build has of each class, by split.
-        questions: Whether each row also has a `kind` of question, the `question` and its `answer`.
+        questions: Whether each row also has a `kind` of question, the `question` and its `answer`. A list of
+            kinds asks only those, in turn.
         styles: Whether the background, stroke, fill and decoration vary by row, as the column `style` says.
         labels: Whether corners and lines have letters, which the column `labels` lists and questions are about.
     """
@@ -61,29 +61,21 @@ class World:
     held_out: HeldOut | None = None
     templates: Mapping[str, Sequence[str]] = field(default_factory=dict)
     per_class: Mapping[str, int] = field(default_factory=dict)
-    questions: bool = False
+    questions: bool | Sequence[str] = False
     styles: bool = False
     labels: bool = False
 
     def __post_init__(self) -> None:
-        self._settle("figures", checks.names_of("figures", self.figures, list(DESIGNS)))
-        self._settle("colors", checks.names_of("colors", self.colors, ALL_COLORS))
-        drawable = [DESIGNS[figure].counts for figure in self.figures]
-        least, most = max(counts[0] for counts in drawable), min(counts[-1] for counts in drawable)
-        self._settle("counts", checks.counts_of("counts", self.counts, least, most))
-        if not self.counts:
-            raise InfiniteWorldError("counts is empty")
-        for key in ("filled", "questions", *_DRESSINGS):
-            if not isinstance(getattr(self, key), bool):
-                raise InfiniteWorldError(f"{key} must be true or false, not {getattr(self, key)!r}")
-        self._check_dressings()
-        self._settle("name", self._checked_name())
+        for key, value in checked(SETTINGS, vars(self)):
+            self._settle(key, value)
+        self._check_counts()
+        self._check_looks()
+        self._check_questions()
+        self._settle("name", self.name or f"{self.counts[0]}-{self.counts[-1]}")
         self._settle("size", self._checked_size())
         self._settle("held_out", self._checked_held_out())
         self._settle("templates", self._checked_templates())
-        rows = _PER_CLASS | checks.table_of("per_class", self.per_class, SPLITS)
-        self._settle("per_class", {split: checks.whole(f"per_class.{split}", rows[split], 1) for split in SPLITS})
-        self._check_background()
+        self._settle("per_class", _PER_CLASS | dict(self.per_class))
 
     def __hash__(self) -> int:
         return hash(self._key)
@@ -93,7 +85,7 @@ class World:
 
         Styles and labels are left out when they are off, so that a world without them keeps the names of its shards.
         """
-        return {key: value for key, value in asdict(self).items() if value or key not in _DRESSINGS}
+        return {key: value for key, value in asdict(self).items() if value or key not in _SIZE_FACTORS}
 
     def rows(self, split: str) -> int:
         """Return the number of rows that a build has in a split."""
@@ -137,6 +129,11 @@ class World:
         """These are the counts one by one, in rising order."""
         return tuple(map(int, self.counts))
 
+    @cached_property
+    def background_shade(self) -> RGB:
+        """This is the background's red, green and blue."""
+        return shade_of(self.background)
+
     @property
     def splits(self) -> tuple[str, ...]:
         """The splits are `train`, `validation` and, if any class is held out, `zero_shot`."""
@@ -145,7 +142,7 @@ class World:
     @cached_property
     def least_size(self) -> int:
         """This is the smallest legible image size, in pixels."""
-        return self.layout_size * max(factor if getattr(self, key) else 1 for key, factor in _DRESSINGS.items())
+        return self.layout_size * max(factor if getattr(self, key) else 1 for key, factor in _SIZE_FACTORS.items())
 
     @cached_property
     def layout_size(self) -> int:
@@ -154,7 +151,7 @@ class World:
 
     @cached_property
     def _key(self) -> str:
-        """This text seeds the rows. It leaves out the name, the size, the texts and the dressings."""
+        """This text seeds the rows. It leaves out the name, the size, the texts, the styles and the labels."""
         held_out = held_out_key(self.held_out_classes, self._axes)
         return json.dumps([self.counts, self.figures, self.colors, held_out, self.filled, self.background])
 
@@ -198,11 +195,21 @@ class World:
     def _settle(self, key: str, value: Any) -> None:
         object.__setattr__(self, key, value)
 
-    def _checked_name(self) -> str:
-        name = f"{self.counts[0]}-{self.counts[-1]}" if self.name == "" else self.name
-        if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
-            raise InfiniteWorldError(f"name must be up to 64 letters, digits, '-' and '_', not {name!r}")
-        return name
+    def _check_counts(self) -> None:
+        if not self.counts:
+            raise InfiniteWorldError("counts is empty")
+        for figure, count in itertools.product(self.figures, self.all_counts):
+            if count not in (drawable := DESIGNS[figure].counts):
+                raise InfiniteWorldError(f"counts must be from {drawable[0]} to {drawable[-1]} for {figure}: {count}")
+
+    def _check_questions(self) -> None:
+        if isinstance(self.questions, bool):
+            return
+        if self.labels:
+            raise InfiniteWorldError("labels has questions of its own, so with it questions must be true or false")
+        for figure, kind in itertools.product(self.figures, self.questions):
+            if not wordings_of(figure, kind):
+                raise InfiniteWorldError(f"questions has {kind}, which cannot be asked of {figure}")
 
     def _checked_size(self) -> int:
         least = self.least_size
@@ -211,26 +218,26 @@ class World:
             raise InfiniteWorldError(f"counts: {needs}, and the largest size is {MOST_SIZE}")
         if self.size is None:
             return min(MOST_SIZE, 1 << (least - 1).bit_length())
-        if checks.whole("size", self.size, 1, MOST_SIZE) < least:
+        if self.size < least:
             raise InfiniteWorldError(f"size {self.size} is too small to be legible: {needs}")
-        return int(self.size)
+        return self.size
 
     def _checked_held_out(self) -> HeldOut:
         default = {it: [n for n in self.all_counts[1:] if n % 3 == DESIGNS[it].held_out_at] for it in self.figures}
         return checked_held_out(default if self.held_out is None else self.held_out, self._axes)
 
     def _checked_templates(self) -> dict[str, tuple[str, ...]]:
-        table = {}
-        for figure, value in checks.table_of("templates", self.templates, self.figures).items():
-            table[figure] = tuple(checks.listed(f"templates.{figure}", value))
+        for figure, templates in self.templates.items():
             try:
-                for template in table[figure] or [None]:
-                    _check_template(template, figure, self.all_counts, self.colors)
+                if figure not in self.figures or not templates:
+                    raise InfiniteWorldError("expected one or more texts, for one of the world's figures")
+                for template in templates:
+                    check_template(template, figure, self.all_counts, self.colors)
             except InfiniteWorldError as error:
                 raise InfiniteWorldError(f"templates.{figure}: {error}") from None
-        return table
+        return {figure: tuple(self.templates[figure]) for figure in self.figures if figure in self.templates}
 
-    def _check_dressings(self) -> None:
+    def _check_looks(self) -> None:
         if self.styles and (self.labels or self.filled or self.background != "black"):
             raise InfiniteWorldError("styles chooses each row's look, so it goes with no labels, filled or background")
         if self.styles and (neutrals := {"black", "white", "gray"} & set(self.colors)):
@@ -241,32 +248,6 @@ class World:
             raise InfiniteWorldError(f"labels is for lines and polygons, not for {others[0]}")
         if self.labels and self.all_counts[-1] > len(LETTERS):
             raise InfiniteWorldError(f"labels has {len(LETTERS)} letters, too few for a count of {self.counts[-1]}")
-
-    def _check_background(self) -> None:
-        ground = shade_of(self.background) if isinstance(self.background, str) else None
-        if ground is None:
-            raise InfiniteWorldError(f"background takes '#rrggbb' or {', '.join(SHADES)}; got {self.background!r}")
         for color in self.colors:
-            if not stands_out(SHADES[color], ground):
+            if not stands_out(SHADES[color], self.background_shade):
                 raise InfiniteWorldError(f"colors has {color}, which is lost on the background {self.background}")
-
-
-def _check_template(template: Any, figure: str, counts: Iterable[int], colors: Sequence[str]) -> None:
-    """A template must tell its classes apart. It need not be English, but English must not say another class."""
-    if not isinstance(template, str):
-        raise InfiniteWorldError(f"expected a list of one or more texts, and found {template!r}")
-    slots = slots_of(template)
-    design = DESIGNS[figure]
-    shape_tells_count = design.shape(design.counts[0]) != design.shape(design.counts[1])
-    if not (slots & {"count", "digits"} or ("shape" in slots and shape_tells_count)):
-        raise InfiniteWorldError(f"{template!r} does not state the count: add {{count}} or {{digits}}")
-    if "color" not in slots and len(colors) > 1:
-        raise InfiniteWorldError(f"{template!r} does not state the colour: add {{color}}")
-    for count in counts:
-        (caption,) = caption_pool(figure, count, colors[0], (template,))
-        try:
-            said = parse_caption(caption)
-        except TargetError:
-            continue
-        if said.figure not in (figure, family(figure)) or said.color not in (None, colors[0]):
-            raise InfiniteWorldError(f"{caption!r} describes another class")

@@ -1,11 +1,11 @@
-"""Each mention in an answer is given the stance that the speaker takes to it: marked, asserted, denied, and so on."""
+"""Each mention in an answer becomes a claim, with the speaker's stance to it: marked, asserted, denied, and so on."""
 
 import enum
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .mentions import HEDGED, MARKERS, without_measurements
+from .mentions import COUNTS, HEDGED, Topic, without_measurements
 from .words import SIDES, normalized
 
 
@@ -31,15 +31,6 @@ class Claim(NamedTuple):
 
 RETRACTION = Claim("", Stance.DENIED)  # "No, that's wrong."
 
-_KEYS = {
-    "count": r"(?:(?:num(?:ber)?|n|total)[_ ]?(?:of[_ ])?)?(?:sides|lines|edges|segments)"
-    r"|(?:\w{1,9}[_ ])?count|number|n|total",
-    "color": r"(?:(?:figure|shape|line|stroke)[_ ])?colou?r",
-    "regularity": r"regularity|figure|type",
-    "family": r"figure|shape|type",
-    "shape": r"figure|shapes?|solid|type",
-    "letter": r"letters?|corner|line|side",
-}
 _JSON_PAIR = re.compile(r""""([\w ]{1,40})"\s{0,9}:\s{0,9}("(?:[^"\\]|\\.){0,5000}"|\[[^\]{]{0,200}\]|[\w.-]{1,40})""")
 _BOX = re.compile(
     r"\\boxed\s?\{((?:[^{}]|\{[^{}]{0,200}\}){0,200})\}|<answer>([^<]{0,2000})</answer>"
@@ -129,12 +120,12 @@ _RETRACTION = _any_of(
 )
 
 
-def claims_in(reply: str, topic: str) -> Iterator[Claim]:
-    """Yield what a reply claims about a topic, which is a key of `MARKERS`, in the order in which it was said."""
+def claims_in(reply: str, topic: Topic) -> Iterator[Claim]:
+    """Yield what a reply claims about a topic, in the order in which it was said."""
     is_revision, text = False, _plain(reply, topic)
     asked: list[str] = []  # the values that the sentence before asked about
     # Within a sentence, 0 and 1 are seldom the count. Alone on the first line, any number is.
-    if topic == "count" and (lone := re.match(r"\s*(\d+) *\n", reply)) and text.startswith(f"{lone[1]} ."):
+    if topic is COUNTS and (lone := re.match(r"\s*(\d+) *\n", reply)) and text.startswith(f"{lone[1]} ."):
         yield Claim(lone[1], Stance.ASSERTED)
     for sentence, end in re.findall(r"(?:^| )((?:(?! [.?](?: |$)).)*)(?: ([.?])|$)", text):
         if _NO.match(sentence):
@@ -162,10 +153,10 @@ def claims_in(reply: str, topic: str) -> Iterator[Claim]:
                     is_marked = is_revision = False
 
 
-def _plain(reply: str, topic: str) -> str:
+def _plain(reply: str, topic: Topic) -> str:
     """Normalize a reply, with each way of marking an answer turned into "answer :", and without a list's numbers."""
     pairs = _JSON_PAIR.findall(reply)
-    for keys in (r"(?:final[_ ]?)?answer|prediction|result", _KEYS[topic]):
+    for keys in (r"(?:final[_ ]?)?answer|prediction|result", topic.json_keys):
         if values := [value for key, value in pairs if re.fullmatch(keys, key, re.IGNORECASE)]:
             values = [value for value in values if value[0] != "["] or values  # a count wins over a list of lines
             before, _, after = _JSON_PAIR.sub("\0", reply).rpartition("\0")
@@ -222,9 +213,9 @@ def _counting(run: re.Match[str]) -> str:
     return " . ".join(["0 or 1", *numbers[counted:]])  # a hedge in passing, which any later claim replaces
 
 
-def _clauses(sentence: str, topic: str) -> Iterator[str]:
+def _clauses(sentence: str, topic: Topic) -> Iterator[str]:
     """Yield a sentence's clauses with their mentions marked. A list of alternatives stays one clause."""
-    clauses = [MARKERS[topic](clause.strip()) for clause in _CLAUSE_END.split(f" {sentence}") if clause.strip()]
+    clauses = [topic.mark(clause.strip()) for clause in _CLAUSE_END.split(f" {sentence}") if clause.strip()]
     last_or = max((at for at, clause in enumerate(clauses) if re.search(r"\bn?or\b", clause)), default=0)
     held = ""
     for at, clause in enumerate(clauses):
