@@ -1,6 +1,7 @@
 """A stand-in for an OpenAI-compatible server, on loopback. It replies rightly unless a test says otherwise."""
 
 import base64
+import contextlib
 import io
 import json
 import threading
@@ -42,12 +43,16 @@ def failure(status, message="it broke", code=None):
 
 
 class Endpoint(ThreadingHTTPServer):
-    """`script(number, body)` may return a status and a response in place of the right one. Numbers count from 1."""
+    """`script(number, body)` may return a status, a response and perhaps headers, in place of the right response.
+
+    Numbers count from 1. A response is JSON, bytes, or an iterator of bytes. `entry()` is how the model is listed.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url, self.lock = f"http://127.0.0.1:{self.server_port}/v1", threading.Lock()
         self.bodies, self.keys, self.files, self.script = [], {}, {}, lambda number, body: None
+        self.entry = lambda: {"id": "tiny"}
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def answer(self, path, body):
@@ -71,22 +76,26 @@ class Endpoint(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         if self.path == "/v1/models":
-            self.send(200, {"object": "list", "data": [{"id": "tiny"}]})
+            self.send(200, {"object": "list", "data": [self.server.entry()]})
         else:
             self.send(*((200, self.server.files[self.path]) if self.path in self.server.files else failure(404)))
 
     def do_POST(self):
         self.send(*self.server.answer(self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
 
-    def send(self, status, content):
+    def send(self, status, content, headers=None):
         self.server.keys[self.path] = self.headers["Authorization"]
-        payload = content if isinstance(content, bytes) else json.dumps(content).encode()
+        is_json = isinstance(content, dict | list)
+        payload = json.dumps(content).encode() if is_json else content
         self.send_response(status)
-        self.send_header("Content-Type", "text/html" if isinstance(content, bytes) else "application/json")
-        self.send_header("Content-Length", str(len(payload)))
-        self.send_header("Retry-After-Ms", "1")
+        self.send_header("Content-Type", "application/json" if is_json else "text/html")
+        length = {"Content-Length": len(payload)} if isinstance(payload, bytes) else {}
+        for name, value in (length | (headers or {"Retry-After-Ms": 1})).items():
+            self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(payload)
+        with contextlib.suppress(ConnectionError):  # the client has given up
+            for chunk in [payload] if length else payload:
+                self.wfile.write(chunk)
 
     def log_message(self, *_):
         pass

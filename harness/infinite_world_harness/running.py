@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from infinite_world_evaluator.support.saving import save
+from infinite_world_generator.worlds.world import World
 
 from .models.exchange import ModelLike
 from .models.plans import requests_for, template_for
@@ -14,6 +15,7 @@ from .models.settings import RunSettings, checked, documented
 from .reporting import report
 from .result_types import AnswerReport, Report
 from .sources.run_folders import PROMPTS, SavedRun
+from .sources.saved_replies import Record
 from .sources.selection import Selection
 from .sources.stored_reports import ACCURACY, PAGE, SCORES, SUMMARY
 
@@ -43,9 +45,16 @@ def run(
     with open_session(model, task, folder, settings, plan, (PROMPTS, SUMMARY, SCORES, PAGE, ACCURACY)) as session:
         if session.journal.replies:
             SavedRun.of(folder)  # refuses a folder that has been changed, before anything is paid for or overwritten
-        if settings["trained"] is not None:
-            session.journal.record.trained = settings["trained"]
+        _note_training(session.journal.record, settings)
         save(folder / PROMPTS, "".join(json.dumps(row) + "\n" for row in prompts))
         session.ask(requests)
         workers, progress = settings["workers"], settings["progress"]
         return report(folder, out=folder, review=settings["review"], workers=workers, progress=progress)
+
+
+def _note_training(record: Record, settings: RunSettings) -> None:
+    """Record whether the model was trained on the world. Unless the user has said, only a world of their own was."""
+    if settings["trained"] is not None:
+        record.trained = settings["trained"]
+    elif record.trained is None:
+        record.trained = isinstance(settings["world"], World) or os.path.isfile(settings["world"])

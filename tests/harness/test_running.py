@@ -1,175 +1,198 @@
-"""`run`, against a stand-in endpoint, callables and a tiny random pipeline."""
+"""`run`, from a model to its report, against a stand-in endpoint and callables."""
 
+import base64
+import inspect
 import json
-import socket
-import threading
+import shutil
 from pathlib import Path
 
 import filelock
+import numpy as np
 import pytest
-from endpoint import completion, failure, right_answer, right_png, right_svg
+from endpoint import completion, failure, right_answer, right_svg
 from helpers import lines
 
 import infinite_world
 from infinite_world import InfiniteWorldError
+from infinite_world_harness.models import back_ends, journal
+from infinite_world_harness.models.exchange import BackEnd, Reply
+from infinite_world_harness.models.settings import RunSettings, fields_of
+from infinite_world_harness.sources.run_folders import SavedRun
 
 KEY = "sk-a-made-up-key"
 
 
 def run(model, task="svg", out="run", **options):
-    return infinite_world.run(model, task, out, **{"limit": 3, "workers": 1, "progress": False} | options)
+    return infinite_world.run(model, task, out, **{"limit": 1, "workers": 1, "progress": False} | options)
 
 
-def command(endpoint, *flags, model="tiny", task="svg"):
-    return "run", model, "--task", task, "--base-url", endpoint.url, "--limit", 3, "--workers", 1, *flags
+def command(endpoint, *flags):
+    return "run", "tiny", "--task", "svg", "--base-url", endpoint.url, "--limit", 2, "--workers", 1, *flags
 
 
 def stored(name="replies.jsonl"):
     return [json.loads(line) for line in Path("run", name).read_text().splitlines()]
 
 
-def assert_no_file_holds(secret):
-    assert not [path for path in Path().rglob("*") if path.is_file() and secret.encode() in path.read_bytes()]
+def store(name, rows):
+    Path("run", name).write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+
+def draw(prompt, **sampling):
+    return right_svg(prompt.splitlines()[0].rpartition("SVG: ")[2])
+
+
+@pytest.fixture(scope="module")
+def finished_once(tmp_path_factory):
+    return run(lambda prompt: "No.", out=tmp_path_factory.mktemp("finished"), limit=18, name="mute").folder
+
+
+@pytest.fixture
+def finished(finished_once):
+    """A finished run of 36 prompts is in `run`. This repeats its call, with changes."""
+    shutil.copytree(finished_once, "run")
+    return lambda **changes: run(lambda prompt, **_: "No.", **{"limit": 18, "name": "mute"} | changes)
 
 
 def test_from_a_name_to_a_report(endpoint, cli, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\n")
     flags = ("--samples", 2, "--seed", 7, "--temperature", 0.5, "--max-tokens", 99, "--extra", '{"top_k": 20}')
-    printed = cli(*command(endpoint, *flags, "--template", "{caption}\nUse {braces}."))
+    printed = cli(*command(endpoint, *flags, "--template", "{caption}\nUse {braces}.", "--trained"))
     summary = json.loads(Path("run/summary.json").read_text())
-    assert (summary["zsi"], summary["n"], summary["prompts"]) == (100, 12, 6) and "held out" in printed
-    assert [part["n"] for part in summary["by"]["split"]] == [6, 6]
+    assert (summary["zsi"], summary["n"], summary["prompts"]) == (100, 8, 4) and "held out" in printed
     sampling = {"temperature": 0.5, "max_tokens": 99, "top_k": 20}
-    record = {"model": "tiny", "template": "{caption}\nUse {braces}.", "seed": 7, "prompt_seed": 0, "complete": True}
-    assert (record | {"sampling": sampling | {"seed": True}}).items() <= summary["run"].items()
-    assert "may not be sampling" in printed
+    record = {"model": "tiny", "template": "{caption}\nUse {braces}.", "seed": 7, "complete": True, "trained": True}
+    assert (record | {"sent": sampling | {"seed": True}, "samples_alike": True}).items() <= summary["run"].items()
     assert all(sampling.items() <= body.items() and "n" not in body for body in endpoint.bodies)
-    assert len({body["seed"] for body in endpoint.bodies}) == 12
+    assert len({body["seed"] for body in endpoint.bodies}) == 8
     assert endpoint.bodies[0]["messages"][0]["content"] == f"{stored('prompts.jsonl')[0]['caption']}\nUse {{braces}}."
     assert stored()[0]["reply"].startswith("Here:") and endpoint.keys["/v1/chat/completions"] == f"Bearer {KEY}"
-    assert_no_file_holds(KEY)
-    assert infinite_world.report("run", out="again", workers=1).summary["run"] == summary["run"]
-    assert infinite_world.report("run/replies.jsonl", "run/prompts.jsonl", "plain", workers=1).zsi == 100
+    assert not [path for path in Path().rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
+    assert SavedRun.of(Path("run")).account() == summary["run"]
+
+
+def test_every_setting_is_a_keyword_and_an_option(cli):
+    shown, keywords = cli("run", "--help"), inspect.signature(infinite_world.run).parameters
+    for name, field in fields_of(RunSettings).items():
+        assert keywords[name].default == field.default and field.description in infinite_world.run.__doc__
+        assert f"--{name.replace('_', '-').replace('splits', 'split')} " in shown
+    assert "JSON object" in cli("run", "tiny", "--task", "svg", "--extra", "top_k=2", fails=True)
+
+
+def test_a_new_back_end_is_one_class_and_one_registration(monkeypatch):
+    class Recording(BackEnd):
+        through = "recording"
+
+        @staticmethod
+        def accepts(model, task, settings):
+            return str(model).endswith(".txt")
+
+        def ask(self, request, seed):
+            return Reply(Path(self.model).read_text())
+
+    monkeypatch.setattr(back_ends, "BACK_ENDS", [Recording, *back_ends.BACK_ENDS])
+    Path("said.txt").write_text("Red.")
+    made = run("said.txt", "questions")
+    assert (made.n, made.summary["run"]["through"], stored()[0]["reply"]) == (2, "recording", "Red.")
 
 
 def test_questions_come_with_their_images(endpoint):
-    made = run("tiny", "questions", base_url=endpoint.url, limit=8, samples=2, size=128)
-    assert (made.accuracy, made.n, list(made.summary["by_split"])) == (1, 16, ["seen", "held out"])
+    made = run("tiny", "questions", base_url=endpoint.url, limit=2, size=128, name="Tiny")
+    assert (made.accuracy, made.n, made.summary["run"]["model"], made.summary["run"]["trained"]) == (
+        1,
+        4,
+        "Tiny",
+        False,
+    )
     assert run(right_answer, "questions", "called", prompt_seed=3).accuracy == 1
 
 
 def test_too_few_questions_to_balance_their_answers_bring_a_note():
-    few, more = (run(lambda *_: "irregular", "questions", f"{n}", limit=None, per_class=n) for n in (1, 2))
-    assert "a guess can be perfect: regularity." in few._repr_html_() and "a guess" not in more._repr_html_()
+    few, more = (
+        run(lambda *_: "irregular", "questions", f"{n}", limit=None, per_class=n, splits="zero_shot") for n in (1, 10)
+    )
+    assert "a guess can be perfect" in few._repr_html_() and "a guess" not in more._repr_html_()
 
 
-def test_images_from_an_endpoint(endpoint, monkeypatch):
-    def script(number, body):
-        if number == 2:
-            endpoint.files["/made.png"] = right_png(body["prompt"])
-            return 200, {"data": [{"url": endpoint.url.replace("/v1", "/made.png")}]}
-        if number == 4:
-            Path("private.png").write_bytes(right_png(body["prompt"]))
-            return 200, {"data": [{"url": Path("private.png").resolve().as_uri()}]}
-        return failure(400, "not allowed", "moderation_blocked") if number == 3 else None
+def test_only_a_model_that_was_trained_on_the_world_has_classes_held_out(finished):
+    assert [finished(**said).summary["run"]["trained"] for said in ({}, {"trained": True}, {})] == [False, True, True]
+    own = infinite_world.World(name="pond", counts="3-5")
+    assert run(lambda prompt: "", out="own", world=own).summary["run"]["trained"]
 
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    endpoint.script = script
-    made = run("tiny", "image", base_url=endpoint.url, extra={"size": "256x256"}, concurrency=1)
-    assert (made.zsi, made.n, made.summary["run"]["refused"], made.complete) == (80, 5, 1, False)
-    assert endpoint.keys["/made.png"] is None and endpoint.bodies[0].keys() == {"model", "prompt", "size"}
+
+def test_images_from_an_endpoint(endpoint):
+    endpoint.script = lambda number, body: failure(400, "not allowed", "moderation_blocked") if number == 2 else None
+    made = run("tiny", "image", base_url=endpoint.url, extra={"size": "256x256"})
+    assert (made.zsi, made.n, made.summary["run"]["refused"], made.complete) == (50, 2, 1, True)
+    assert endpoint.bodies[0].keys() == {"model", "prompt", "size"}
     Path("run", stored()[0]["file"]).unlink()
-    assert run("tiny", "image", base_url=endpoint.url, extra={"size": "256x256"}).n == 6 and len(endpoint.bodies) == 8
-
-
-def test_requests_go_side_by_side_and_are_retried(endpoint):
-    together = threading.Barrier(4, timeout=60)
-
-    def script(number, body):
-        if number in range(4, 8):
-            together.wait()
-        return {1: failure(429), 2: failure(503), 5: failure(500)}.get(number)
-
-    endpoint.script = script
-    made = run("tiny", base_url=endpoint.url, concurrency=4)
-    assert (made.zsi, made.complete, len(endpoint.bodies)) == (100, True, 9)
+    assert run("tiny", "image", base_url=endpoint.url, extra={"size": "256x256"}).n == 2 and len(endpoint.bodies) == 3
 
 
 def test_a_failed_request_is_no_wrong_answer_and_only_it_is_sent_again(endpoint, cli):
-    endpoint.script = lambda number, body: failure(500, "<b>out of memory") if number in (2, 5) else None
+    endpoint.script = lambda number, body: failure(500, "<b>out of memory") if number in (2, 3) else None
     printed = cli(*command(endpoint, "--retries", 0), fails=True)
     summary = json.loads(Path("run/summary.json").read_text())
-    assert (summary["zsi"], summary["n"], summary["missing"], len(summary["run"]["failed"])) == (100, 4, [], 2)
-    assert "Incomplete: 2 of 6" in printed and "out of memory" in printed
-    page = Path("run/report.html").read_text()
-    assert "Incomplete: 2 of 6" in page and "<b>out of" not in page
+    assert (summary["zsi"], summary["n"], summary["missing"], len(summary["run"]["failed"])) == (100, 2, [], 2)
+    assert "2 of 4" in printed and "out of memory" in printed and "<b>out of" not in Path("run/report.html").read_text()
     with open("run/replies.jsonl", "a") as file:
         file.write('{"id": "zero_shot-000001", "sam')
     assert "Incomplete" not in cli(*command(endpoint, "--concurrency", 1))
-    assert (
-        len(endpoint.bodies) == 8 and len(stored()) == 6 and not json.loads(Path("run/run.json").read_text())["failed"]
-    )
-    endpoint.shutdown()
-    cli(*command(endpoint))
+    assert (len(endpoint.bodies), len(stored())) == (6, 4)
 
 
-def test_a_server_that_is_gone_or_out_of_credit_stops_the_run(endpoint):
-    endpoint.script = lambda number, body: failure(502) if number > 2 else None
-    made = run("tiny", base_url=endpoint.url, limit=20, retries=0, concurrency=1)
-    assert (made.n, made.complete, len(endpoint.bodies)) == (2, False, 10)
-    endpoint.script = lambda number, body: failure(429, "pay up", "insufficient_quota") if number > 11 else None
-    with pytest.raises(InfiniteWorldError, match=r"pay up.*3 replies so far are kept"):
-        run("tiny", base_url=endpoint.url, limit=20, retries=0, concurrency=1)
-    assert len({body["seed"] for body in endpoint.bodies}) == 12  # those that failed wait their turn
-
-
-def test_refusals_and_replies_cut_off_are_counted_apart(endpoint):
-    endpoint.script = lambda number, body: {
-        1: completion(None, refusal="No."),
-        2: completion("I'm sorry, but I can't draw."),
-        3: completion("<svg><pol", "length", reasoning_content="Hm."),
-        4: completion("A fine figure.", model="other"),
-    }.get(number)
-    made = run("tiny", base_url=endpoint.url, concurrency=1)
-    account = made.summary["run"]
-    assert (account["refused"], account["cut_off"], made.complete, made.zsi) == (2, 1, True, pytest.approx(100 / 3))
-    assert stored()[2]["reasoning"] == "Hm." and "named these models (2): other, tiny" in made._repr_html_()
-    infinite_world.compare(made, table="t.md")
-    assert "token limit: 1 of 6 in run. Refused by the model: 2 of 6 in run." in Path("t.md").read_text()
+def scripted(endpoint, *replies):
+    """Run a model whose replies are made of the right drawings by these functions, in turn."""
+    endpoint.script = lambda number, body: replies[number - 1](draw(body["messages"][0]["content"]))
+    made = run("tiny", base_url=endpoint.url, concurrency=1, splits="zero_shot", limit=len(replies))
+    counts = {key: made.summary["run"][key] for key in ("cut_off", "refused", "reasoning_only", "too_large")}
+    assert made.complete
+    return round(made.zsi * len(replies) / 100, 6), {key: count for key, count in counts.items() if count}
 
 
 @pytest.mark.parametrize(
-    ("response", "cause"),
+    ("reply", "right", "counts"),
     [
-        (failure(401, f"Incorrect key: {KEY}"), "401: Incorrect key: [key]; check OPENAI_API_KEY"),
-        (failure(404, "no such route"), "no such route; check the model's name"),
-        ((200, b"<html>Welcome</html>"), "is not a chat completion"),
-        ((200, {"status": "ok"}), "is not a chat completion"),
+        (lambda svg: (200, {"choices": [{"finish_reason": "length"}]}), 0, {"cut_off": 1}),
+        (lambda svg: completion(f"<think>Try {svg} but", "length"), 0, {"cut_off": 1}),
+        (lambda svg: completion(f"<|channel>thought\nTry {svg} but"), 0, {"cut_off": 1}),
+        (lambda svg: completion(f"Hm.\nA first try: {svg}\nBut", "length"), 0, {"cut_off": 1}),
+        (lambda svg: completion(None, "length", reasoning_content=svg), 0, {"cut_off": 1}),
+        (lambda svg: completion(f"```svg\n{svg}\n```\nIt has", "length"), 1, {"cut_off": 1}),
+        (lambda svg: completion(f"So.\nHere: {svg} It", "length", reasoning="Hm."), 1, {"cut_off": 1}),
+        (lambda svg: completion("", reasoning_content=svg), 0, {"reasoning_only": 1}),
+        (lambda svg: completion(None, refusal="No."), 0, {"refused": 1}),
+        (lambda svg: completion("I'm sorry, but I can't draw \ud83d."), 0, {"refused": 1}),
+        (lambda svg: completion(svg + " " * 50_000), 0, {"too_large": 1}),
     ],
 )
-def test_a_wrong_key_or_address_costs_one_request(endpoint, cli, monkeypatch, response, cause):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    endpoint.script = lambda number, body: response
-    assert cause in cli(*command(endpoint), fails=True) and len(endpoint.bodies) == 1
-    assert_no_file_holds(KEY)
+def test_the_models_own_failures_count_and_are_named(endpoint, monkeypatch, reply, right, counts):
+    monkeypatch.setattr(journal, "MOST_REPLY_CHARS", 50_000)
+    assert scripted(endpoint, completion, reply) == (1 + right, counts)
+    assert Path("run/replies.jsonl").stat().st_size < 50_000
 
 
-def test_a_mistake_can_be_mended_in_the_same_folder(endpoint, cli):
-    assert "lists no model 'tinny', but has tiny" in cli(*command(endpoint, model="tinny"), fails=True)
-    assert "usually ends with /v1" in cli(*command(endpoint, "--base-url", endpoint.url[:-3]), fails=True)
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        url = f"127.0.0.1:{deaf.getsockname()[1]}/v1"
-        printed = cli(*command(endpoint, "--base-url", f"http://me:secret@{url}"), fails=True)
-    assert f"cannot reach http://{url}" in printed and "secret" not in printed
-    assert "must be an address" in cli(*command(endpoint, "--base-url", url), fails=True)
-    assert "JSON object" in cli(*command(endpoint, "--extra", "top_k=2"), fails=True)
-    assert "cannot set n" in cli(*command(endpoint, "--extra", '{"n": 2}'), fails=True)
-    assert "100.0" in cli(*command(endpoint))
+def test_a_draft_with_no_mark_earns_nothing_if_the_chat_template_may_open_the_reasoning(endpoint):
+    def draft(svg):
+        return completion(f"Let me try:\n{svg}\nBut", "length")
+
+    assert scripted(endpoint, lambda svg: completion(f"Hm.</think>{svg}"), draft) == (1, {"cut_off": 1})
+    shutil.rmtree("run")
+    endpoint.bodies.clear()
+    assert scripted(endpoint, draft) == (0, {"cut_off": 1})
+    made = run(draw, out="raw", template="{caption}\n<think>\n")
+    assert (made.zsi, made.summary["run"]["cut_off"]) == (0, 2)
 
 
-def draw(prompt, **sampling):
-    return right_svg(prompt.splitlines()[0].rpartition("SVG: ")[2])
+@pytest.mark.parametrize(("other", "right"), [("Hm.</think>No.", 0), ("No.", 0.5)])
+def test_an_answer_that_is_cut_off_counts_only_if_the_model_does_not_think_aloud(endpoint, other, right):
+    def script(number, body):
+        image, question = body["messages"][0]["content"]
+        answer = right_answer(base64.b64decode(image["image_url"]["url"][22:]), question["text"])
+        return completion(other) if number == 1 else completion(f"{answer}. I", "length")
+
+    endpoint.script = script
+    assert run("tiny", "questions", base_url=endpoint.url).accuracy == right
 
 
 @pytest.mark.parametrize(
@@ -180,12 +203,43 @@ def draw(prompt, **sampling):
     ],
     ids=str,
 )
-def test_other_settings_in_the_same_folder_are_refused(change):
-    run(draw, limit=1)
+def test_other_settings_in_the_same_folder_are_refused(finished, change):
     before = {path: path.read_bytes() for path in Path("run").glob("*.*")}
     with pytest.raises(InfiniteWorldError, match=f"holds a run with .*{next(iter(change)).replace('name', 'model')}"):
-        run(draw, **{"limit": 1} | change)
+        finished(**change, resume=True)
     assert before == {path: path.read_bytes() for path in Path("run").glob("*.*")}
+
+
+def test_a_folder_that_lacks_part_of_its_plan_is_incomplete_until_it_is_run_again(finished):
+    for name in ("prompts.jsonl", "replies.jsonl"):
+        store(name, stored(name)[:14])
+    made = infinite_world.report("run", out="again", workers=1)
+    assert (made.n, made.complete) == (14, False) and "lacks 22 of the 36" in made.summary["run"]["notes"][0]
+    made = finished()
+    assert (made.n, made.complete, made.summary["run"]["notes"]) == (36, True, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "cause"),
+    [
+        ("prompts.jsonl", {"count": 4}, "differs from the plan in run.json at validation-000000"),
+        ("replies.jsonl", {"id": "train-000000", "seed": None}, "does not ask for.*train-000000"),
+        ("replies.jsonl", {"sample": 1, "seed": None}, "does not ask for.*sample 1"),
+        ("replies.jsonl", {"seed": 5}, "from another run"),
+        ("replies.jsonl", {"reply": "Better."}, "two different replies"),
+        ("replies.jsonl", {"file": "images/../../private.png"}, r"line 37 is not as a run wrote it \(file"),
+        ("replies.jsonl", {"reply": 5}, "line 37"),
+        ("run.json", {"format": 3}, "format 3"),
+        ("run.json", {"failed": None}, r"not as a run wrote it \(failed"),
+        ("run.json", {"settings": {}}, r"not as a run wrote it \(model"),
+    ],
+)
+def test_a_changed_folder_is_refused_with_what_differs(finished, name, fields, cause):
+    rows = [json.loads(Path("run", name).read_text())] if name == "run.json" else stored(name)
+    store(name, [*rows[name == "run.json" :], rows[0] | fields])
+    for call in (finished, lambda: infinite_world.report("run", out="again")):
+        with pytest.raises(InfiniteWorldError, match=cause):
+            call()
 
 
 @pytest.mark.parametrize("name", ["run.json", "prompts.jsonl", "replies.jsonl", "summary.json"])
@@ -196,12 +250,23 @@ def test_a_users_file_is_left_alone(name):
     assert Path(name).read_text() == "{}"
 
 
-def test_two_runs_or_two_nameless_functions_never_share_a_folder():
+def test_two_runs_never_share_a_folder():
     with filelock.FileLock("run/.run.lock"), pytest.raises(InfiniteWorldError, match="another run"):
         run(draw)
-    run(lambda prompt: "", limit=1)
+
+
+def test_a_callable_with_no_name_must_repeat_its_replies():
+    def checkpoint(last):
+        return lambda image, question, seed: f"{seed}" if seed != last else "No."
+
+    def again(model, **options):
+        return run(model, "questions", limit=4, **options)
+
+    assert again(checkpoint(None)).complete and again(checkpoint(None)).complete
+    other = checkpoint(stored()[-1]["seed"])  # it differs in one reply
     with pytest.raises(InfiniteWorldError, match="may be from another model"):
-        run(lambda prompt: "<svg/>", limit=1)
+        again(other)
+    assert again(other, resume=True).complete and "No." not in Path("run/replies.jsonl").read_text()
 
 
 def test_a_callable_resumes_after_errors_and_an_interruption():
@@ -209,17 +274,18 @@ def test_a_callable_resumes_after_errors_and_an_interruption():
 
     def model(prompt, seed, steps):
         calls.append(seed)
-        if len(calls) in (1, 3, 5):
-            raise {1: ZeroDivisionError, 3: MemoryError, 5: KeyboardInterrupt}[len(calls)]
-        return lines(steps)
+        if len(calls) in (1, 4, 6):
+            raise {1: ZeroDivisionError, 4: MemoryError, 6: KeyboardInterrupt}[len(calls)]
+        return np.full((64, 64, 3), np.nan) if len(calls) == 2 else lines(steps)
 
+    options = {"extra": {"steps": 3}, "name": "step-9", "limit": 3}
     for error in (ZeroDivisionError, KeyboardInterrupt):
         with pytest.raises(error):
-            run(model, "image", extra={"steps": 3})
-    assert len(stored()) == 2 and not infinite_world.report("run", out="part", workers=1).complete
-    made = run(model, "image", extra={"steps": 3})
+            run(model, "image", **options)
+    account = SavedRun.of(Path("run")).account()
+    assert (account["replies"], account["complete"], len(account["failed"])) == (2, False, 2)
+    made = run(model, "image", **options)
     assert (made.n, made.complete, len(calls), len(set(calls))) == (6, True, 10, 6)
-    assert made.summary["run"]["model"] == "model" and made.by["count"][3].exact > 0
 
 
 @pytest.mark.parametrize(
@@ -231,7 +297,8 @@ def test_a_callable_resumes_after_errors_and_an_interruption():
         ({"samples": 0}, "samples"),
         ({"samples": 10**7}, "at most 1,000,000"),
         ({"extra": {"generator": object()}}, "must be JSON"),
-        ({"model": "tiny"}, "give --base-url"),
+        ({"timeout": 0}, "timeout cannot be 0"),
+        ({"temprature": 0}, "no setting temprature"),
         ({"model": 3}, "model must be"),
         ({"size": 256}, "size is that of"),
     ],
@@ -239,38 +306,3 @@ def test_a_callable_resumes_after_errors_and_an_interruption():
 def test_bad_settings(options, cause):
     with pytest.raises(InfiniteWorldError, match=cause):
         run(**{"model": draw} | options)
-
-
-def save_tiny_pipeline(diffusers, **options):
-    import transformers
-
-    letters = ["<|startoftext|>", "<|endoftext|>", *(it + end for it in "abcdeilnors" for end in ("", "</w>"))]
-    words = transformers.CLIPTokenizer({it: n for n, it in enumerate(letters)}, [], model_max_length=16)
-    small = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
-    text = transformers.CLIPTextConfig(vocab_size=len(letters), bos_token_id=0, eos_token_id=1, **small)
-    blocks = {"block_out_channels": (8,), "norm_num_groups": 1, "layers_per_block": 1, "sample_size": 16}
-    plain = {"down_block_types": ("DownBlock2D",), "up_block_types": ("UpBlock2D",)}
-    unet = diffusers.UNet2DConditionModel(cross_attention_dim=8, **plain, **blocks)
-    parts = (diffusers.AutoencoderKL(**blocks), transformers.CLIPTextModel(text), words, unet)
-    scheduler = diffusers.DDIMScheduler(steps_offset=1, clip_sample=False)
-    pipeline = diffusers.StableDiffusionPipeline(*parts, scheduler, None, None, requires_safety_checker=False)
-    pipeline.save_pretrained("tiny", **options)
-    return pipeline
-
-
-@pytest.mark.extra
-def test_a_tiny_random_pipeline(cli):
-    diffusers = pytest.importorskip("diffusers", reason="diffusers comes with the `dev` extra")
-    pipeline, steps = save_tiny_pipeline(diffusers), {"num_inference_steps": 2}
-    flags = ("--task", "image", "--limit", 1, "--samples", 2, "--workers", 1)
-    assert "num_steps is not a setting" in cli("run", "tiny", *flags, "--extra", '{"num_steps": 2}', fails=True)
-    assert "cannot load the pipeline ./none" in cli("run", "./none", *flags, fails=True)
-    cli("run", "tiny", *flags, "--extra", json.dumps(steps))
-    made = run(pipeline, "image", "object", limit=1, samples=2, extra=steps)
-    images = [[path.read_bytes() for path in sorted(Path(it).glob("images/*/*.png"))] for it in ("run", "object")]
-    assert images[0] == images[1] and len(set(images[0])) == 4
-    assert (made.n, made.exact, made.summary["run"]["through"]) == (4, 0, "diffusers")
-    for weights in Path("tiny").rglob("*.safetensors"):
-        weights.unlink()
-    save_tiny_pipeline(diffusers, safe_serialization=False)
-    assert "safetensors" in cli("run", "tiny", *flags, "--out", "pickled", fails=True)

@@ -4,9 +4,12 @@ import contextlib
 import inspect
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
 from infinite_world_evaluator.inputs import load_image
+from infinite_world_evaluator.inputs.arrays import to_numpy
+from infinite_world_evaluator.support.errors import ImageError
 
 from ..sources.reply_tables import text_of
 from .exchange import BackEnd, Reply, Request, RequestError, png_of
@@ -36,12 +39,18 @@ class Function(BackEnd):
             made = self.model(*arguments, **self.sampling, **({"seed": seed} if self._takes_seed else {}))
             if made is None:
                 raise RequestError("the function returned None")
-            content = png_of(Image.fromarray(load_image(made))) if self.task == "image" else text_of(made)
-        except RequestError:
-            raise
+            content = _png_of(made) if self.task == "image" else text_of(made)
+        except (RequestError, ImageError) as error:
+            raise RequestError(str(error)[:300]) from None
         except Exception as error:
             if not self._has_replied:
                 raise
             raise RequestError(f"{type(error).__name__}: {error}"[:300]) from error
         self._has_replied = True
-        return Reply(content)
+        return Reply(content, details={"reasoning": made.get("reasoning_content")} if isinstance(made, dict) else {})
+
+
+def _png_of(made: Any) -> bytes:
+    if hasattr(made, "dtype") and not np.isfinite(to_numpy(made)).all():  # which would be stored as a black image
+        raise RequestError("the function gave NaN, as half precision can")
+    return png_of(Image.fromarray(load_image(made)))

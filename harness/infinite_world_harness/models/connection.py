@@ -53,6 +53,7 @@ class Connection(contextlib.ExitStack):
             follow_redirects=True,
         )
         self._loop = self.enter_context(anyio.from_thread.start_blocking_portal())
+        self.callback(self._loop.call, self._loop.stop, True)  # cancels a request that Ctrl-C left behind
         self._client = self.enter_context(self._loop.wrap_async_context_manager(client))
 
     def call(self, route: str, body: Any = None, timeout: float | None = None) -> Any:

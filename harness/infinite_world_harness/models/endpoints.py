@@ -17,7 +17,8 @@ from .exchange import BackEnd, FatalError, PassingError, Reply, Request, Request
 from .settings import ModelSettings
 
 _OWN_FIELDS = {"model", "messages", "prompt", "n", "stream"}
-_MODERATED = re.compile(r"content_filter|content_policy|moderation|flagged")  # in the error that refuses one prompt
+# These codes and fields of an error say that one prompt was refused.
+_MODERATED = re.compile(r'"(?:content_filter|content_policy_violation|moderation_blocked|flagged_input)"')
 _UNKNOWN_FIELD = re.compile(r"unsupported|not supported|unknown|unrecognized|not permitted|instead", re.IGNORECASE)
 _BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource")  # finish reasons that are the server's
 _AT_THE_LIMIT = ("length", "model_length", "max_tokens")
@@ -51,6 +52,7 @@ class Endpoint(BackEnd):
         """Check that the server is there, and keep what it says of the model. Many list only some models, or none."""
         self._server = self._opened.enter_context(Connection(self.settings["base_url"], self.settings["timeout"]))
         entry = self._entry()
+        self._is_unlisted = bool(self._listed) and not entry
         # Ollama's date is that of the weights. vLLM and llama.cpp give the present time, which a second look shows.
         if isinstance(date := entry.get("created"), int) and abs(date - time.time()) < _CLOCK_SKEW:
             time.sleep(1)
@@ -75,25 +77,43 @@ class Endpoint(BackEnd):
     def ask(self, request: Request, seed: int) -> Reply:
         """Ask for one image or one chat completion."""
         try:
-            response = self._post(request, seed, self.sent or self.sampling)
+            response = self._post_unless_forbidden(request, seed)
         except RejectedError as error:
-            if not (_MODERATED.search(error.said) or (error.status == 403 and self._serves_others(error))):
-                raise self._explained(error) from None
-            return Reply(b"" if self.task == "image" else "", REFUSED, {"refusal": str(error)})
-        except PassingError as error:
-            raise (error if error.wait else self._with_listing(error)) from None
+            if error.status == 403 or _MODERATED.search(error.said):
+                return Reply(b"" if self.task == "image" else "", REFUSED, {"refusal": str(error)})
+            if not self._has_replied and (error.status in (404, 405) or self._is_unlisted):
+                raise FatalError(f"{error}; {self._advice()}") from None
+            raise
+        except PassingError as error:  # `transformers serve` answers 500 to a name that it cannot load
+            if self._has_replied or not self._is_unlisted:
+                raise
+            raise PassingError(f"{error}; {self._advice()}", error.wait) from None
         try:
             reply = self._image_in(response) if self.task == "image" else _completion_in(response)
         except (AttributeError, LookupError, TypeError, ValueError):  # a web page or other JSON fails where it is read
             cause = f"what {self._server.url} sent is not {'an image' if self.task == 'image' else 'a chat completion'}"
             if self._has_replied or (isinstance(response, dict) and {"choices", "data"} & response.keys()):
                 raise PassingError(cause) from None
-            raise FatalError(f"{cause}; check --base-url, which usually ends with /v1") from None
+            raise FatalError(f"{cause}; {self._advice()}") from None
         self._has_replied = True
         return reply
 
-    def _post(self, request: Request, seed: int, sampling: dict[str, Any]) -> Any:
+    def _post_unless_forbidden(self, request: Request, seed: int) -> Any:
+        """Send a request. A 403 is raised only if it is for this prompt, so a bad key never scores as a refusal."""
+        try:
+            return self._post(request, seed)
+        except RejectedError as error:
+            if error.status != 403 or _MODERATED.search(error.said):
+                raise
+        try:
+            self._post(_HARMLESS, seed)
+        except RejectedError as error:
+            raise FatalError(f"{error}; {self._server.advice}") from None
+        return self._post(request, seed)
+
+    def _post(self, request: Request, seed: int, sampling: dict[str, Any] | None = None) -> Any:
         """Send a request. If the server rejects a field that has another form, use that form from now on."""
+        sampling = sampling or self.sent or self.sampling
         body = {name: value for name, value in sampling.items() if name != "seed"} | {"model": self.model}
         body |= {"seed": seed} if sampling["seed"] else {}
         try:
@@ -109,25 +129,10 @@ class Endpoint(BackEnd):
             self.sent = sampling
         return response
 
-    def _serves_others(self, error: RejectedError) -> bool:
-        """Say whether a 403 was for one prompt alone. If it is for the key, no reply may be scored as a refusal."""
-        try:
-            self._post(_HARMLESS, 0, self.sent or self.sampling)
-        except RejectedError:
-            raise FatalError(f"{error}; {self._server.advice}") from None
-        return True
-
-    def _explained(self, error: RejectedError) -> RequestError:
-        if (explained := self._with_listing(error)) is error and error.status in (404, 405) and not self._has_replied:
-            return FatalError(f"{error}; check the model's name, and --base-url, which usually ends with /v1")
-        return explained
-
-    def _with_listing(self, error: RequestError) -> RequestError:
-        if self._has_replied or not self._listed or self.model in self._listed:
-            return error
-        names = ", ".join(list(self._listed)[:_MOST_MODELS_NAMED])
-        kind = PassingError if isinstance(error, PassingError) else FatalError
-        return kind(f"{error}; it lists no model {self.model!r}, but has {names}")
+    def _advice(self) -> str:
+        if self._is_unlisted:
+            return f"it lists no model {self.model!r}, but has {', '.join([*self._listed][:_MOST_MODELS_NAMED])}"
+        return "check the model's name, and --base-url, which usually ends with /v1"
 
     def _image_in(self, response: Any) -> Reply:
         made = response["data"][0]

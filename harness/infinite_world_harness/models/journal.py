@@ -21,7 +21,6 @@ from ..sources.saved_replies import IMAGES, RECORD, REPLIES, Entry, Failure, Key
 from .exchange import PassingError, Reply, Request
 
 _CHARS_KEPT = 10_000  # of a text that is too large
-_IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")  # not EPS, which Pillow would run as a program
 
 
 class Journal:
@@ -108,8 +107,9 @@ def _within_limit(value: Any) -> Any:
 def _suffix_of(content: bytes) -> str:
     """Decode all of an image to learn its format, since half a download would be scored as a wrong drawing."""
     try:
-        with Image.open(io.BytesIO(content), formats=_IMAGE_FORMATS) as image:
-            image.load()
+        with Image.open(io.BytesIO(content)) as image:
+            if image.format != "EPS":  # which Pillow would run as a program
+                image.load()
             return str(image.format).lower()
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         if b"</svg" in content and b"<html" not in content:

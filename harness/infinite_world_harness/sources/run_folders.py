@@ -9,7 +9,7 @@ from typing import Any, Self
 from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
-from infinite_world_generator.worlds.configs import CONFIGS, world_of
+from infinite_world_generator.worlds.configs import world_of
 
 from .reply_tables import of_replies
 from .samples import Content, Sample, Source
@@ -93,10 +93,10 @@ class SavedRun:
 
     def account(self) -> dict[str, Any]:
         """Say how the replies were made and how many are missing, refused or cut off, for a report's summary."""
-        account, trained = self.saved.account(), self.saved.record.trained
+        account = self.saved.account()
         requests, texts = len(self.prompts) * account["samples"], self.texts().values()
         return account | {
-            "trained": account["world"].get("name") not in CONFIGS if trained is None else trained,
+            "trained": bool(self.saved.record.trained),
             "requests": requests,
             "complete": account["replies"] == requests,
             "samples_alike": all(len(each) > 1 and len(set(each)) == 1 and each[0] != "" for each in texts),

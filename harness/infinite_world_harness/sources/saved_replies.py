@@ -85,7 +85,7 @@ class Record(BaseModel):
     versions: dict[str, str | None] = {}
     identity: dict[str, Any] = {}  # what tells the model from another of its name
     sent: dict[str, Any] | None = None  # the sampling settings, if the model took them only in another form
-    trained: bool | None = None  # whether the user said that the model was trained on the world
+    trained: bool | None = None  # whether the model was trained on the world
     failed: list[Failure] = []
 
 
