@@ -38,7 +38,7 @@ def write_lines(*rows):
         "sep=,\n{header}\n{first}\n{second}\n",
         "Prompt,,Other\n{header}\n{first}\n{second}\n",
         "```csv\n{header}\n{first}\n{second}\n```\n",
-        "{header}\n{first}\n{header}\n{second}\n",
+        "{header}\n{first}\n{header}\n{second}\nTotal,,2\n",
     ],
 )
 @pytest.mark.parametrize("delimiter", ",;\t")
@@ -75,7 +75,7 @@ def test_a_formula_stays_text(cell):
     ],
 )
 def test_replies_in_json_for_prompts_with_a_kind_of_their_own(replies):
-    Path("replies.json").write_text(json.dumps(replies, indent=2))
+    Path("replies.json").write_text(f"```json\n{json.dumps(replies, indent=2)}\n```")
     assert report("replies.json", [PROMPTS[0] | {"kind": "count"}, PROMPTS[1] | {"kind": "hard"}]).zsi == 100
 
 
@@ -112,13 +112,18 @@ def test_replies_without_an_answer_are_counted_by_their_cause():
 
 
 def test_the_limits_hold_for_answers_and_for_a_caption_with_fields():
-    answers = ["x" * MOST_REPLY_CHARS + " 5", "<think>" + "hm " * 20_000 + "</think>5", "<think>5"]
-    questions = [{"id": n, "kind": "count", "figure": "parallel_lines", "count": 5} for n in range(3)]
+    answers = ["x" * MOST_REPLY_CHARS + " 5", "<think>" + "hm " * 20_000 + "</think>5", "<think>5", "5E+00"]
+    questions = [{"id": n, "kind": "count", "figure": "parallel_lines", "count": 5} for n in range(4)]
     made = report(write_lines(*({"id": n, "answer": it} for n, it in enumerate(answers))), questions)
-    assert (made.accuracy, made.summary["faults"]) == (1 / 3, {"too_large": 1, "cut_off": 1})
-    assert [row["parsed"] for _, row in read_table(Path("report/graded_answers.csv"))] == ["too large", "5", "unparsed"]
+    assert (made.accuracy, made.summary["faults"]) == (0.5, {"too_large": 1, "cut_off": 1})
+    assert [row["parsed"] for _, row in read_table(Path("report/graded_answers.csv"))] == [
+        "too large",
+        "5",
+        "unparsed",
+        "5",
+    ]
     assert Path("report/graded_answers.csv").stat().st_size < 2 * 32_767
-    with pytest.raises(InfiniteWorldError, match="the caption is too large"):
+    with pytest.raises(InfiniteWorldError, match="too large"):
         report({"a": lines(5)}, [{"id": "a", "figure": "lines", "caption": "x" * 10_001}])
 
 

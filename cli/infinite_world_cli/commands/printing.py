@@ -11,6 +11,8 @@ from infinite_world_evaluator.language.answers import HEDGED, UNPARSED
 from infinite_world_harness.output import overviews, paper_tables
 from infinite_world_harness.result_types import AnswerReport, Comparison, Report
 
+LEAST_NAME_WIDTH = 24  # characters
+
 
 def print_report(report: Report) -> None:
     """Print the score of images, and say how to review the exceptions and the doubtful ones."""
@@ -55,10 +57,14 @@ def _count_confusion(matrix: Mapping[str, Mapping[str, int]]) -> overviews.Overv
 def print_overview(overview: overviews.Overview) -> None:
     """Print a table and its notes."""
     table = Table(*overview.header, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for place, column in enumerate(table.columns):
-        column.justify, column.overflow = "right" if place else "left", "fold"  # names may differ only at their end
     for row in overview.rows:
         table.add_row(*row)
-    Console(markup=False, highlight=False).print(table, "")
+    table.columns[0].overflow = "fold"  # names may differ only at their end
+    console, needed = Console(markup=False, highlight=False), LEAST_NAME_WIDTH
+    for place, column in enumerate(table.columns[1:], start=1):  # a number is never broken, however wide the table
+        width = max(map(len, [*overview.header[place].split(), *(row[place] for row in overview.rows)]))
+        column.justify, column.width, needed = "right", width, needed + width + 3
+    console.width = max(console.width, needed)
+    console.print(table, "")
     for note in overview.notes:
         echo(note)

@@ -52,7 +52,7 @@ def score(
         str,
         Argument(
             metavar="IMAGES",
-            help="A folder, zip, Parquet file or Hub dataset; or a .jsonl or .csv of SVG replies or answers, by id.",
+            help="A folder, zip, Parquet file or Hub dataset; or a JSON or CSV table of SVG replies or answers, by id.",
         ),
     ],
     prompts: Annotated[Path | None, Option(help="JSON Lines or CSV. Not needed if IMAGES has captions.")] = None,

@@ -1,5 +1,6 @@
 """Free-text answers are graded, and `accuracy.json` and `graded_answers.csv` are written."""
 
+import contextlib
 import hashlib
 import json
 from collections import Counter, defaultdict
@@ -7,14 +8,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from infinite_world_evaluator.language.answers import KINDS, UNPARSED, parse_answer
+from infinite_world_evaluator.language.answers import KINDS, TOO_LARGE, UNPARSED, parse_answer
 from infinite_world_evaluator.language.parsing import to_target
-from infinite_world_evaluator.language.targets import is_unsaid
+from infinite_world_evaluator.language.targets import count_of, is_unsaid
 from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.answer_grading import kind_and_truth
 from infinite_world_evaluator.scoring.intervals import Mean
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
-from infinite_world_evaluator.support.replies import MOST_REPLY_CHARS
 from infinite_world_evaluator.support.staging import staging
 
 from ..sources.naming import match_names
@@ -24,7 +24,7 @@ from ..sources.stored_reports import ACCURACY, GRADED, GRADED_COLUMNS, REPORT_FO
 from ..sources.tables import ANSWER_COLUMNS, CsvWriter, TableLike, name_of, open_text
 from .splits import HELD_OUT, SEEN, split_in_id
 
-MISSING, TOO_LARGE = "missing", "too large"
+MISSING = "missing"
 LONGEST_CELL = 30_000  # characters of an answer in the CSV file; a spreadsheet's cell holds 32,767
 
 
@@ -62,7 +62,9 @@ def write_accuracy(
     A missing or unparsed answer counts as wrong, and is also counted apart. Every question weighs the same.
     """
     answered = [
-        _Answered(name, it, [_claim(text, it) for text in given.get(name, ())] or [MISSING])
+        _Answered(
+            name, it, [parse_answer(text, it.kind, it.figure, it.wording) for text in given.get(name, ())] or [MISSING]
+        )
         for name, it in asked.items()
     ]
     kinds, splits = _grouped(answered, lambda it: it.asked.kind), _grouped(answered, lambda it: split_in_id(it.id))
@@ -95,11 +97,6 @@ def write_accuracy(
         (stage.new / ACCURACY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
         stage.commit()
     return summary
-
-
-def _claim(answer: str, asked: Asked) -> str:
-    is_too_large = len(answer) > MOST_REPLY_CHARS
-    return TOO_LARGE if is_too_large else parse_answer(answer, asked.kind, asked.figure, asked.wording)
 
 
 def _shortened(answer: str) -> str:
@@ -153,6 +150,8 @@ def _read_answers(path: Path) -> Iterator[tuple[str, str]]:
 
 def _text_in(cell: Any) -> str:
     """Return the text of chat messages. Any other structure, such as `{"count": 5}`, is an answer in JSON."""
+    with contextlib.suppress(TargetError):
+        return str(count_of(cell))  # a spreadsheet may save 5 as 5.0 or 5E+00
     try:
         return text_of(cell)
     except InfiniteWorldError:
@@ -171,7 +170,7 @@ def _accuracy(answered: Sequence[_Answered]) -> dict[str, Any]:
     right = Mean(high=1)
     for each in answered:
         right.add(each.claims.count(each.asked.truth) / len(each.claims))
-    unparsed = sum(each.claims.count(UNPARSED) for each in answered)
+    unparsed = sum(claim in (UNPARSED, TOO_LARGE) for each in answered for claim in each.claims)
     return {"accuracy": right.value, "accuracy_ci": right.interval, "n": right.n, "unparsed": unparsed}
 
 

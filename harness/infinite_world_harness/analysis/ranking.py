@@ -117,7 +117,7 @@ def rank(reports: Sequence[SavedReport]) -> Standings:
             by_count[prefix + name + " (incomplete)" * (not all(it.is_complete for it in its))] = _by_count(its)
         warnings += [prefix + sentence for sentence in mismatches(entrants)]
         if untrained and has_splits:
-            warnings.append(f"Not trained on {world}, so that nothing was held out from them: {', '.join(untrained)}.")
+            warnings.append(f"Nothing was held out from the models not trained on {world}: {', '.join(untrained)}.")
     models = [
         Standing(
             name,

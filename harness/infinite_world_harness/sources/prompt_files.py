@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from infinite_world_evaluator.language.parsing import LONGEST_CAPTION, to_target
+from infinite_world_evaluator.language.parsing import to_target
 from infinite_world_evaluator.language.targets import Target, is_unsaid
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
 from infinite_world_generator.tasks.prompts import WORLD_COLUMN
@@ -57,8 +57,6 @@ def prompt_of(row: Mapping[str, Any], place: str) -> Prompt:
     """Make a prompt from a row's caption and fields. An error names the row as `place`."""
     caption = next((str(row[key]) for key in CAPTION_COLUMNS if not is_unsaid(row.get(key))), "")
     world = None if is_unsaid(row.get(WORLD_COLUMN)) else sys.intern(str(row[WORLD_COLUMN]))
-    if len(caption) > LONGEST_CAPTION:
-        raise TargetError(f"{place}: the caption is too large: the limit is {LONGEST_CAPTION:,} characters")
     try:
         return _shared(sys.intern(caption), to_target({**row, "caption": caption} if caption else row), world)
     except TargetError as error:

@@ -22,7 +22,7 @@ ANSWER_COLUMNS = ("prediction", "response", "reply", "completion", "output", "an
 _KEY_COLUMNS = {"id", "image", "file_name"}
 _KNOWN_COLUMNS = {*_KEY_COLUMNS, *CAPTION_COLUMNS, *ANSWER_COLUMNS, "svg", "figure", "count", "color", "kind"}
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r])")  # a spreadsheet would run such a cell
-_COMMENT = re.compile(r"\s*(?:#\s|```)")
+_JSON_COMMENT = re.compile(r"^[ \t]*(?:#|//|```)[^\r\n]*", re.MULTILINE)
 
 Rows = Iterator[tuple[int, dict[str, Any]]]
 TableLike = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
@@ -118,6 +118,7 @@ def _key(column: str) -> str:
 
 def _json_rows(text: str, name: str) -> _Cells:
     """Yield the objects of JSON Lines or of one JSON array. One object that has no id maps ids to replies."""
+    text = _JSON_COMMENT.sub("", text)
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError):
@@ -128,7 +129,7 @@ def _json_rows(text: str, name: str) -> _Cells:
         yield from enumerate((each.items() for each in whole), start=1)
         return
     for number, line in enumerate(io.StringIO(text, newline=""), start=1):
-        if line.strip() and not _COMMENT.match(line):
+        if line.strip():
             try:
                 yield number, json.loads(line).items()
             except (ValueError, AttributeError, RecursionError):
@@ -169,9 +170,7 @@ def _csv_rows(text: str, name: str) -> _Cells:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            if not "".join(cells[1:]).strip() and (not "".join(cells).strip() or _COMMENT.match(cells[0])):
-                continue
-            if _key(cells[0]) == columns[0] and tuple(map(_key, cells)) == columns:  # two files were joined
+            if _is_no_data(cells, columns):
                 continue
             if "".join(cells[len(columns) :]).strip():
                 raise csv.Error(
@@ -181,6 +180,16 @@ def _csv_rows(text: str, name: str) -> _Cells:
             yield above + 1 + reader.line_num, zip(columns, plain, strict=False)
     except csv.Error as error:
         raise InfiniteWorldError(f"{name}, line {above + 1 + reader.line_num}: {error}") from None
+
+
+def _is_no_data(cells: list[str], columns: tuple[str, ...]) -> bool:
+    """Say whether a row is empty, a comment, a code fence, a row of totals, or the header again."""
+    filled = list(filter(None, map(str.strip, cells)))
+    if not filled or (len(filled) == 1 and cells[0].startswith(("# ", "```"))):
+        return True
+    if _key(cells[0]) == "total":
+        return all(cell.replace(".", "").isdecimal() for cell in filled[1:])
+    return _key(cells[0]) == columns[0] and tuple(map(_key, cells)) == columns
 
 
 class CsvWriter:
