@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import ANY
 
 import datasets
 import evaluate
@@ -44,8 +45,11 @@ def assert_holds(new, old):
         assert new == (pytest.approx(old) if isinstance(old, float) else old)
 
 
-def without_versions(summary):
-    return {key: value for key, value in summary.items() if key not in ("format", "version", "versions")}
+def findings(record):
+    """Return a summary or a row without what describes the judge: its versions, its tolerances and its wording."""
+    about_the_judge = ("format", "version", "versions", "tolerances", "reason", "doubt")
+    kept = {key: value for key, value in record.items() if key not in about_the_judge}
+    return kept | ({"unreadable": dict.fromkeys(kept["unreadable"], ANY)} if "unreadable" in kept else {})
 
 
 @pytest.mark.parametrize("name", DOCUMENTED["calls"])
@@ -85,22 +89,22 @@ def test_prompts_and_a_filled_in_review_sheet(stored, cli, prompts):
     summary, scores, sheet = json_of("report/summary.json"), rows_of("report/scores.csv"), rows_of("report/review.csv")
     cli("score", "images.zip", "--prompts", prompts, "--review", "report/review.csv", "--workers", 1)
     assert summary["reviewed"]["verdicts"] == 2
-    summary["reviewed"] = without_versions(summary["reviewed"])
-    assert_holds(json_of("report/summary.json"), without_versions(summary))
-    assert_holds(rows_of("report/scores.csv"), scores)
+    summary["reviewed"] = findings(summary["reviewed"])
+    assert_holds(json_of("report/summary.json"), findings(summary))
+    assert_holds(rows_of("report/scores.csv"), [findings(row) for row in scores])
     assert_holds(rows_of("report/review.csv"), sheet)
 
 
 def test_a_report(stored):
     (pairing,) = infinite_world.compare(["report", shutil.copytree("report", "copy")]).pairings
     whole = pairing.differences[0]
-    assert (whole.prompts, whole.first) == (36, pytest.approx(json_of("report/summary.json")["zsi"]))
+    assert (whole.prompts, whole.first) == (36, pytest.approx(json_of("report/summary.json")["reviewed"]["zsi"]))
 
 
 def test_questions_and_answers(stored, cli):
     accuracy, graded = json_of("graded/accuracy.json"), rows_of("graded/graded_answers.csv")
     cli("score", "answers.jsonl", "--prompts", "questions.jsonl", "--out", "graded")
-    assert_holds(json_of("graded/accuracy.json"), without_versions(accuracy))
+    assert_holds(json_of("graded/accuracy.json"), findings(accuracy))
     assert_holds(rows_of("graded/graded_answers.csv"), graded)
 
 
