@@ -188,6 +188,19 @@ def sketch(rng: Generator, in_strokes: bool = False) -> Case:
     return Case(style.paint(), {"figure": figure if style.scene.width >= 200 else "polygon", "count": len(corners)})
 
 
+def hasty_sketch(rng: Generator) -> Case:
+    """Draw a small triangle, oblong or oval in haste. It may be slender, and its sides bow and flare."""
+    style, count, squash = _sketch_style(rng), pick(rng, (0, 3, 4, 4)), rng.uniform(0.12, 1)
+    corners = (shapes.ring(count or 4) + rng.normal(0, 0.07, count or 4)) * (1j**0.5 if count == 4 else shapes.spin(rng))
+    share = np.linspace(0, 1, 50, endpoint=False)
+    bows = (rng.normal(0, 0.045) * np.sin(np.pi * share ** np.exp(rng.normal(0, 0.7))).clip(0) for _ in corners)
+    sides = [a + (b - a) * (share + 1j * bow) for a, b, bow in zip(corners, np.roll(corners, -1), bows, strict=True)]
+    path = gaussian_filter1d(np.concatenate(sides), rng.uniform(0.1, 3.5), mode="wrap") if count else shapes.ring(200)
+    path = _by_hand(rng, path, rng.uniform(0.3, 1.2))
+    style.add(shapes.fitted(path.real + 1j * squash * path.imag) * shapes.spin(rng), True)
+    return Case(style.paint(), {"figure": "polygon", "count": count} if count else {})
+
+
 def softened(rng: Generator, has_dots: bool) -> Case:
     """Draw a ruled polygon whose corners are rounded, or have dots on them."""
     style, (corners, figure) = _ruled_style(rng, (128, 256, 512)), _corners(rng)
@@ -213,7 +226,7 @@ def curve(rng: Generator) -> Case:
     style, ring, angles = _sketch_style(rng), shapes.ring(300), np.linspace(0, 2 * np.pi, 300, endpoint=False)
     heart = 16 * np.sin(angles) ** 3 - 1j * (np.cos(np.outer(angles, [1, 2, 3, 4])) @ [13, -5, -2, -1])
     oval = ring.real + 1j * rng.uniform(0.35, 1) * ring.imag
-    blob = ring * (1 + sum(rng.uniform(0, 0.22) / at * np.cos(at * angles + rng.uniform(0, 7)) for at in (2, 3, 4, 5)))
+    blob = ring * (1 + sum(rng.uniform(0, 0.22) / at * np.cos(at * angles + rng.uniform(0, 7)) for at in (1, 2, 3)))
     cut = ring.real + 1j * np.where(ring.imag > 0, ring.imag, -ring.imag * pick(rng, (0, 0.4)))
     cloud = oval * (1 + 0.2 * np.abs(np.sin(angles * rng.integers(5, 10) / 2)))
     path = shapes.fitted(pick(rng, (oval, oval, oval, ring, blob, heart, cut, cloud))) * shapes.spin(rng)
@@ -230,6 +243,7 @@ CONDITIONS: dict[str, Callable[[Generator], Case]] = {
     "50-99 shapes": many_shapes,
     "sketch in one stroke": sketch,
     "sketch in strokes": partial(sketch, in_strokes=True),
+    "sketch in haste": hasty_sketch,
     "rounded corners": partial(softened, has_dots=False),
     "dots on corners": partial(softened, has_dots=True),
     "curves, refused": curve,
