@@ -201,9 +201,9 @@ def test_another_checkpoint_under_a_served_name_is_refused(endpoint, change):
         endpoint.script = lambda number, body: completion("", model="tiny-2")
     else:
         entry[change] = 2
-    with pytest.raises(InfiniteWorldError, match=r"may be from another model.*--resume"):
+    with pytest.raises(InfiniteWorldError, match=r"may be from another model.*--same-model"):
         ask(endpoint, 3 if change == "served" else 2)
-    assert len(SavedReplies.of(Path("run")).replies) == 2 and len(ask(endpoint, resume=True).replies) == 3
+    assert len(SavedReplies.of(Path("run")).replies) == 2 and len(ask(endpoint, same_model=True).replies) == 3
 
 
 def test_a_date_that_is_only_the_servers_clock_does_not_hinder_resuming(endpoint, monkeypatch):

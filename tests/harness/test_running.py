@@ -206,7 +206,7 @@ def test_an_answer_that_is_cut_off_counts_only_if_the_model_does_not_think_aloud
 def test_other_settings_in_the_same_folder_are_refused(finished, change):
     before = {path: path.read_bytes() for path in Path("run").glob("*.*")}
     with pytest.raises(InfiniteWorldError, match=f"holds a run with .*{next(iter(change)).replace('name', 'model')}"):
-        finished(**change, resume=True)
+        finished(**change, same_model=True)
     assert before == {path: path.read_bytes() for path in Path("run").glob("*.*")}
 
 
@@ -266,7 +266,7 @@ def test_a_callable_with_no_name_must_repeat_its_replies():
     other = checkpoint(stored()[-1]["seed"])  # it differs in one reply
     with pytest.raises(InfiniteWorldError, match="may be from another model"):
         again(other)
-    assert again(other, resume=True).complete and "No." not in Path("run/replies.jsonl").read_text()
+    assert again(other, same_model=True).complete and "No." not in Path("run/replies.jsonl").read_text()
 
 
 def test_a_callable_resumes_after_errors_and_an_interruption():

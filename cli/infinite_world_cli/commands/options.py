@@ -32,7 +32,7 @@ def with_options(declared: type) -> Callable[[Call], Call]:
         "splits": (list[str] | None, ["--split"], {"metavar": "NAME (repeatable)"}),
         "extra": (Any, [], {"parser": _json_object, "metavar": "JSON"}),
         "review": (Path | None, [], {}),
-        "resume": (bool, ["--resume"], {}),
+        "same_model": (bool, ["--same-model"], {}),
     }
     options = {}
     for name, field in fields_of(declared).items():

@@ -60,7 +60,8 @@ class Dispatcher:
                 handle(request)
             try:
                 list(pool.map(handle, queue))
-            except BaseException:
+            except KeyboardInterrupt:
+                tqdm.write("Waiting for the replies on their way. Press Ctrl-C again to give them up.", sys.stderr)
                 self._stopping.set()
                 raise
             finally:

@@ -7,6 +7,7 @@ requests are repeated with their seeds, and the replies must be the same.
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -52,7 +53,7 @@ class Session:
         """
         replies, failed = self.journal.replies, self.journal.failed
         pending = sorted((each for each in requests if each.key not in replies), key=lambda each: each.key in failed)
-        if not self._settings["resume"] and (stored := [each for each in requests if each.key in self._unchecked]):
+        if not self._settings["same_model"] and (stored := [each for each in requests if each.key in self._unchecked]):
             self._check_model(stored, is_complete=not pending)
         try:
             if pending and not self.dispatcher.stopped_by:
@@ -76,20 +77,20 @@ class Session:
         self._is_connected, record = True, self.journal.record
         record.versions = record.versions or installed_versions("infinite-world", *self._back_end.libraries)
         for key, value in self._back_end.identity.items():
-            if record.identity.get(key, value) != value and not self._settings["resume"]:
+            if record.identity.get(key, value) != value and not self._settings["same_model"]:
                 raise self._mistrust(f"its {key} was {record.identity[key]!s:.80}, and is {value!s:.80}")
 
     def _mistrust(self, why: str) -> InfiniteWorldError:
         return InfiniteWorldError(
             f"{self.journal.folder} holds replies that may be from another model than this {self.model}: {why}. "
-            "Choose another --out; or if it is the same model, pass --resume (resume=True)"
+            "Choose another --out; or if it is the same model, pass --same-model (same_model=True)"
         )
 
     def _send(self, request: Request) -> None:
         seed = self._seed_of(request)
         reply, record = self._back_end.ask(request, seed), self.journal.record
         served, before = str(reply.details.get("served_model") or ""), self._served_before
-        if served and before and served not in before and not self._settings["resume"]:
+        if served and before and served not in before and not self._settings["same_model"]:
             raise self._mistrust(f"the server called it {min(before)}, and now calls it {served}")
         if self._back_end.sent not in (None, record.sent):
             record.sent = self._back_end.sent
@@ -150,6 +151,8 @@ def open_session(
         own["requested_model"] = back_end.model
     with _locked(folder), contextlib.closing(back_end):
         session = Session(back_end, Journal(folder, own | dict(plan), also_writes), settings)
+        if session.journal.replies and settings["progress"]:
+            print(f"{folder} holds {len(session.journal.replies):,} replies of {session.model}.", file=sys.stderr)
         yield session
     if isinstance(cause := session.dispatcher.stopped_by, FatalError):
         raise InfiniteWorldError(f"{cause}. The {len(session.journal.replies):,} replies so far are kept in {folder}")

@@ -34,7 +34,7 @@ class ModelSettings(TypedDict, total=False):
     top_p: Annotated[float | None, setting(None, "By default the model's own.", ge=0, le=1)]
     max_tokens: Annotated[int | None, setting(None, "The longest reply; by default the server's limit.", ge=1)]
     extra: Annotated[Mapping[str, Any] | None, setting(None, "More fields for each request, or keywords to pass.")]
-    resume: Annotated[bool, setting(False, "The folder's replies are this very model's: keep them without a check.")]
+    same_model: Annotated[bool, setting(False, "Resume even if the model looks like another than before.")]
     device: Annotated[str | None, setting(None, "Where a pipeline runs; by default on the accelerator, if any.")]
     concurrency: Annotated[int | None, setting(None, "Requests at once; by default 8 to an endpoint.", ge=1, le=1024)]
     retries: Annotated[int, setting(4, "Repeats of a request after a fault that may pass, such as 429.", ge=0)]

@@ -154,7 +154,10 @@ class SavedReplies:
         """Say how the replies were made and what became of them, for a summary. `notes` are sentences to print."""
         record, entries = self.record, self.replies.values()
         too_large = sum(it.status == TOO_LARGE for it in entries)
-        notes = [f"The server rejected {record.settings['sampling']}, so {record.sent} was sent."] * bool(record.sent)
+        asked, notes = record.settings["sampling"], []
+        if record.sent:
+            rejected = " and ".join(name for name, value in asked.items() if record.sent.get(name) != value)
+            notes.append(f"The server rejected {rejected}, so these settings were sent: {json.dumps(record.sent)}")
         if too_large:
             notes.append(
                 f"Too large ({too_large:,}): a reply has at most {MOST_REPLY_CHARS:,} characters, or scores 0."
