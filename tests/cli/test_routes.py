@@ -1,7 +1,9 @@
 """The app's routes, without a browser."""
 
+import gzip
 import io
 import json
+import socket
 import zipfile
 from pathlib import Path
 
@@ -10,9 +12,8 @@ from fastapi.testclient import TestClient
 from helpers import lines, polygon, svg_of, wait_for
 
 import infinite_world
-from infinite_world_cli.app import picture_routes, server, uploads, world_routes
-from infinite_world_cli.app.drawing_routes import drawing_router
-from infinite_world_cli.app.run_routes import run_router
+from infinite_world_cli.app import server, uploads
+from infinite_world_harness.people.studies import Study
 
 PROMPTS = ("p.csv", b"id,caption\na,five lines\nb,five lines\n")
 QUESTIONS = list(infinite_world.prompts("3-9-qa", per_class=1))
@@ -20,8 +21,7 @@ QUESTIONS = list(infinite_world.prompts("3-9-qa", per_class=1))
 
 @pytest.fixture
 def client():
-    routers = [picture_routes.router, world_routes.router, run_router(), drawing_router(Path("drawings"), False)]
-    return TestClient(server.make_api(routers))
+    return TestClient(server.main_app(Study(Path("drawings"))), "http://testserver/app")
 
 
 def png(image):
@@ -46,9 +46,9 @@ def scored(client, outputs, prompts=None, world_file=None, **settings):
     started = client.post("/runs", files=[part for part in parts if part[1]], data=settings).json()
     if "key" not in started:
         return {"error": started["detail"]}
-    state = {}
-    wait_for(lambda: state.update(client.get(f"/runs/{started['key']}").json()) or state.get("page") or state["error"])
-    return state | started
+    route, state = f"/runs/{started['key']}", {}
+    wait_for(lambda: state.update(client.get(route).json()) or state.get("kind") or state.get("detail"))
+    return {"error": state["detail"]} if "detail" in state else client.get(f"{route}/page").json() | started
 
 
 def summary_of(client, run):
@@ -82,8 +82,9 @@ def test_every_world_is_browsed(client):
         ([], PROMPTS, "add the model's images"),
         ([("a.png", png(lines(4)))], None, "add a prompts file"),
         ([("a.png", b"")], ("paper.pdf", b"%PDF-1.4\n"), "paper.pdf is not a table of prompts"),
-        ([("a.png", b"")], ("paper.csv", b"%PDF-1.4\n1 0 obj\n"), "paper.csv is a PDF"),
-        ([("a.zip", b"junk")], PROMPTS, "a.zip is not a zip, or is damaged"),
+        ([("a.png", b"")], ("paper.csv", b"%PDF-1.4\n1 0 obj\n"), "paper.csv is not a table"),
+        ([("a.zip", b"junk")], PROMPTS, "a.zip"),
+        ([("a.tar.gz", gzip.compress(bytes(1024)))], PROMPTS, "zip"),
         ([zipped("a.zip", a=bytes(2**21))], PROMPTS, "limit of 1 MB"),
         ([zipped("a.zip", a=b""), ("b.png", b"")], PROMPTS, "not both"),
         ([("a.png", b""), ("a.png", b"")], PROMPTS, "two of the files are named a.png"),
@@ -106,9 +107,10 @@ def test_loose_files_zips_and_replies_give_one_score(client):
         [("run/a.png", four), ("../b.png", five)],
         [zipped("both.zip", a=four, b=five)],
         [zipped("one.zip", a=four), zipped("two.zip", b=five)],
-        [jsonl("replies.jsonl", replies)],
+        [jsonl("replies.jsonl", replies), (".DS_Store", b"")],
+        [("replies.json", json.dumps(replies).encode())],
     ):
-        run = scored(client, outputs, PROMPTS)
+        run = scored(client, outputs, ("p.csv", b"id,caption,kind\na,five lines,easy\nb,five lines,hard\n"))
         assert summary_of(client, run)["zsi"] == 82.5
     client.delete(f"/runs/{run['key']}")
     assert "no longer has" in client.get(f"/runs/{run['key']}/report.zip").json()["detail"]
@@ -127,12 +129,21 @@ def test_answers_are_scored_whatever_world_is_chosen(client):
     assert run["kind"] == "answers" and "&lt;i&gt;" in run["page"] and "<i>" not in run["page"]
 
 
-def test_the_server_can_withhold_feedback_from_everyone(client):
-    ann, ben = ({"X-Secret": letter * 16} for letter in "ab")
+def test_a_server_without_feedback_reads_nothing():
+    client = TestClient(server.main_app(study := Study(Path("drawings"), False)), "http://testserver/app")
+    ann, ben = ({"X-Secret": letter * 16, "X-Study": study.id} for letter in "ab")
     times = {"shown_at": "2026-01-02T10:00:00Z", "confirmed_at": "2026-01-02T10:00:05Z"}
     drawing = {"strokes": [["corners", [[0.1, 0.1], [0.9, 0.2], [0.2, 0.5]]]], **times}
-    assert client.put("/drawing/tasks/irregular-3?feedback=true", json=drawing, headers=ann).json()["counts"]
-    assert client.post("/drawing/results", headers=ann).json() is None
+    assert client.put("/drawing/tasks/irregular-3?feedback=true", json=drawing, headers=ann).json()["done"]
     assert client.post("/drawing/open", headers=ben).json()["done"] == []
+    assert "once the test is over" in client.post("/drawing/zip", headers=ann).json()["detail"]
     client.post("/drawing/end", headers=ann)
-    assert client.post("/drawing/results", headers=ann).json()["zsi"] == 100
+    assert client.post("/drawing/results", headers=ann).json() is None
+    assert [client.post(route, content=png(lines(4))).status_code for route in ("/picture", "/runs")] == [404, 404]
+
+
+def test_a_port_in_use_is_named(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"port {port}: it is in use" in cli("app", "--no-feedback", "--port", port, fails=True)
+    assert not Path("drawings").exists()

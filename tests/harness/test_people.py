@@ -1,6 +1,7 @@
 """The review session and the drawing test, without their screens."""
 
 import csv
+import json
 import shutil
 import zipfile
 from datetime import UTC, datetime, timedelta
@@ -11,6 +12,7 @@ import pytest
 from helpers import ROOT, circle, lines, polygon
 
 from infinite_world import InfiniteWorldError, ReviewSession, Sitting, overlay, read, report
+from infinite_world_harness.people.studies import Study
 
 START = datetime(2026, 1, 2, 10, tzinfo=UTC)
 ANN, BEN = "a" * 16, "b" * 16
@@ -44,7 +46,7 @@ def test_the_score_after_review_is_that_of_the_command(session):
     again = report("images", "p.csv", review="report/review.csv", workers=1)
     assert (first.zsi, second.zsi) == pytest.approx(((50 + 65) / 3, (75 + 65) / 3))
     assert first.zsi == pytest.approx(again.zsi)
-    assert second.summary() | {"verdicts": 2} == again.summary["reviewed"]
+    assert (second.summary() | {"verdicts": 2}).items() <= again.summary["reviewed"].items()
 
 
 def test_a_verdict_is_withdrawn_and_a_wrong_one_changes_nothing(session):
@@ -58,6 +60,14 @@ def test_a_verdict_is_withdrawn_and_a_wrong_one_changes_nothing(session):
     with pytest.raises(InfiniteWorldError, match="does not list"):
         session.picture("another")
     assert Path("report/review.csv").read_bytes() == before
+
+
+def test_a_kept_verdict_is_withdrawn(session):
+    session.judge(key := key_of(session, "b"), "regular_polygon", 6, "blue")
+    assert "reviewed" in report("images", "p.csv", "again", review="report/review.csv", workers=1).summary
+    ReviewSession("again").judge(key, None)
+    assert ReviewSession("again").verdicts() == {}
+    assert "reviewed" not in report("images", "p.csv", "again", workers=1).summary
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -108,12 +118,34 @@ def test_feedback_is_withheld_until_the_end():
     assert (sitting.task, sitting.result().zsi) == (None, 100)
 
 
-def test_a_damaged_sitting_is_not_written_over():
+@pytest.mark.parametrize(
+    "change", [None, {"format": 2}, {"queue": ["round-0"]}, {"queue": 3}, {"owner": "another"}, {"colour": "red"}]
+)
+def test_a_damaged_sitting_is_not_written_over(change):
     path = Sitting("drawings", ANN).path
-    path.write_bytes(b"damaged")
+    if change:
+        with zipfile.ZipFile(path, "a") as archive:
+            archive.comment = json.dumps(json.loads(archive.comment) | change).encode()
+    else:
+        path.write_bytes(b"damaged")
+    before = path.read_bytes()
     with pytest.raises(InfiniteWorldError, match="left as it is"):
         Sitting("drawings", ANN)
-    assert path.read_bytes() == b"damaged"
+    assert path.read_bytes() == before
+
+
+def test_a_study_takes_only_its_own_sittings():
+    trial, study = Study(Path("trial")), Study(Path("study"))
+    trial.sitting(ANN, trial.id)
+    assert Study(Path("trial")).id == trial.id
+    with pytest.raises(InfiniteWorldError, match="another study"):
+        study.sitting(ANN, trial.id)
+    assert not Path("study").exists()
+    Path("trial/study.json").unlink()  # as in a folder of the release before studies had ids
+    assert Study(Path("trial")).sitting(ANN, None).task == "regular-3"
+    Path("trial/study.json").write_text('{"format": 2, "id": "new"}')
+    with pytest.raises(InfiniteWorldError, match="in format 1"):
+        Study(Path("trial"))
 
 
 def test_several_peoples_zips_are_scored_together():

@@ -27,26 +27,28 @@ def review_router(session_of: Callable[..., ReviewSession]) -> APIRouter:
 
     @router.get("")
     def state(session: Annotated[ReviewSession, Depends(session_of)]) -> dict[str, Any]:
-        choices = {"figures": session.FIGURES, "colors": session.COLORS}
-        return {"images": session.images(), "report": session.folder.resolve().name, **choices, **_standing(session)}
+        first, reviewed = session.scores()
+        verdicts = {
+            key: {"figure": seen.figure, "count": seen.count, "color": seen.color} if seen else {"figure": "none"}
+            for key, seen in session.verdicts().items()
+        }
+        return {
+            "report": session.folder.resolve().name,
+            "images": session.images(),
+            "figures": session.FIGURES,
+            "colors": session.COLORS,
+            "verdicts": verdicts,
+            "first": first.zsi,
+            "reviewed": reviewed and reviewed.zsi,
+        }
 
     @router.get("/picture")
     def picture(session: Annotated[ReviewSession, Depends(session_of)], image: str) -> Response:
         return Response(png_of(session.picture(image)), media_type="image/png")
 
     @router.put("")
-    def judge(session: Annotated[ReviewSession, Depends(session_of)], judgements: list[Judgement]) -> dict[str, Any]:
-        for each in judgements:
-            session.judge(each.image, each.figure, each.count, each.color)
-        return _standing(session)
+    def judge(session: Annotated[ReviewSession, Depends(session_of)], given: Judgement) -> dict[str, Any]:
+        session.judge(given.image, given.figure, given.count, given.color)
+        return state(session)
 
     return router
-
-
-def _standing(session: ReviewSession) -> dict[str, Any]:
-    first, reviewed = session.scores()
-    verdicts = {
-        key: {"figure": seen.figure, "count": seen.count, "color": seen.color} if seen else {"figure": "none"}
-        for key, seen in session.verdicts().items()
-    }
-    return {"verdicts": verdicts, "first": first.zsi, "reviewed": reviewed and reviewed.zsi}

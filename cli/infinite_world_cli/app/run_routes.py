@@ -5,14 +5,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
+from pydantic import TypeAdapter, ValidationError
 from starlette.background import BackgroundTask
-from starlette.datastructures import FormData, UploadFile
+from starlette.datastructures import FormData
 
-from infinite_world import InfiniteWorldError, Report, ReviewSession
+from infinite_world import InfiniteWorldError, ReviewSession
 
-from .review_routes import review_router
+from .review_routes import Judgement, review_router
 from .upload_runs import KEEP_HOURS, Run, Runs
-from .uploads import MOST_FILES, MOST_UNPACKED_MB, MOST_UPLOAD_MB, PROMPTS, Upload, check_length
+from .uploads import MOST_FILES, MOST_UNPACKED_MB, MOST_UPLOAD_MB, PROMPTS, form_of, uploads_in
 from .world_routes import config_named
 
 
@@ -35,15 +36,18 @@ def run_router() -> APIRouter:
 
     @router.post("")
     async def start(request: Request) -> dict[str, str]:
-        check_length(request, MOST_UNPACKED_MB + MOST_UPLOAD_MB)
-        async with request.form(max_files=MOST_FILES + 2) as form:
+        async with form_of(request) as form:
             return {"key": runs.start(await run_in_threadpool(_run_of, form))}
 
     @router.get("/{key}")
     def follow(run: Annotated[Run, Depends(runs.find)]) -> dict[str, Any]:
-        if run.result is None:
-            return {"progress": run.progress, "error": run.error}
-        return {"page": run.page(), "kind": "images" if isinstance(run.result, Report) else "answers"}
+        if run.error:
+            raise InfiniteWorldError(run.error)
+        return {"title": run.title, "progress": run.progress, "kind": run.kind}
+
+    @router.get("/{key}/page")
+    def page(run: Annotated[Run, Depends(finished)]) -> dict[str, Any]:
+        return {"page": run.page(), "kind": run.kind}
 
     @router.get("/{key}/report.zip")
     def download(run: Annotated[Run, Depends(finished)]) -> FileResponse:
@@ -59,9 +63,13 @@ def run_router() -> APIRouter:
 
 
 def _run_of(form: FormData) -> Run:
-    outputs, prompts, worlds = (
-        [Upload(each.filename or "file", each.file) for each in form.getlist(name) if isinstance(each, UploadFile)]
-        for name in ("outputs", "prompts", "world_file")
+    prompts, world_file, verdicts = (
+        next(iter(uploads_in(form, name)), None) for name in ("prompts", "world_file", "verdicts")
     )
-    world = worlds[0] if worlds else config_named(str(form["world"])) if form.get("world") else None
-    return Run(outputs, prompts[0] if prompts else None, world, str(form.get("naming", "")) or None)
+    config, naming, title = (str(form.get(name, "")) for name in ("world", "naming", "title"))
+    try:
+        earlier = TypeAdapter(list[Judgement]).validate_json(verdicts.file.read()) if verdicts else []
+    except ValidationError:
+        raise InfiniteWorldError("this browser's earlier verdicts are damaged; clear its data for this site") from None
+    world = world_file or (config_named(config) if config else None)
+    return Run(title, uploads_in(form, "outputs"), prompts, world, naming or None, earlier)

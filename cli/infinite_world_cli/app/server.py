@@ -1,103 +1,97 @@
 """The app and the review screen are put together here, and served."""
 
-import os
+import contextlib
+import signal
+import socket
 import threading
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
-import gradio as gr
+import uvicorn
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
-from starlette.routing import Mount, Route
 
 import infinite_world
 from infinite_world import InfiniteWorldError, ReviewSession
+from infinite_world_harness.people.studies import OtherStudyError, Study
 
 from . import picture_routes, world_routes
 from .drawing_routes import drawing_router
-from .released_routes import released_blocks
 from .review_routes import review_router
 from .run_routes import run_router
-from .uploads import MOST_UPLOAD_MB
 
 STATIC = Path(__file__).with_name("static")
-# The report's frame inherits this policy, and needs its inline styles.
-_POLICY = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'"
+PORTS = range(7860, 7960)
+_HEADERS = {
+    "Cache-Control": "private, no-cache",
+    # The report's frame inherits this policy, and needs its inline styles.
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'",
+}
 
 
-def launch(
-    host: str | None = "127.0.0.1",
-    port: int | None = None,
-    drawings: str | os.PathLike[str] = "drawings",
-    feedback: bool = True,
-) -> None:
-    """Serve the app until it is stopped. With no port, it takes the first free one from 7860.
-
-    `drawings` is the folder for the drawing test. Without `feedback`, no participant sees a score before the end.
-    """
-    threading.Thread(target=_warm_up, daemon=True).start()
-    routers = (picture_routes.router, world_routes.router, run_router(), drawing_router(Path(drawings), feedback))
-    _serve(released_blocks(), "index.html", routers, host, port)
+def main_app(study: Study) -> FastAPI:
+    """Make the app. A study without feedback gets the drawing test alone, since the other screens read pictures."""
+    routers = [drawing_router(study)]
+    if study.gives_feedback:
+        routers += [picture_routes.router, world_routes.router, run_router()]
+    return _app_of("index.html", routers)
 
 
-def launch_review(session: ReviewSession, port: int | None = None) -> None:
-    """Serve the review screen for one report on 127.0.0.1, until it is stopped."""
-    with gr.Blocks(analytics_enabled=False) as blocks:
-        pass  # Gradio launches only blocks that have been opened and closed
-    _serve(blocks, "review.html", [review_router(lambda: session)], "127.0.0.1", port)
+def review_app(session: ReviewSession) -> FastAPI:
+    """Make the app that holds the review screen for one report."""
+    return _app_of("review.html", [review_router(lambda: session)])
 
 
-def make_api(routers: Sequence[APIRouter]) -> FastAPI:
-    """Gather the routes and the static files. A mistake that the user can mend is answered with its cause."""
-    api = FastAPI(openapi_url=None)
+def serve(app: FastAPI, host: str, port: int | None) -> None:
+    """Print the address, and serve until stopped. With no port, it takes the first free one of `PORTS`."""
+    with _listen(host, port) as listener, contextlib.suppress(KeyboardInterrupt):
+        name = f"[{host}]" if ":" in host else host
+        print(f"Open http://{name}:{listener.getsockname()[1]}/ in a browser. Stop with Ctrl-C.", flush=True)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl-C, so that the caller tidies up
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3)
+        uvicorn.Server(config).run([listener])
+
+
+def warm_up() -> None:
+    """Load or compile the evaluator in the background, while the first visitor is still looking at the page."""
+    threading.Thread(target=lambda: infinite_world.read(infinite_world.sample()["image"]), daemon=True).start()
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    for number in PORTS if port is None else [port]:
+        with contextlib.suppress(OSError):
+            return socket.create_server((host, number), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    place = host if port is None else f"{host}, port {port}"
+    raise InfiniteWorldError(f"cannot listen on {place}: it is in use, or is not this machine's")
+
+
+def _app_of(page: str, routers: Sequence[APIRouter]) -> FastAPI:
+    """Gather a page, its routes and the static files. A mistake that the user can mend is answered with its cause."""
+    app = FastAPI(openapi_url=None)
+    app.add_api_route("/", lambda: FileResponse(STATIC / page), methods=["GET", "HEAD"])
+    app.mount("/app/static", StaticFiles(directory=STATIC))
     for router in routers:
-        api.include_router(router)
-    api.mount("/static", StaticFiles(directory=STATIC))
+        app.include_router(router, prefix="/app")
 
-    @api.middleware("http")
-    async def forbid_stale_copies(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    @app.middleware("http")
+    async def add_headers(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
         response = await answer(request)
-        response.headers["Cache-Control"] = "private, no-cache"
+        response.headers.update(_HEADERS)
         return response
 
-    @api.exception_handler(InfiniteWorldError)
+    @app.exception_handler(InfiniteWorldError)
     def refuse(request: Request, error: InfiniteWorldError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, 400)
+        return JSONResponse({"detail": str(error)}, 409 if isinstance(error, OtherStudyError) else 400)
 
-    @api.exception_handler(RequestValidationError)
+    @app.exception_handler(RequestValidationError)
     def refuse_field(request: Request, error: RequestValidationError) -> JSONResponse:
-        first = error.errors()[0]
-        return JSONResponse({"detail": f"{str(first['loc'][-1]).replace('_', ' ')}: {first['msg'].lower()}"}, 400)
+        field = str(error.errors()[0]["loc"][:2][-1]).replace("_", " ")
+        return JSONResponse({"detail": f"the value given for “{field}” cannot be used"}, 400)
 
-    @api.exception_handler(OSError)
+    @app.exception_handler(OSError)
     def blame_disk(request: Request, error: OSError) -> JSONResponse:
         return JSONResponse({"detail": f"the server cannot use its disk: {error.strerror or error}"}, 503)
 
-    return api
-
-
-def _serve(blocks: gr.Blocks, page: str, routers: Sequence[APIRouter], host: str | None, port: int | None) -> None:
-    """Launch Gradio with our routes in front of its own, so that our page takes the place of its page."""
-
-    def home(request: Request) -> HTMLResponse:
-        return HTMLResponse((STATIC / page).read_bytes(), headers={"Content-Security-Policy": _POLICY})
-
-    try:
-        blocks.launch(
-            server_name=host,
-            server_port=port,
-            share=False,
-            ssr_mode=False,
-            max_file_size=f"{MOST_UPLOAD_MB}mb",
-            app_kwargs={"routes": [Route("/", home), Mount("/app", make_api(routers))]},
-        )
-    except OSError as error:  # Gradio's own message advises arguments that our users do not have
-        place = f"{host}, port {port}" if port else host
-        raise InfiniteWorldError(f"cannot listen on {place}: it is in use, or is not this machine's") from error
-
-
-def _warm_up() -> None:
-    """Load or compile the evaluator while the first visitor is still looking at the page."""
-    infinite_world.read(infinite_world.sample()["image"])
+    return app

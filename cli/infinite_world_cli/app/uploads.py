@@ -1,20 +1,24 @@
 """Uploaded files are checked against the app's limits, and stored in the form that `report` takes."""
 
+import contextlib
 import re
 import shutil
 import zipfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
 
 from fastapi import Request
+from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
 
 from infinite_world import InfiniteWorldError
+from infinite_world_harness.sources.file_sources import is_image, is_reply
+from infinite_world_harness.sources.reply_tables import TABLE_SUFFIXES
 
 MOST_UPLOAD_MB, MOST_UNPACKED_MB, MOST_FILES = 200, 1000, 20_000
-TABLES = (".jsonl", ".ndjson", ".csv", ".tsv")
-PROMPTS = (*TABLES, ".json", ".txt")
+PROMPTS = (*TABLE_SUFFIXES, ".txt")
 
 # The API's messages name the command line's options. Each is put in the words of the screen's own controls.
 _SCREEN_WORDS = {
@@ -24,7 +28,6 @@ _SCREEN_WORDS = {
     r"--naming says how.*": "File names says how files are matched to prompts, so add a prompts file",
     r"pass --naming ([\w-]+)": r"set File names to “\1”",
     r"--naming ([\w-]+)": r"File names set to “\1”",
-    r"is not a folder, a zip or a Parquet file": "is not a zip, or is damaged",
 }
 
 
@@ -64,23 +67,44 @@ def check_length(request: Request, most_mb: int) -> None:
         raise InfiniteWorldError(f"the upload is larger than the limit of {most_mb:,} MB")
 
 
+@contextlib.asynccontextmanager
+async def form_of(request: Request) -> AsyncIterator[FormData]:
+    """Read a form with files, which are deleted when the block ends."""
+    check_length(request, MOST_UNPACKED_MB + MOST_UPLOAD_MB)
+    try:
+        async with request.form(max_files=MOST_FILES + 3) as form:  # the prompts, a world and verdicts come besides
+            yield form
+    except HTTPException:
+        raise InfiniteWorldError(f"the upload is incomplete, or has more than {MOST_FILES:,} files") from None
+
+
+def uploads_in(form: FormData, field: str) -> list[Upload]:
+    """List the files in one field of a form."""
+    return [Upload(each.filename or "file", each.file) for each in form.getlist(field) if isinstance(each, UploadFile)]
+
+
 def store_outputs(uploads: Sequence[Upload], folder: Path) -> Path:
     """Store a model's outputs under `folder`, and return the table, the zip or the folder of zips that holds them."""
+    uploads = [each for each in uploads if not PurePosixPath(each.name).name.startswith(".")]
     if not uploads:
         raise InfiniteWorldError("add the model's images, replies or answers first")
     if twice := [name for name, times in Counter(each.name for each in uploads).items() if times > 1]:
         raise InfiniteWorldError(f"two of the files are named {twice[0]}")
-    _check_sizes(uploads)
+    check_sizes(uploads)
     suffixes = {each.suffix for each in uploads}
     if ".parquet" in suffixes:
         raise InfiniteWorldError("the app does not take Parquet files; upload the images themselves, or a zip of them")
-    if ".zip" in suffixes and len(suffixes) > 1:
-        raise InfiniteWorldError("upload zips or loose files, but not both")
-    if len(uploads) > 1 and suffixes <= set(TABLES):
+    zips = [each for each in uploads if each.suffix == ".zip"]
+    if zips and any(is_image(each.name) for each in uploads):
+        raise InfiniteWorldError("upload zips or loose images, but not both")
+    if len(uploads) > 1 and suffixes <= set(TABLE_SUFFIXES):
         raise InfiniteWorldError("upload one table of replies or answers here, and the prompts in their own box")
-    if suffixes <= {".zip", *TABLES}:
-        paths = [each.save(folder) for each in uploads]
-        return paths[0] if len(paths) == 1 else folder
+    if len(uploads) == 1 and not (is_image(uploads[0].name) or is_reply(uploads[0].name)):
+        return uploads[0].save(folder)
+    if zips:  # such as a study's folder; `report` says what it makes of the other files
+        for each in uploads:
+            each.save(folder)
+        return folder
     folder.mkdir(parents=True)
     with zipfile.ZipFile(folder / "upload.zip", "w") as archive:  # in a zip, no name can lead to another file
         for each in uploads:
@@ -92,7 +116,7 @@ def store_prompts(upload: Upload, folder: Path) -> Path:
     """Store a file of prompts in `folder`, and return its path."""
     if upload.suffix not in PROMPTS:
         raise InfiniteWorldError(f"{upload.name} is not a table of prompts, which is a .jsonl or .csv file")
-    _check_sizes([upload])
+    check_sizes([upload])
     return upload.save(folder)
 
 
@@ -104,7 +128,8 @@ def for_the_screen(message: str, scratch: Path) -> str:
     return message
 
 
-def _check_sizes(uploads: Sequence[Upload]) -> None:
+def check_sizes(uploads: Sequence[Upload]) -> None:
+    """Refuse uploads that are too large or too many, counting what their zips hold."""
     sizes = []
     for each in uploads:
         if each.size > MOST_UPLOAD_MB * 2**20:
@@ -121,4 +146,4 @@ def _unpacked_sizes(upload: Upload) -> list[int]:
         with zipfile.ZipFile(upload.file) as archive:
             return [member.file_size for member in archive.infolist()]
     except zipfile.BadZipFile:
-        raise InfiniteWorldError(f"{upload.name} is not a zip, or is damaged") from None
+        return [upload.size]  # `report` says what is wrong with it

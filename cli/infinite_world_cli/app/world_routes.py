@@ -10,11 +10,11 @@ from fastapi.responses import StreamingResponse
 
 import infinite_world
 from infinite_world import InfiniteWorldError, World
-from infinite_world_generator.worlds.configs import CONFIGS
+from infinite_world_generator.worlds.configs import CONFIGS, PURPOSES
 
 from .payloads import data_url
 
-PAGE_ROWS, MOST_PER_CLASS = 12, 1000
+MOST_ROWS, MOST_PER_CLASS = 48, 1000  # in one request
 
 router = APIRouter(prefix="/worlds")
 
@@ -31,9 +31,10 @@ Config = Annotated[World, Depends(config_named)]
 
 @router.get("")
 def list_worlds() -> list[dict[str, Any]]:
-    """List the configs, each with its image size and the rows of its splits."""
+    """List the configs, each with what it tests, its image size and the rows of its splits."""
     return [
-        {"name": name, "size": world.size, "splits": {split: world.rows(split) for split in world.splits}}
+        {"name": name, "purpose": PURPOSES[name], "size": world.size}
+        | {"splits": {split: world.rows(split) for split in world.splits}}
         for name, world in CONFIGS.items()
     ]
 
@@ -49,11 +50,16 @@ def list_classes(world: Config) -> dict[str, Any]:
 
 
 @router.get("/{name}/rows")
-def list_rows(world: Config, split: str, seed: int, start: Annotated[int, Query(ge=0)] = 0) -> list[dict[str, Any]]:
-    """Draw a page of a split's rows."""
-    rows = (infinite_world.sample(world, split, index, seed) for index in range(start, start + PAGE_ROWS))
+def list_rows(
+    world: Config, split: str, seed: int, count: Annotated[int, Query(le=MOST_ROWS)], start: int = 0
+) -> list[dict[str, Any]]:
+    """Draw `count` of a split's rows, from the index `start` on."""
+    rows = {index: infinite_world.sample(world, split, index, seed) for index in range(start, start + count)}
     texts = ("id", "captions", "question", "answer")
-    return [{"image": data_url(row["image"])} | {key: row[key] for key in texts if key in row} for row in rows]
+    return [
+        {"index": index, "image": data_url(row["image"])} | {key: row[key] for key in texts if key in row}
+        for index, row in rows.items()
+    ]
 
 
 @router.get("/{name}/prompts")

@@ -1,7 +1,7 @@
 """These commands serve screens to a browser."""
 
 import importlib.util
-import signal
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -9,24 +9,30 @@ from typer import Argument, Option, echo
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-Port = Annotated[int | None, Option(min=1, max=65535, show_default="the first free from 7860")]
+Port = Annotated[
+    int | None, Option(min=0, max=65535, help="0 lets the system choose.", show_default="the first free from 7860")
+]
 
 
 def app(
     port: Port = None,
     host: Annotated[str, Option(help="The address to listen on; 0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    drawings: Annotated[Path, Option(help="The folder for the drawing test, with a zip a person.")] = Path("drawings"),
-    feedback: Annotated[bool, Option(help="Let participants see scores before their test is over.")] = True,
+    drawings: Annotated[Path, Option(help="The study's folder, with a zip for each participant.")] = Path("drawings"),
+    feedback: Annotated[bool, Option(help="Without feedback, only the drawing test is served, with no score.")] = True,
 ) -> None:
     """Serve the web app: try a picture, browse the worlds, score a model, or take the drawing test."""
     if drawings.exists() and not drawings.is_dir():
         raise InfiniteWorldError(f"{drawings} is not a folder; choose another --drawings")
-    _check_gradio()
-    from ..app import launch
+    _check_extra()
+    from infinite_world_harness.people.studies import Study
 
+    from ..app import server
+
+    served = server.main_app(Study(drawings, feedback, space=os.environ.get("SPACE_ID")))
+    if feedback:
+        server.warm_up()
     echo(f"Drawings are kept in {drawings.resolve()} until you delete them.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl-C, which deletes visitors' reports
-    launch(host, port, drawings, feedback)
+    server.serve(served, host, port)
 
 
 def review(
@@ -39,15 +45,18 @@ def review(
     if not session.images():
         echo(f"{session.folder} has no exception or doubtful image to review.")
         return
-    _check_gradio()
-    from ..app import launch_review
+    _check_extra()
+    from ..app import server
 
     sheet = session.folder / "review.csv"
-    echo(f"Verdicts are saved in {sheet} as you give them. Stop with Ctrl-C.")
-    echo(f"To put them in the report's summary and page, run `score` again with --review {sheet}.")
-    launch_review(session, port)
+    echo(f"Verdicts are saved in {sheet} as you give them.")
+    server.serve(server.review_app(session), "127.0.0.1", port)
+    if session.update_report():
+        echo("The report's summary and page hold the verdicts.")
+    else:
+        echo(f"To put the verdicts in the report's summary and page, run `score` again with --review {sheet}.")
 
 
-def _check_gradio() -> None:
-    if importlib.util.find_spec("gradio") is None:
-        raise InfiniteWorldError('the app needs Gradio: in the project\'s folder, pip install ".[app]"')
+def _check_extra() -> None:
+    if not all(map(importlib.util.find_spec, ("fastapi", "python_multipart", "uvicorn"))):
+        raise InfiniteWorldError('the app needs a web server: in the project\'s folder, pip install ".[app]"')

@@ -13,7 +13,6 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError
 from ..analysis.evaluation import Scored
 from ..analysis.findings import Grades
 from ..sources import review_sheets as sheets
-from ..sources.review_sheets import regraded as regraded
 from ..sources.stored_reports import KEPT, SHEET, SUMMARY, read_summary
 from ..sources.tables import read_table, with_more_rows
 from . import image_copies as copies

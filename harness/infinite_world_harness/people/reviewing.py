@@ -6,34 +6,26 @@ It needs only the report's folder. The score after review comes from `scores.csv
 import functools
 import os
 import threading
-from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from PIL import Image
 
 from infinite_world_evaluator.inputs import load_image
-from infinite_world_evaluator.language.targets import target_of_fields
 from infinite_world_evaluator.language.vocabulary import ALL_COLORS
 from infinite_world_evaluator.reading.record import MIXED, Reading
-from infinite_world_evaluator.scoring.grading import Grade
-from infinite_world_evaluator.scoring.metric import Result, Tally
+from infinite_world_evaluator.scoring.metric import Result
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 from infinite_world_evaluator.support.saving import save
 
-from ..output import sheets
-from ..output.review import regraded
-from ..sources.stored_reports import COPIES, KEPT, SCORES, SHEET, read_summary, report_folder
+from ..analysis.saved_reports import SavedReport, open_report
+from ..output.writing import apply_review
+from ..sources import review_sheets as sheets
+from ..sources.stored_reports import COPIES, SCORES, SHEET, SUMMARY, read_summary, report_folder
 from ..sources.tables import read_table, with_cells
 
-_writing = threading.Lock()  # a reviewer may have two windows open
-
-
-class _Sample(NamedTuple):
-    """This is one row of `scores.csv`: its grade, and the key of its copy if the report names one."""
-
-    grade: Grade
-    key: str | None
+_write_lock = threading.Lock()  # a reviewer may have two windows open
 
 
 class ReviewSession:
@@ -67,42 +59,36 @@ class ReviewSession:
 
     def verdicts(self) -> dict[str, Reading | None]:
         """Map the key of each image that has a verdict to what was seen in it, which is None for no figure."""
-        files = (path for path in (self.folder / KEPT, self._sheet) if path.exists())
-        return {key: each.seen for path in files for key, each in sheets.read_verdicts(path).items()}
+        return sheets.verdicts_in(self.folder)
 
     def judge(self, key: str, figure: str | None, count: int | None = None, color: str | None = None) -> None:
-        """Save a verdict, as it would be written in the sheet. A `figure` of None withdraws the sheet's verdict."""
+        """Save a verdict, as it would be written in the sheet. A `figure` of None withdraws it, even if it was kept."""
         self._row(key)
-        cells: dict[str, Any] = dict.fromkeys(sheets.VERDICT)
-        if figure is not None:
+        with _write_lock:
+            if figure is None:
+                return sheets.withdraw(self.folder, key)
             seen = sheets.seen_in({"figure": figure, "count": count, "color": color})
-            cells |= {"figure": "none"} if seen is None else {name: getattr(seen, name) for name in sheets.VERDICT}
-        with _writing:
-            edited = with_cells(self._sheet, "image", lambda image: sheets.key_of(image) == key, cells)
-            save(self._sheet, edited)
+            cells = {name: getattr(seen, name, None) for name in sheets.VERDICT} | ({} if seen else {"figure": "none"})
+            save(self._sheet, with_cells(self._sheet, "image", lambda image: sheets.key_of(image) == key, cells))
 
     def scores(self) -> tuple[Result, Result | None]:
         """Return the evaluator's score, and the score with the verdicts in place of its readings.
 
-        The second is None if a report of the first release does not say which of a prompt's samples a verdict is on.
+        The second is None if the report does not say which of a prompt's exceptions a verdict is on.
         """
-        path, verdicts = self.folder / SCORES, self.verdicts()
-        settled, open_prompts, version = _read_scores(path, path.stat().st_mtime_ns)
-        listed = defaultdict(list)
-        for key, row in self._listed().items():
-            listed[str(row.get("id"))].append(key)
-        first, second, is_known = Tally(), Tally(), True
-        first.join(settled)
-        second.join(settled)
-        for name, samples in open_prompts.items():
-            keys = _keys_of(samples, listed[name])
-            is_known &= verdicts.keys() & listed[name] <= set(keys) or any(each.key for each in samples)
-            grades = [each.grade for each in samples]
-            first.add(grades)
-            second.add(
-                [regraded(it, verdicts[key]) if key in verdicts else it for it, key in zip(grades, keys, strict=True)]
-            )
-        return first.result(version), second.result(version) if is_known else None
+        saved = replace(
+            _opened(self.folder.resolve(), (self.folder / SCORES).stat().st_mtime_ns), verdicts=self.verdicts()
+        )
+        judged = {str(row.get("id")) for key, row in self._listed().items() if key in saved.verdicts}
+        is_unknown = any(
+            it.grade.reading.exception and not it.key for name in judged for it in saved.images.get(name, ())
+        )
+        return saved.result(), None if is_unknown else saved.result(reviewed=True)
+
+    def update_report(self) -> bool:
+        """Put the verdicts in the report's summary, scores and page. A report of an earlier release gives False."""
+        with _write_lock:
+            return apply_review(self.folder)
 
     def _listed(self) -> dict[str, dict[str, Any]]:
         rows = read_table(self._sheet) if self._sheet.exists() else ()
@@ -114,32 +100,7 @@ class ReviewSession:
         return row
 
 
-def _keys_of(samples: list[_Sample], listed: list[str]) -> list[str]:
-    """Give the key of each of a prompt's samples, or an empty text for one that has no copy.
-
-    The first release did not name the copies in `scores.csv`. It copied only exceptions, which all score 0, so they
-    can be paired with the sheet's rows in any order. Equal images share a row, which may leave the pairing unknown.
-    """
-    if any(each.key for each in samples):
-        return [each.key or "" for each in samples]
-    flagged = sum(each.grade.reading.exception is not None for each in samples)
-    keys = iter(listed * flagged if len(listed) == 1 else listed if len(listed) == flagged else ())
-    return [next(keys, "") if each.grade.reading.exception else "" for each in samples]
-
-
 @functools.lru_cache(maxsize=4)
-def _read_scores(path: Path, modified: int) -> tuple[Tally, dict[str, list[_Sample]], str]:
-    """Return a tally of the prompts that no verdict can change, the samples of the others, and the metric's version."""
-    prompts, settled = defaultdict(list), Tally()
-    for number, row in read_table(path):
-        try:
-            reading = Reading(exception=row["exception"] or None, doubt=row.get("doubt") or None)
-            target = target_of_fields({key: row[key] for key in sheets.VERDICT})
-            graded = Grade(target, reading, float(row["score"]), row["reason"])
-        except (KeyError, ValueError) as error:
-            raise InfiniteWorldError(f"{path}, line {number} is not as it was written: {error}") from None
-        prompts[row["id"]].append(_Sample(graded, sheets.key_of(row.get("copy", "")) or None))
-    for name, samples in list(prompts.items()):
-        if not any(each.key or each.grade.reading.exception for each in samples):
-            settled.add([each.grade for each in prompts.pop(name)])
-    return settled, prompts, read_summary(path.parent)["version"]
+def _opened(folder: Path, modified: int) -> SavedReport:
+    """Open a report once for each time that its scores were written, and not for each verdict."""
+    return open_report(folder / SUMMARY)

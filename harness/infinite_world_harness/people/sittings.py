@@ -8,15 +8,16 @@ tasks that are left, and the settings, are JSON in the zip's comment, where they
 import functools
 import hashlib
 import io
-import json
 import os
 import random
 import threading
 import zipfile
-from dataclasses import asdict, dataclass, field
+import zlib
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ValidationError
 
 from infinite_world_evaluator.reading.methods import read
 from infinite_world_evaluator.scoring.metric import Result, score
@@ -26,7 +27,6 @@ from infinite_world_evaluator.support.saving import replacing
 from ..sources.tables import CsvWriter, parse_table
 from .strokes import Strokes, render_strokes, tool_of
 
-SITTING_FORMAT = 1
 LEAST_SECRET = 16  # characters
 TASKS = {
     f"{kind}-{count}": f"{article} {kind} polygon with {count} sides"
@@ -37,11 +37,12 @@ COLUMNS = (
     *("file_name", "id", "caption", "participant", "order", "tool", "feedback"),
     *("shown_at", "confirmed_at", "seconds", "saved_at"),
 )
-_writing = threading.Lock()  # a participant may have two windows open
-_read = functools.lru_cache(maxsize=2048)(read)  # the scores so far are asked for after every drawing
+_write_lock = threading.Lock()  # a participant may have two windows open
+_cached_read = functools.lru_cache(maxsize=2048)(read)  # the scores so far are asked for after every drawing
+TaskId = Literal[*TASKS]  # type: ignore[valid-type]
 
 
-class Drawing(NamedTuple):
+class ConfirmedDrawing(NamedTuple):
     """A drawing that was confirmed has its task's id, its PNG, and its row of `metadata.csv`."""
 
     task: str
@@ -49,14 +50,20 @@ class Drawing(NamedTuple):
     row: dict[str, Any]
 
 
-@dataclass
-class _State:
+class _Progress(BaseModel, extra="forbid"):
     """This is the JSON in the zip's comment. `owner` is a digest of the secret, which is never stored."""
 
     owner: str
     feedback: bool
-    queue: list[str] = field(default_factory=list)
-    format: int = SITTING_FORMAT
+    queue: list[TaskId]
+    format: Literal[1]
+
+
+class _MetadataRow(BaseModel):
+    """These are the columns of `metadata.csv` that a sitting needs in order to go on."""
+
+    id: TaskId
+    file_name: str
 
 
 class Sitting:
@@ -66,7 +73,8 @@ class Sitting:
         folder: The folder that holds a zip for each participant.
         secret: A random text of at least 16 characters. The same secret opens the same sitting again.
         shuffled: Whether the tasks come in a random order, and not by their number of sides.
-        feedback: Whether `result` gives the scores before the test is over. A sitting keeps its first settings.
+        feedback: Whether `result` gives the scores before the test is over. A sitting keeps its first order,
+            and one that was begun without feedback stays so.
 
     Attributes:
         participant: The participant's id. It comes from the secret, and does not give it away.
@@ -81,25 +89,28 @@ class Sitting:
     ) -> None:
         if len(secret) < LEAST_SECRET:
             raise InfiniteWorldError(f"a participant's secret needs at least {LEAST_SECRET} characters")
-        owner = hashlib.sha256(secret.encode()).hexdigest()
-        self.participant = f"p{owner[:10]}"
-        self.path = Path(folder) / f"{self.participant}.zip"
-        self.drawings: list[Drawing] = []
-        self._state = _State(owner, feedback, list(TASKS))
+        self.path = zip_of(Path(folder), secret)
+        self.participant = self.path.stem
+        self.drawings: list[ConfirmedDrawing] = []
+        self._progress = _Progress(owner=_digest(secret), feedback=feedback, queue=list(TASKS), format=1)
+        self._allows_feedback = feedback
         if shuffled:
-            random.Random(owner).shuffle(self._state.queue)
-        with _writing:
-            self._load() if self.path.exists() else self._save()
+            random.Random(self._progress.owner).shuffle(self._progress.queue)
+        with _write_lock:
+            if self.path.exists():
+                self._load()
+            else:
+                self._save()
 
     @property
     def task(self) -> str | None:
         """This is the id of the task to draw next, or None once the test is over. `TASKS` gives its caption."""
-        return next(iter(self._state.queue), None)
+        return next(iter(self._progress.queue), None)
 
     @property
     def withholds_feedback(self) -> bool:
-        """Feedback is withheld if the sitting was started without it, until the test is over."""
-        return not self._state.feedback and self.task is not None
+        """A sitting that was begun or opened without feedback withholds it until the test is over."""
+        return not (self._progress.feedback and self._allows_feedback) and self.task is not None
 
     def confirm(self, task: str, strokes: Strokes, shown_at: datetime, confirmed_at: datetime) -> bool:
         """Store a task's drawing, and say whether it counts. The first drawing is final, so a repeat changes nothing.
@@ -110,53 +121,66 @@ class Sitting:
         if task not in TASKS:
             raise InfiniteWorldError(f"{task!r} is not a task of the drawing test")
         png = render_strokes(strokes)
-        with _writing:
+        with _write_lock:
             self._load()
-            if task not in self._state.queue:
+            if task not in self._progress.queue:
                 return any((each.task, each.png) == (task, png) for each in self.drawings)
-            who = (f"{task}.png", task, TASKS[task], self.participant, len(self.drawings) + 1)
-            how = (tool_of(strokes), "each" if self._state.feedback else "end")
-            seconds = round((confirmed_at - shown_at).total_seconds(), 1)
-            when = (_stamp(shown_at), _stamp(confirmed_at), seconds, _stamp(datetime.now(UTC)))
-            self.drawings.append(Drawing(task, png, dict(zip(COLUMNS, (*who, *how, *when), strict=True))))
-            self._state.queue.remove(task)
+            row = {
+                "file_name": f"{task}.png",
+                "id": task,
+                "caption": TASKS[task],
+                "participant": self.participant,
+                "order": len(self.drawings) + 1,
+                "tool": tool_of(strokes),
+                "feedback": "end" if self.withholds_feedback else "each",
+                "shown_at": _utc_text(shown_at),
+                "confirmed_at": _utc_text(confirmed_at),
+                "seconds": round((confirmed_at - shown_at).total_seconds(), 1),
+                "saved_at": _utc_text(datetime.now(UTC)),
+            }
+            self.drawings.append(ConfirmedDrawing(task, png, row))
+            self._progress.queue.remove(task)
             self._save()
         return True
 
     def skip(self, task: str) -> None:
         """Move a task that is not done to the end of the test."""
-        with _writing:
+        with _write_lock:
             self._load()
-            self._state.queue.sort(key=lambda each: each == task)
+            self._progress.queue.sort(key=lambda each: each == task)
             self._save()
 
     def end(self) -> None:
         """End the test early, for good. The tasks that are left are not scored."""
-        with _writing:
+        with _write_lock:
             self._load()
-            self._state.queue.clear()
+            self._progress.queue.clear()
             self._save()
 
     def result(self) -> Result | None:
         """Score the drawings, in their order. It gives None if there are none, or while feedback is withheld."""
         if self.withholds_feedback or not self.drawings:
             return None
-        return score([_read(each.png) for each in self.drawings], [TASKS[each.task] for each in self.drawings])
+        readings = [_cached_read(each.png) for each in self.drawings]
+        return score(readings, [TASKS[each.task] for each in self.drawings])
 
     def _load(self) -> None:
         """Read the zip. One that is not as we wrote it raises an error, so that it is never written over."""
+        refusal = f"{self.path.name} cannot be continued, and is left as it is"
         try:
             with zipfile.ZipFile(self.path) as archive:
-                state = json.loads(archive.comment)
-                if (state["format"], state["owner"]) != (SITTING_FORMAT, self._state.owner):
-                    raise ValueError(f"it is not this participant's, in format {SITTING_FORMAT}")
-                rows = parse_table(archive.read(f"{self.participant}/metadata.csv"), "metadata.csv")
-                self.drawings = [
-                    Drawing(row["id"], archive.read(f"{self.participant}/{row['file_name']}"), row) for _, row in rows
-                ]
-                self._state = _State(**state)
-        except (zipfile.BadZipFile, KeyError, TypeError, ValueError) as error:
-            raise InfiniteWorldError(f"{self.path.name} cannot be continued, and is left as it is: {error}") from None
+                progress, drawings = _Progress.model_validate_json(archive.comment), []
+                for _, row in parse_table(archive.read(f"{self.participant}/metadata.csv"), "metadata.csv"):
+                    known = _MetadataRow.model_validate(row)
+                    png = archive.read(f"{self.participant}/{known.file_name}")
+                    drawings.append(ConfirmedDrawing(known.id, png, row))
+        except ValidationError:
+            raise InfiniteWorldError(f"{refusal}: its comment or its metadata.csv is not in format 1") from None
+        except (zipfile.BadZipFile, zlib.error, KeyError, InfiniteWorldError):
+            raise InfiniteWorldError(f"{refusal}: it is damaged, or lacks a file") from None
+        if progress.owner != self._progress.owner:
+            raise InfiniteWorldError(f"{refusal}: it is another participant's")
+        self._progress, self.drawings = progress, drawings
 
     def _save(self) -> None:
         table = CsvWriter(text := io.StringIO(), COLUMNS)
@@ -165,8 +189,17 @@ class Sitting:
                 archive.writestr(f"{self.participant}/{each.row['file_name']}", each.png)
                 table.write(each.row)
             archive.writestr(f"{self.participant}/metadata.csv", text.getvalue())
-            archive.comment = json.dumps(asdict(self._state)).encode()
+            archive.comment = self._progress.model_dump_json().encode()
 
 
-def _stamp(moment: datetime) -> str:
+def zip_of(folder: Path, secret: str) -> Path:
+    """Return the path of the zip that a secret opens. Its stem is the participant's id."""
+    return folder / f"p{_digest(secret)[:10]}.zip"
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _utc_text(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")

@@ -17,7 +17,7 @@ const [PENTAGON, HEXAGON, STAR] = [Array(5).fill(72), Array(6).fill(75), Array(5
 
 export const EXAMPLES = {
   "From the dataset": async () => {
-    const [{image, captions}] = await call("worlds/3-9-256/rows", {query: {split: "zero_shot", seed: 0}});
+    const [{image, captions}] = await call("worlds/3-9-256/rows", {query: {split: "zero_shot", seed: 0, count: 1}});
     const bytes = Uint8Array.from(atob(image.split(",")[1]), letter => letter.charCodeAt(0));
     return {file: new File([bytes], "a row of 3-9-256"), caption: captions[0]};
   },

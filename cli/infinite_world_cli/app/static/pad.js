@@ -1,127 +1,105 @@
-// The pad records strokes. Each is a tool and its points, whose x and y run from 0 to 1, and the server draws them anew.
+// A drawing is the list of steps that made it, so Undo takes off the last step, and works the same after a reload.
+//
+// A step is ["freehand", points], ["corner", point], ["move", corner, point], ["close"] or ["clear"]. A point's x and y
+// run from 0 to 1. The pad shows steps and reports new ones; it keeps only the one that the pointer is still making.
 
-const LEAST_STEP = 0.002; // of the canvas's side, between the points of a freehand stroke
+const LEAST_MOVE = 0.002; // of the canvas's side, between the points of a freehand stroke
 const REACH = 11; // CSS pixels within which a press takes hold of a corner
+const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 const INK = "#111", SENT_INK = "#b9bfc7", CORNER = "#1f5fd6";
 
 const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
+const onCanvas = point => point.map(value => Number(Math.min(1, Math.max(0, value)).toFixed(4)));
+
+/** Return the `strokes` that steps make, each a tool and its points, and the points of the polygon that is still `open`. */
+export function replay(steps) {
+  let strokes = [], open = null;
+  for (const [kind, first, second] of steps) {
+    if (kind === "corner") {
+      if (!open) strokes.push(["corners", open = []]);
+      open.push(first);
+    } else if (kind === "move") {
+      for (const [tool, points] of strokes) {
+        const index = tool === "corners" ? points.findIndex(point => distance(point, first) === 0) : -1;
+        if (index >= 0) points[index] = second;
+      }
+    } else {
+      open = null;
+      if (kind === "freehand") strokes.push([kind, first]);
+      if (kind === "clear") strokes = [];
+    }
+  }
+  return {strokes, open};
+}
 
 export class Pad {
-  /** `onChange` is called whenever a stroke is finished, moved or taken away. */
-  constructor(canvas, onChange) {
-    Object.assign(this, {canvas, onChange, tool: "freehand"});
-    this.reset();
+  /** `onStep` is given each step once it is finished. */
+  constructor(canvas, onStep) {
+    Object.assign(this, {canvas, onStep, tool: "freehand", steps: [], sent: [], held: null, cursor: [0.5, 0.5]});
     canvas.onpointerdown = event => this.press(event);
     canvas.onpointermove = event => this.drag(event);
     canvas.onlostpointercapture = event => this.release(event);
+    canvas.onkeydown = event => this.type(event);
+    canvas.onfocus = canvas.onblur = () => this.paint();
   }
 
-  /** Start afresh with these strokes. The last of them is taken to be open, if it is one of corners. */
-  reset(strokes = []) {
-    Object.assign(this, {strokes, sent: [], held: null, isOpen: strokes.at(-1)?.[0] === "corners"});
-    this.history = strokes.map((_, count) => JSON.stringify([strokes.slice(0, count), false]));
+  /** Show these steps, over the strokes of a drawing that is `sent` but not yet saved. */
+  show(tool, steps, sent) {
+    Object.assign(this, {tool, steps, sent});
     this.paint();
-  }
-
-  get isBlank() { return !this.strokes.some(([, points]) => points.length > 1); }
-
-  /** Hand over the drawing. It stays on the pad in grey, apart from new strokes, until `settle` is called. */
-  take() {
-    const {strokes, history} = this;
-    this.reset();
-    Object.assign(this, {sent: strokes, sentHistory: history});
-    this.paint();
-    return strokes;
-  }
-
-  /** Drop the drawing that was handed over if it was saved, or else put it back under any strokes made since. */
-  settle(isSaved) {
-    if (!isSaved) {
-      const since = this.history.map(JSON.parse).map(([strokes, isOpen]) => JSON.stringify([[...this.sent, ...strokes], isOpen]));
-      this.history = [...this.sentHistory, ...since];
-      this.strokes = [...this.sent, ...this.strokes];
-    }
-    this.sent = [];
-    this.changed();
-  }
-
-  undo() {
-    if (!this.history.length || this.held) return;
-    [this.strokes, this.isOpen] = JSON.parse(this.history.pop());
-    this.changed();
-  }
-
-  clear() {
-    if (!this.strokes.length) return;
-    this.remember();
-    Object.assign(this, {strokes: [], isOpen: false, held: null});
-    this.changed();
-  }
-
-  remember() { this.history.push(JSON.stringify([this.strokes, this.isOpen])); }
-
-  changed() {
-    this.paint();
-    this.onChange();
   }
 
   pointOf({clientX, clientY}) {
     const {left, top, width, height} = this.canvas.getBoundingClientRect();
-    return [(clientX - left) / width, (clientY - top) / height].map(value => Number(Math.min(1, Math.max(0, value)).toFixed(4)));
+    return onCanvas([(clientX - left) / width, (clientY - top) / height]);
   }
 
   press(event) {
     if (this.held || event.button !== 0) return;
     this.canvas.setPointerCapture(event.pointerId);
-    this.remember();
-    const point = this.pointOf(event);
-    if (this.tool === "freehand") {
-      this.strokes.push(["freehand", [point]]);
-      this.isOpen = false;
-      this.held = {pointer: event.pointerId, points: this.strokes.at(-1)[1]};
-    } else {
-      this.held = {pointer: event.pointerId, start: point, ...this.cornerAt(point)};
-    }
+    const start = this.pointOf(event);
+    const corners = replay(this.steps).strokes.flatMap(([tool, points]) => tool === "corners" ? points : []);
+    const corner = corners.find(each => distance(each, start) < REACH / this.canvas.clientWidth);
+    const step = this.tool === "freehand" ? ["freehand", [start]] : corner ? ["move", corner, corner] : ["corner", start];
+    this.held = {pointer: event.pointerId, start, step, hasMoved: false};
     this.paint();
-  }
-
-  /** Return the corner within reach of a point, or else add one there. A press on the first corner may close the polygon. */
-  cornerAt(point) {
-    const reach = REACH / this.canvas.clientWidth;
-    for (const [tool, points] of this.strokes) {
-      const index = tool === "corners" ? points.findIndex(each => distance(each, point) < reach) : -1;
-      if (index >= 0) return {points, index, closes: index === 0 && points.length > 2 && points === this.strokes.at(-1)[1]};
-    }
-    if (!this.isOpen) this.strokes.push(["corners", []]);
-    this.isOpen = true;
-    const [, points] = this.strokes.at(-1);
-    return {points, index: points.push(point) - 1};
   }
 
   drag(event) {
     if (this.held?.pointer !== event.pointerId) return;
-    const {points, index, start} = this.held;
-    if (start) {
-      const point = this.pointOf(event);
-      this.held.hasMoved ||= distance(point, start) > REACH / 2 / this.canvas.clientWidth;
-      if (this.held.hasMoved) points[index] = point;
-    } else {
+    const {start, step} = this.held;
+    if (step[0] === "freehand") {
       // The browser merges quick moves into one event, which would cut the corners.
       const moves = event.getCoalescedEvents?.() ?? [];
       for (const point of (moves.length ? moves : [event]).map(each => this.pointOf(each))) {
-        if (distance(point, points.at(-1)) >= LEAST_STEP) points.push(point);
+        if (distance(point, step[1].at(-1)) >= LEAST_MOVE) step[1].push(point);
       }
+      this.held.hasMoved = step[1].length > 1;
+    } else {
+      this.held.hasMoved ||= distance(this.pointOf(event), start) > REACH / 2 / this.canvas.clientWidth;
+      if (this.held.hasMoved) step[step.length - 1] = this.pointOf(event);
     }
     this.paint();
   }
 
+  /** A tap makes a corner, or on an open polygon's first corner closes it. Any other tap is no step. */
   release(event) {
     if (this.held?.pointer !== event.pointerId) return;
-    const {points, start, closes, hasMoved} = this.held;
+    const {step, hasMoved} = this.held, {open} = replay(this.steps);
     this.held = null;
-    if (closes && !hasMoved) this.isOpen = false;
-    if (start || points.length > 1) this.changed();
-    else this.undo(); // a tap is no stroke
+    if (hasMoved || step[0] === "corner") this.onStep(step);
+    else if (step[0] === "move" && open?.length > 2 && distance(open[0], step[1]) === 0) this.onStep(["close"]);
+    this.paint();
+  }
+
+  /** The arrows move a cursor, finely with Shift, and the space bar puts a corner there. */
+  type(event) {
+    const arrow = ARROWS[event.key];
+    if ((!arrow && event.key !== " ") || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    if (arrow) this.cursor = onCanvas(this.cursor.map((value, axis) => value + arrow[axis] * (event.shiftKey ? 0.004 : 0.04)));
+    else if (!event.repeat) this.onStep(["corner", this.cursor]);
+    this.paint();
   }
 
   paint() {
@@ -132,18 +110,21 @@ export class Pad {
       for (const [x, y] of points) pen.lineTo(x * side, y * side);
       pen.stroke();
     };
+    const dot = ([x, y], radius, color) => {
+      pen.fillStyle = color;
+      pen.beginPath();
+      pen.arc(x * side, y * side, radius, 0, 2 * Math.PI);
+      pen.fill();
+    };
+    const {strokes, open} = replay(this.held ? [...this.steps, this.held.step] : this.steps);
     pen.clearRect(0, 0, side, side);
     for (const [tool, points] of this.sent) trace(tool === "corners" ? [...points, points[0]] : points, SENT_INK);
-    for (const [tool, points] of this.strokes) {
+    for (const [tool, points] of strokes) {
       trace(points, INK);
       if (tool !== "corners") continue;
-      trace([points.at(-1), points[0]], INK, this.isOpen && points === this.strokes.at(-1)[1] ? [4, 14] : []);
-      pen.fillStyle = CORNER;
-      for (const [x, y] of points) {
-        pen.beginPath();
-        pen.arc(x * side, y * side, 9, 0, 2 * Math.PI);
-        pen.fill();
-      }
+      trace([points.at(-1), points[0]], INK, points === open ? [4, 14] : []);
+      for (const point of points) dot(point, 9, CORNER);
     }
+    if (this.canvas.matches(":focus-visible")) dot(this.cursor, 18, `${CORNER}66`);
   }
 }

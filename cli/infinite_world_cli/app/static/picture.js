@@ -1,17 +1,17 @@
 // The first screen reads one picture, and scores it against a caption.
 
 import {EXAMPLES} from "./examples.js";
-import {checkSize, onFiles} from "./files.js";
-import {$, call, complain, element, readingNotes, say, spaced, turns} from "./page.js";
+import {checkSizes, onChosen} from "./files.js";
+import {$, call, complain, element, note, pause, readingNotes, say, spaced, turns} from "./page.js";
 
 const TYPING_MS = 350, SLOW_MS = 4000;
 const reply = $("#reply"), caption = $("#caption"), message = $("#picture-message");
 const readingTurn = turns(), gradingTurn = turns();
 let limits, shown = null, exampleCaption;
 
-export async function startPicture() {
+export async function start() {
   limits = await call("runs/limits");
-  onFiles($("#picture-drop"), files => takeFiles(files.map(each => each.file)));
+  onChosen($("#picture-drop input"), takeFiles);
   reply.oninput = () => read(reply.value.trim() && new File([reply.value], "the pasted text"), {isText: true, wait: TYPING_MS});
   caption.oninput = () => grade(TYPING_MS);
   $("#show-overlay").onchange = showPicture;
@@ -21,25 +21,31 @@ export async function startPicture() {
   }
 }
 
+/** A pasted reply takes the place of the last one, unless it is pasted over a part that was selected. */
 function paste(event) {
   if ($("#try-screen").hidden) return;
-  const {files} = event.clipboardData, text = event.clipboardData.getData("text");
-  const isTyping = [reply, caption].includes(event.target);
+  const {files} = event.clipboardData, text = event.clipboardData.getData("text"), isTyping = event.target.matches?.("textarea, input:not([type=file], [type=checkbox])");
   if (files.length && !(isTyping && text)) {
     event.preventDefault();
-    takeFiles([...files]);
-  } else if (text && !isTyping) {
+    takeFiles([...files].map(file => ({name: file.name, file})));
+  } else if (text && (!isTyping || (event.target === reply && reply.selectionStart === reply.selectionEnd))) {
+    event.preventDefault();
+    dropExampleCaption();
     reply.value = text;
     reply.oninput();
   }
 }
 
-function takeFiles(files) {
+function dropExampleCaption() {
+  if (caption.value === exampleCaption) caption.value = ""; // it does not describe the new picture
+}
+
+export function takeFiles(files) {
   reply.value = "";
-  if (caption.value === exampleCaption) caption.value = ""; // it does not describe this picture
-  if (files.length === 1) return read(files[0], {reveal: true});
+  dropExampleCaption();
+  if (files.length === 1) return read(files[0].file, {reveal: true});
   read(null);
-  complain(message, "Not read", new Error(`this screen takes one picture, and ${files.length} came`), "Score a model takes many.");
+  complain(message, "Not read", `this screen takes one picture, and ${files.length} came`, "Score a model takes many.");
 }
 
 async function takeExample(make) {
@@ -65,11 +71,11 @@ async function read(file, {isText = false, wait = 0, reveal = false} = {}) {
   if (!file) return;
   const slow = setTimeout(() => signal.aborted || message.append(" The first reading after installing takes a minute or so."), SLOW_MS);
   try {
-    checkSize({name: file.name, file}, limits);
-    await new Promise(resolve => setTimeout(resolve, wait));
+    checkSizes([{name: file.name, file}], limits);
+    await pause(wait);
     shown = await call("picture", {method: "POST", body: file, signal});
     say(message);
-    say($("#reading"), element("p", {className: "note"}, `Read in ${file.name}`), element("strong", {}, shown.words), ...readingNotes(shown));
+    say($("#reading"), note(`Read in ${file.name}`), element("strong", {}, shown.words), ...readingNotes(shown));
     $("#picture-read").hidden = false;
     showPicture();
     grade();
@@ -88,11 +94,12 @@ function showPicture() {
 }
 
 async function grade(wait = 0) {
-  const signal = gradingTurn(), place = $("#grade"), note = text => element("p", {className: "note"}, text);
+  const signal = gradingTurn(), place = $("#grade");
+  say($("#caption-message"));
   say(place, note(caption.value.trim() ? "Scoring…" : "Type a caption to get a score."));
   if (!shown || !caption.value.trim()) return;
   const json = {reading: shown.reading, caption: caption.value};
-  await new Promise(resolve => setTimeout(resolve, wait));
+  await pause(wait);
   try {
     const {score, reason, target} = await call("picture/score", {method: "POST", json, signal});
     const asked = [spaced(target.figure), target.count ? `count ${target.count}` : "any count", target.color ?? "any colour"];
@@ -103,7 +110,7 @@ async function grade(wait = 0) {
     );
   } catch (error) {
     if (signal.aborted) return;
-    say(place, element("p", {className: "message"}));
-    complain(place.firstChild, "No score", error);
+    say(place);
+    complain($("#caption-message"), "No score", error);
   }
 }

@@ -1,33 +1,53 @@
-// This screen shows a world's classes and rows, and gives its prompts.
+// This screen shows a world's classes and rows, and gives its prompts. The controls change only the address.
 
-import {$, call, complain, counted, download, element, request, say, spaced, turns} from "./page.js";
+import {$, addressOf, call, complain, counted, download, element, note, offer, request, say, spaced, turns} from "./page.js";
 
-const form = $("#browse"), {world, split, seed} = form.elements, message = $("#worlds-message");
-const classesTurn = turns(), rowsTurn = turns();
-let worlds;
+const form = $("#browse"), {config, split, seed, row} = form.elements, dialog = $("#enlarged");
+const classesTurn = turns(), rowsTurn = turns(), enlargedTurn = turns();
+let worlds, shown = {};
 
-export async function startWorlds() {
+export async function start() {
   worlds = Object.fromEntries((await call("worlds")).map(each => [each.name, each]));
-  world.replaceChildren(...Object.keys(worlds).map(name => new Option(name)));
-  form.onsubmit = event => event.preventDefault();
-  world.onchange = showWorld;
-  split.onchange = seed.oninput = () => showRows(0);
-  $("#more-rows").onclick = () => showRows($("#rows").children.length);
+  form.onchange = form.onsubmit = event => {
+    event.preventDefault();
+    location.hash = addressOf("worlds", Object.fromEntries(new FormData(form)));
+  };
+  $("#more-rows").onclick = showMoreRows;
   $("#prompts-form").onsubmit = downloadPrompts;
-  showWorld();
+  $("#prompts-form").oninput = () => say($("#prompts-form .message"));
+  dialog.onclick = event => event.target.matches("dialog, button") && dialog.close();
+  dialog.onclose = () => { if (!dialog.open && /^#worlds.*enlarged=/.test(location.hash)) location.replace(addressOf("worlds", shown)); };
+  addEventListener("hashchange", () => location.hash.startsWith("#worlds") || dialog.close());
 }
 
-async function showWorld() {
-  const signal = classesTurn(), names = Object.keys(worlds[world.value].splits), before = split.value;
-  split.replaceChildren(...names.map(name => new Option(name, name, false, name === before)));
-  showRows(0);
+export function show({enlarged, ...asked}) {
+  offer(config, Object.values(worlds).map(({name}) => name), asked.config);
+  offer(split, Object.keys(worlds[config.value].splits), asked.split);
+  [seed.value, row.value] = [asked.seed ?? 0, asked.row ?? 0];
+  const before = shown, isUnknown = asked.config && asked.config !== config.value;
+  shown = Object.fromEntries(new FormData(form));
+  say($("#worlds-message"));
+  if (isUnknown) complain($("#worlds-message"), "Not found", `there is no config ${asked.config}, so this is ${config.value}`);
+  if (before.config !== shown.config) showClasses();
+  if (JSON.stringify(before) !== JSON.stringify(shown)) {
+    const {size, splits} = worlds[shown.config];
+    say($("#rows-title"), `${shown.split} `, element("span", {className: "note"}, `${counted(splits[shown.split], "row")} in a build, ${size} × ${size} pixels`));
+    say($("#rows"));
+    showMoreRows();
+  }
+  enlarge(enlarged);
+}
+
+async function showClasses() {
+  const signal = classesTurn();
+  say($("#purpose"), worlds[shown.config].purpose);
   say($("#classes"));
   try {
-    const figures = Object.entries(await call(`worlds/${world.value}/classes`, {signal}));
-    const legend = element("p", {className: "note"}, element("span", {className: "count held"}, "◆"), " is held out: only zero_shot has it.");
+    const figures = Object.entries(await call(`worlds/${shown.config}/classes`, {signal}));
+    const legend = note(element("span", {className: "count held"}, "◆"), " is held out: only zero_shot has it.");
     say($("#classes"), ...figures.flatMap(([figure, counts]) => figureClasses(figure, Object.entries(counts))), legend);
   } catch (error) {
-    if (!signal.aborted) complain(message, "No classes", error);
+    if (!signal.aborted) complain($("#worlds-message"), "No classes", error);
   }
 }
 
@@ -38,39 +58,54 @@ function figureClasses(figure, counts) {
     if (!seen.length) return element("span", {className: "count held", title: "held out"}, `◆${count}`);
     return element("span", {className: "count held partly", title: "held out in these colours"}, `${count} ◆${held.join(", ")}`);
   });
-  return [element("p", {className: "note"}, spaced(figure)), element("div", {className: "chips"}, ...chips)];
+  return [note(spaced(figure)), element("div", {className: "chips"}, ...chips)];
 }
 
-async function showRows(start) {
-  const signal = rowsTurn(), {size, splits} = worlds[world.value];
-  if (!start) say($("#rows"));
-  $("#more-rows").hidden = true;
-  say($("#rows-title"), `${split.value} `, element("span", {className: "note"}, `${counted(splits[split.value], "row")} in a build, ${size} × ${size} pixels`));
-  if (!seed.checkValidity()) return complain(message, "No rows", new Error("the seed must be a whole number, from 0"));
-  say(message);
+const fetchRows = (start, count, signal) => call(`worlds/${shown.config}/rows`, {query: {split: shown.split, seed: shown.seed, start, count}, signal});
+
+async function showMoreRows() {
+  const signal = rowsTurn(), message = $("#rows-message"), wrong = [seed, row].find(input => !/^\d{1,12}$/.test(input.value));
+  $("#more-rows").hidden = Boolean(wrong);
+  say(message, !wrong && "Drawing the rows…");
+  if (wrong) return complain($("#worlds-message"), "No rows", `the ${wrong.name} must be a whole number from 0, of at most 12 digits`);
   try {
-    const rows = await call(`worlds/${world.value}/rows`, {query: {split: split.value, seed: seed.value, start}, signal});
-    $("#rows").append(...rows.map(tile));
-    $("#more-rows").hidden = false;
+    $("#rows").append(...(await fetchRows(Number(shown.row) + $("#rows").children.length, 12, signal)).map(tile));
+    say(message);
   } catch (error) {
-    if (!signal.aborted) complain(message, "No rows", error);
+    if (!signal.aborted) complain(message, "No rows", error, "More rows tries again.");
   }
 }
 
-function tile({id, image, captions: [caption, ...others], question, answer}) {
-  const more = element("details", {className: "note"}, element("summary", {}, id), element("ul", {}, ...others.map(each => element("li", {}, each))));
-  const asked = question && element("p", {className: "note"}, `${question} `, element("strong", {}, answer));
-  return element("figure", {}, element("img", {src: image, alt: caption}), element("figcaption", {}, caption, asked, more));
+const questionOf = ({question, answer}) => question && note(`${question} `, element("strong", {}, answer));
+
+function tile(found) {
+  const {index, id, image, captions: [caption]} = found;
+  const link = element("a", {href: addressOf("worlds", {...shown, enlarged: index}), title: "Enlarge"}, element("img", {src: image, alt: `Enlarge ${id}`}));
+  return element("figure", {}, link, element("figcaption", {}, caption, questionOf(found), note(id)));
+}
+
+async function enlarge(index) {
+  const signal = enlargedTurn();
+  if (index === undefined) return dialog.close();
+  try {
+    const [found] = await fetchRows(index, 1, signal);
+    Object.assign($("img", dialog), {src: found.image, alt: found.captions[0]});
+    say($("h2", dialog), `${shown.config}, ${found.id}`);
+    say($(".captions", dialog), element("ul", {}, ...found.captions.map(each => element("li", {}, each))), questionOf(found));
+    if (location.hash.startsWith("#worlds")) dialog.showModal();
+  } catch (error) {
+    if (!signal.aborted) complain($("#rows-message"), "Not enlarged", error);
+  }
 }
 
 async function downloadPrompts(event) {
   event.preventDefault();
-  const {splits, per_class: perClass} = event.target.elements;
-  const names = splits.value === "shown" ? [split.value] : Object.keys(worlds[world.value].splits).filter(name => name !== "train");
-  const query = [...names.map(name => ["split", name]), ["seed", seed.value], ...(perClass.value ? [["per_class", perClass.value]] : [])];
-  const name = `prompts-${world.value}-${names.join("-")}-seed${seed.value}.jsonl`;
+  const {splits, per_class: perClass} = event.target.elements, message = $(".message", event.target);
+  const names = splits.value === "shown" ? [shown.split] : Object.keys(worlds[shown.config].splits).filter(name => name !== "train");
+  const query = [...names.map(name => ["split", name]), ["seed", shown.seed], ...(perClass.value ? [["per_class", perClass.value]] : [])];
+  say(message);
   try {
-    await download(await request(`worlds/${world.value}/prompts`, {query}), name);
+    await download(await request(`worlds/${shown.config}/prompts`, {query}), `prompts-${shown.config}-${names.join("-")}-seed${shown.seed}.jsonl`);
   } catch (error) {
     complain(message, "No prompts", error);
   }
