@@ -29,6 +29,11 @@ from infinite_world_generator.worlds import checks
 from infinite_world_generator.worlds.configs import CONFIGS, WorldLike, to_world
 from infinite_world_generator.worlds.features import features_of
 from infinite_world_generator.worlds.world import World
+from infinite_world_harness.bench.benching import bench, verify_bench
+from infinite_world_harness.bench.hub import export_result, export_suite
+from infinite_world_harness.bench.judging import Verdict, judge
+from infinite_world_harness.bench.results import Bench
+from infinite_world_harness.bench.suite import problems
 from infinite_world_harness.comparing import compare
 from infinite_world_harness.people.reviewing import ReviewSession
 from infinite_world_harness.people.showing import overlay
@@ -41,6 +46,7 @@ from infinite_world_harness.running import run
 __all__ = [
     "AnswerGrade",
     "AnswerReport",
+    "Bench",
     "Build",
     "Comparison",
     "Episode",
@@ -54,14 +60,20 @@ __all__ = [
     "Sitting",
     "Target",
     "Tolerances",
+    "Verdict",
     "World",
+    "bench",
     "build",
     "compare",
     "ddpo_reward",
     "episodes",
+    "export_result",
+    "export_suite",
     "grade_answer",
+    "judge",
     "metric_path",
     "overlay",
+    "problems",
     "prompts",
     "read",
     "report",
@@ -71,6 +83,7 @@ __all__ = [
     "score",
     "stream",
     "trl_reward",
+    "verify_bench",
     "verl_reward",
 ]
 

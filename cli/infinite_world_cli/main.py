@@ -9,6 +9,7 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError
 from .commands import dataset_commands as dataset
 from .commands import scoring_commands as scoring
 from .commands import screen_commands as screens
+from .commands.bench_commands import bench, export
 from .commands.run_command import run
 
 cli = typer.Typer(
@@ -20,7 +21,7 @@ cli = typer.Typer(
 )
 for command in (dataset.build, dataset.preview, dataset.verify, dataset.publish, dataset.prompts):
     cli.command()(command)
-for other in (scoring.read, run, scoring.score, scoring.compare, screens.review, screens.app):
+for other in (scoring.read, run, bench, scoring.score, scoring.compare, export, screens.review, screens.app):
     cli.command()(other)
 
 
