@@ -2,8 +2,8 @@
 
 The pass rate is a logistic curve in log level, times one less the lapse rate: the share of problems that a model fails
 however easy they are. Weak priors on the slope and the lapse rate keep the fit finite where passes and failures do not
-overlap. SciPy finds the most probable curve, and the interval is the central 95% of the ceiling's posterior, summed over
-a grid. `benchmarks/ceilings.py` measures how often it covers the truth.
+overlap. SciPy finds the most probable curve, and the interval is the central 95% of the ceiling's posterior, summed
+over a grid. `benchmarks/ceilings.py` measures how often it covers the truth.
 """
 
 import math

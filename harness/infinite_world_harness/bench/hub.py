@@ -14,13 +14,13 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.saving import replacing, save
 
 from ..models.exchange import png_of
-from .results import Bench, ceiling_text
+from .results import Bench, ceiling_text, value_of
 from .suite import SUITE, all_problems, digest, tracks_of
 from .tracks import PROMPTS
 
 _DESCRIPTION = (
     "These problems find the count at which a model stops drawing or counting lines, polygons and shapes. A score is "
-    "the level at which the pass rate falls to one half. Run them with `infinite-world bench`, which judges from pixels."
+    "the level at which the pass rate falls to one half. `infinite-world bench` asks them, and judges from pixels."
 )
 
 
@@ -69,7 +69,7 @@ def export_result(folder: str | os.PathLike[str], dataset: str) -> Path:
     entries = [
         {
             "dataset": {"id": dataset, "task_id": f"{result.task}-{name}"},
-            "value": 0 if track["censored"] == "below" else track["ceiling"],
+            "value": value_of(track),
             "notes": f"{ceiling_text(track)}; digest {digest()}, prompt seed {result.summary['prompt_seed']}",
         }
         for name, track in result.tracks.items()

@@ -1,4 +1,4 @@
-"""A result's page is one file with no script. It plots each track, and shows the attempts on both sides of its ceiling."""
+"""A result's page is one file with no script. It plots each track, with attempts on both sides of its ceiling."""
 
 import base64
 import io

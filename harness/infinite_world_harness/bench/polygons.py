@@ -1,4 +1,4 @@
-"""A polygon is an array of its corners, as complex numbers. These functions measure one, and compare it with an order."""
+"""A polygon is an array of its corners, as complex numbers. These functions measure one."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -216,6 +216,11 @@ def failures(track: Mapping[str, Any]) -> Counter[str]:
     return sum((Counter(rung["failures"]) for rung in track["rungs"]), Counter())
 
 
+def value_of(track: Mapping[str, Any]) -> float:
+    """Return a ceiling as one number, for tools that take no more. One below 3 is 0."""
+    return 0.0 if track["censored"] == "below" else float(track["ceiling"])
+
+
 def ceiling_text(track: Mapping[str, Any]) -> str:
     """Word a ceiling, as in "41 (36 to 47)", "≥ 199" or "< 3". The interval is rounded outward."""
     ceiling, (low, high) = track["ceiling"], track["interval"]

@@ -46,7 +46,8 @@ TRACKS = {
         "a regular polygon of n sides",
         "regular_polygon",
         "one regular polygon with exactly {n} sides",
-        "Its sides, and its corners' distances from the centre, must be equal to within 8%, and its angles to within 8°.",
+        "Its sides, and its corners' distances from the centre, must be equal to within 8%, "
+        "and its angles to within 8°.",
         "How many sides does this polygon have?",
     ),
     "irregular": Track(
@@ -61,7 +62,8 @@ TRACKS = {
         "n separate shapes",
         "group",
         "exactly {n} separate {shape}",
-        "No two may touch or overlap, or lie one inside the other. Each must be at least 2% of the canvas's width across.",
+        "No two may touch or overlap, or lie one inside the other. "
+        "Each must be at least 2% of the canvas's width across.",
         "How many {shape} are in this picture?",
     ),
     "turns": Track(
@@ -89,15 +91,15 @@ TRACKS = {
 
 PROMPTS = {
     "svg": "Draw {subject}. {rules}\nUse a square canvas of {style} units, and let the drawing fill most of it. Use one "
-    "dark colour on white, and draw nothing else: no labels, markers or frame. Reply with the complete SVG code, "
-    "without scripts.",
-    "image": "A flat diagram of {subject}, large and centred, drawn in {style} on a plain white background, with nothing "
-    "else.",
+    "dark colour on white, and draw nothing else: no labels, markers or frame. Reply with the complete SVG "
+    "code, without scripts.",
+    "image": "A flat diagram of {subject}, large and centred, drawn in {style} on a plain white background, "
+    "with nothing else.",
     "questions": "{question} Give the exact number, in digits.",
 }
 
-# The certificate, which `benchmarks/certify.py` measures: the highest level at which the judge is right. It is given for
-# SVG, and for pictures by the pixels along their shorter side.
+# The certificate, which `benchmarks/certify.py` measures: the highest level at which the judge is right. It is given
+# for SVG, and for pictures by the pixels along their shorter side.
 SVG_REACH = {"lines": 199, "regular": 49, "irregular": 99, "groups": 99, "turns": 49, "angles": 25, "lengths": 25}
 PICTURE_REACH = {
     "lines": {128: 13, 256: 35, 512: 69, 1024: 199},

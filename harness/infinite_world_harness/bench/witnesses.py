@@ -89,6 +89,7 @@ def _points(corners: Iterable[complex]) -> str:
 
 def _svg(elements: Iterable[str], stroke: float) -> str:
     return (
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1000 1000"><rect width="1000" height="1000" fill="white"/>'
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1000 1000">'
+        '<rect width="1000" height="1000" fill="white"/>'
         f'<g fill="none" stroke="black" stroke-width="{stroke:.2f}">{"".join(elements)}</g></svg>'
     )
