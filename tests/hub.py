@@ -12,7 +12,6 @@ from urllib.parse import unquote, urlsplit
 
 FENCE = Path(__file__).with_name("fence")
 TOKEN = "hf_loopback"
-MOST_COMMIT_FILES = 100
 
 
 @contextlib.contextmanager
@@ -26,6 +25,7 @@ def serving():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.repos, server.private, server.blobs = {}, {}, {}
         server.revisions, server.commits, server.is_paid, server.interfere = {}, [], False, lambda *_: None
+        server.commit_files = 100  # the most that one commit may change
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
@@ -139,7 +139,7 @@ class Handler(BaseHTTPRequestHandler):
         (_, header), *changes = ((line["key"], line["value"]) for line in map(json.loads, body.splitlines()))
         if header.get("parentCommit", commit_of(files)) != commit_of(files):
             return self.send({"error": "A commit has happened since"}, 412)
-        if len(changes) > MOST_COMMIT_FILES:
+        if len(changes) > self.server.commit_files:
             return self.send({"error": "Too many files in one commit"}, 413)
         before, files = files, dict(files)
         for kind, change in changes:

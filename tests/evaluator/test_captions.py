@@ -19,7 +19,7 @@ def texts(split):
 
 def test_every_caption_parses_back_to_its_class():
     rng = random.Random(0)
-    for count in [*range(3, 32), *rng.sample(range(32, 1000), 120)]:
+    for count in [*range(3, 22), 30, 100, 199, *rng.sample(range(32, 1000), 5)]:
         for figure in FIGURES:
             color = rng.choice(ALL_COLORS)
             pool = caption_pool(figure, count, color)

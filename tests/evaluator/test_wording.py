@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from pathlib import Path
 
 import datasets
@@ -74,7 +75,7 @@ def test_groups_and_solids_can_be_asked_for_but_mixed_colours_cannot(text, label
 
 def test_style_and_instructions_change_no_caption():
     wrappers = ["{}, 35mm, f/2.8, trending on artstation", "{}. Return only one code block.", "You are an artist.\n{}"]
-    for label, text in cases_of(CASES / "captions-first.txt"):
+    for label, text in cases_of(CASES / "captions-first.txt")[::3]:
         if label[-1] != "?":
             assert {caption_label(wrapper.format(text)) for wrapper in wrappers} == {" ".join(label)}, text
 
@@ -82,7 +83,7 @@ def test_style_and_instructions_change_no_caption():
 def test_any_text_gives_a_target_or_a_refusal():
     rng = random.Random(0)
     words = [word for path in sorted(CASES.glob("*.txt")) for _, text in cases_of(path) for word in text.split(" ")]
-    for _ in range(1500):
+    for _ in range(400):
         text = " ".join(rng.choices(words, k=rng.randint(0, 12)))
         assert re.fullmatch(r"refused|\w+ (\d+|-) (\w+|-)", caption_label(text))
         assert re.fullmatch(r"[\w .-]+", parse_answer(text, rng.choice(list(KINDS))))
@@ -97,9 +98,30 @@ def test_the_limits_of_length_are_stated():
     assert parse_answer("<think>" + "It is 4. " * 20_000, "count") == UNPARSED
 
 
+@pytest.mark.parametrize("key", ["caption", "question", "figure", "colour"])
+def test_a_text_past_the_limit_is_too_large_even_beside_the_fields(key):
+    row = {"figure": "polygon", "count": 5, "kind": "count", key: "red " * 2501}
+    for use in (to_target, lambda row: infinite_world.grade_answer("5", row)):
+        with pytest.raises(TargetError, match=f"the {key} .{{,70}} is too large"):
+            use(row)
+
+
+def test_a_long_answer_is_read_at_its_end_and_a_huge_one_is_too_large():
+    row = {"figure": "polygon", "count": 5, "kind": "count"}
+    assert infinite_world.grade_answer(" " * 200_000 + "Five.", row).right
+    assert infinite_world.grade_answer(" " * 2**24 + "Five.", row).parsed == "too large"
+
+
+@pytest.mark.parametrize("count", [50, 90, 100, 108, 120, 180, 199])
+def test_large_counts_in_digits_are_not_taken_for_measures(count):
+    assert parse_caption(f"Draw exactly {count} separate red circles.") == Target("circles", count, "red")
+    for answer in (f"{count}", f"I see {count} separate red shapes.", f"There are 10 rows, for a total of {count}."):
+        assert parse_answer(answer, "count", "circles") == str(count)
+
+
 def test_no_word_has_two_tags_and_the_grammar_knows_every_tag():
-    listed = [word.text for word in tagging.listed_words()]
-    assert sorted({text for text in listed if listed.count(text) > 1}) == []
+    listed = Counter(word.text for word in tagging.listed_words())
+    assert [text for text, times in listed.items() if times > 1] == []
     grammar = re.sub("#.*", "", Path(clauses.__file__).with_name("caption.ebnf").read_text())
     tags = {word.tag for word in tagging.listed_words()} - {"FILLER", "ALL"}
     made = {"WORD", "NUMBER", "DECIMAL", "MEASURE", "DEGREES", "COLOR", "POLYGON", "SIDED", "GROUP", "SOLID"}

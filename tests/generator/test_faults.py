@@ -1,8 +1,11 @@
 import contextlib
 import errno
+import functools
+import multiprocessing
 import os
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import datasets
@@ -10,46 +13,48 @@ import pytest
 from helpers import COMMAND, environment, wait_for
 
 import infinite_world
+from infinite_world_generator.storage import building
 from infinite_world_generator.storage.verifying import verify
 
-LONG = 140  # rows a class: time enough to stop a build midway
+
+def train_rows(name="3-4"):
+    return datasets.load_dataset("infinite_world", name)["train"].num_rows
 
 
-@contextlib.contextmanager
-def building(*arguments):
-    line = [*COMMAND, "build", *map(str, arguments)]
-    with subprocess.Popen(
-        line, env=environment(), stderr=subprocess.PIPE, text=True, start_new_session=True
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
+@pytest.mark.parametrize("had_one", [False, True])
+def test_a_killed_build_loses_nothing_and_resumes(had_one):
+    def die_at_the_second_shard():
+        real = building.make_shard
+        building.make_shard = lambda job: real(job) if job.split == "train" else os.kill(os.getpid(), signal.SIGKILL)
+        infinite_world.build("3-4", per_class=2, overwrite=True, workers=1)
 
-
-def staged():
-    return list(Path("infinite_world/.building").glob("*/*.record"))
-
-
-def train_rows():
-    return datasets.load_dataset("infinite_world", "3-9")["train"].num_rows
-
-
-@pytest.mark.parametrize(("stop", "had_one"), [(signal.SIGKILL, False), (signal.SIGKILL, True), (signal.SIGINT, True)])
-def test_a_stopped_build_loses_nothing_and_resumes(stop, had_one):
     if had_one:
-        infinite_world.build(per_class=1, workers=1)
-    with building("--per-class", LONG, "--overwrite", "--workers", 2) as process:
-        wait_for(staged)
-        os.killpg(process.pid, stop)
-        assert "Traceback" not in process.communicate()[1] and process.returncode != 0
+        infinite_world.build("3-4", per_class=1, workers=1)
+    process = multiprocessing.get_context("fork").Process(target=die_at_the_second_shard)
+    process.start(), process.join()
+    assert process.exitcode == -signal.SIGKILL
     if had_one:
-        assert train_rows() == 90
+        assert train_rows() == 30
     else:
         with pytest.raises(FileNotFoundError, match="unfinished"):
             train_rows()
-    resumed = infinite_world.build(per_class=LONG, overwrite=True, workers=1)
-    assert 0 < resumed.drawn < sum(resumed.rows.values()) and train_rows() == 90 * LONG
+    assert infinite_world.build("3-4", per_class=2, overwrite=True, workers=1).drawn == 72 and train_rows() == 60
+
+
+def test_ctrl_c_stops_the_workers_quietly_and_their_shards_are_those_of_one_process():
+    line = [*COMMAND, "build", "--per-class", "200", "--workers", "2"]
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores it
+    options = {"env": environment(), "stderr": subprocess.PIPE, "text": True, "preexec_fn": heed}
+    with subprocess.Popen(line, start_new_session=True, **options) as process:
+        try:
+            wait_for(lambda: list(Path("infinite_world/.building").glob("*/train-00000-*.record")))
+            os.killpg(process.pid, signal.SIGINT)
+            assert "Traceback" not in process.communicate()[1] and process.returncode != 0
+        finally:
+            process.kill()
+    infinite_world.build(out="alone", per_class=200, shard=(0, 100), workers=1)
+    ours, theirs = (next(Path(it, ".building").glob("*/train-00000-*.data")) for it in ("alone", "infinite_world"))
+    assert ours.read_bytes() == theirs.read_bytes()
 
 
 @pytest.mark.parametrize("step", ["fsync", "replace"])
@@ -75,8 +80,6 @@ def test_a_failure_at_any_write_leaves_the_old_build_or_the_new(monkeypatch, ste
 
 
 def test_two_builds_at_once():
-    options = ("--per-class", 20, "--workers", 1)
-    with building(*options) as one, building("3-5", *options) as other:
-        assert [process.wait(180) for process in (one, other)] == [0, 0]
-    assert train_rows() == 1800 and datasets.load_dataset("infinite_world", "3-5")["train"].num_rows == 840
-    assert verify("infinite_world", 1)[1] == []
+    with ThreadPoolExecutor(2) as threads:
+        list(threads.map(lambda name: infinite_world.build(name, per_class=1, workers=1), ["3-4", "3-5"]))
+    assert (train_rows(), train_rows("3-5")) == (30, 42) and verify("infinite_world", 1).faults == []

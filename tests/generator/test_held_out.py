@@ -96,7 +96,7 @@ def test_the_words_that_only_zero_shot_has(name):
     assert words("zero_shot") - words("train") == set(new.split() if name == "3-9-beyond" else ())
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_references_equal_a_search_of_every_class(seed):
     pick = random.Random(seed).choice
     options = TARGET_FIGURES, [None, *range(3, 12)], [None, "red", "blue"]

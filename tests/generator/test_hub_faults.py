@@ -6,40 +6,35 @@ import subprocess
 import sys
 from pathlib import Path
 
+import datasets
 import pytest
-from helpers import run
 from hub import serving
 
 import infinite_world
-from infinite_world_generator.hub import publishing
+from infinite_world_generator.hub import publishing, repository
 from infinite_world_generator.storage import shards
 from infinite_world_generator.storage.card import Card
 
 REPO, SPACE = "datasets/user/repo", "spaces/user/zsi"
-LOAD = """
-import datasets
-datasets.config.USE_PARQUET_EXPORT = False
-try:
-    print(next(iter(datasets.load_dataset("user/repo", streaming=True)["train"]))["id"])
-except FileNotFoundError as error:
-    print(error)
-"""
 
 
 @pytest.fixture(scope="module")
 def folders(tmp_path_factory):
-    """A small build of 3-4, and two builds of 3-9 with more shards than one commit may hold."""
+    """A small build of 3-4, and two builds of 3-9 with 12 shards each."""
     root = tmp_path_factory.mktemp("folders")
     infinite_world.build("3-4", root / "small", per_class=1, workers=1)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(shards, "SHARD_ROWS", ((2**31, 2),))
+        patch.setattr(shards, "SHARD_ROWS", ((2**31, 18),))
         for seed in (0, 1):
             infinite_world.build("3-9", root / f"large{seed}", seed=seed, per_class=1, workers=1)
     return root
 
 
 @pytest.fixture(autouse=True)
-def without_pauses_between_retries(monkeypatch):
+def with_small_commits_and_no_pauses_between_retries(monkeypatch, hub):
+    hub.commit_files = 10
+    for module in (publishing, repository):
+        monkeypatch.setattr(module, "COMMIT_FILES", 10)
     monkeypatch.setattr("time.sleep", lambda _: None)
 
 
@@ -101,25 +96,30 @@ def test_every_commit_leaves_a_whole_dataset_and_an_upload_resumes(hub, publish)
         assert "run the same command again" in publish("large1", fails=True)
         assert listed_shards(hub.repos[REPO]) <= hub.repos[REPO].keys()
     publish("large1")
-    assert [len(paths) for paths in hub.commits[-5:]] == [100, 8, 2, 100, 8] and "README.md" in hub.commits[-3]
+    assert [len(paths) for paths in hub.commits[-5:]] == [10, 2, 2, 10, 2] and "README.md" in hub.commits[-3]
     assert hub.repos[REPO].keys() - listed_shards(hub.repos[REPO]) == {
         "README.md",
         "manifest.json",
         "3-9/notes.parquet",
     }
-    assert len(uploads) == 2 * 108  # each batch twice, since its first commit failed, and never a third time
+    assert len(uploads) == 2 * 12  # each batch twice, since its first commit failed, and never a third time
     commits = len(hub.commits)
     publish("large1")
     assert len(hub.commits) == commits
 
 
-def test_a_first_upload_that_is_cut_short_serves_no_part_of_the_rows(hub, publish):
+def test_a_first_upload_that_is_cut_short_serves_no_part_of_the_rows(hub, publish, monkeypatch):
+    for name, value in {"HF_ENDPOINT": hub.url, "HF_HUB_OFFLINE": False, "USE_PARQUET_EXPORT": False}.items():
+        monkeypatch.setattr(datasets.config, name, value)
     hub.interfere = lambda method, _: method == "PUT" and len(hub.commits) == 2 and 503
     assert "503" in publish("large0", fails=True)
-    assert "publish-is-unfinished" in run(sys.executable, "-c", LOAD, env=hub.env)
+    with pytest.raises(FileNotFoundError, match="publish-is-unfinished"):
+        datasets.load_dataset("user/repo", streaming=True)
     hub.interfere = lambda *_: None
     publish("large0")
-    assert run(sys.executable, "-c", LOAD, env=hub.env).strip() == infinite_world.sample()["id"]
+    assert (
+        next(iter(datasets.load_dataset("user/repo", streaming=True)["train"]))["id"] == infinite_world.sample()["id"]
+    )
 
 
 def test_the_owners_edits_stay(hub, publish):
@@ -190,13 +190,15 @@ def test_an_edit_during_the_upload_stays(hub, publish):
 
 
 def test_a_folder_past_the_hubs_limit_is_refused_before_any_upload(hub, publish, monkeypatch):
-    monkeypatch.setattr(publishing, "MOST_FOLDER_FILES", 200)
+    monkeypatch.setattr(publishing, "MOST_FOLDER_FILES", 20)
     publish("large0")
     before = dict(hub.repos[REPO])
-    assert "216 files" in publish("large1", fails=True) and hub.repos[REPO] == before
+    assert "24 files" in publish("large1", fails=True) and hub.repos[REPO] == before
 
 
-def test_the_space_is_free_unless_the_app_is_asked_for(hub, cli):
+def test_the_space_is_free_unless_the_app_is_asked_for(hub, cli, monkeypatch):
+    hub.commit_files = 100
+    monkeypatch.setattr(repository, "COMMIT_FILES", 100)
     assert "needs a paid plan, so drop --app" in cli("publish", "--metric", "user/zsi", "--app", fails=True)
     cli("publish", "--metric", "user/zsi")
     settings = card_of(hub, SPACE).metadata
@@ -206,8 +208,11 @@ def test_the_space_is_free_unless_the_app_is_asked_for(hub, cli):
     cli("publish", "--metric", "user/zsi", "--app")
     for path in ("README.md", publishing.SHIPPED_CARD):  # as an older release left them
         hub.repos[SPACE][path] = hub.repos[SPACE][path].replace(b"## Limits", b"## An old heading")
+    edit(hub, "sdk: docker\napp_port: 7860", "sdk: gradio\napp_file: app.py", SPACE)
+    hub.repos[SPACE] |= dict.fromkeys(("app.py", f"{publishing.SHIPPED_METRIC}app.py", "mine.py"), b"")
     edit(hub, "## Use", "Ask us for help.\n\n## Use", SPACE)
     cli("publish", "--metric", "user/zsi")
     card = card_of(hub, SPACE)
-    assert (card.metadata["sdk"], card.metadata["app_port"]) == ("docker", 7860)
+    assert (card.metadata["sdk"], card.metadata["app_port"]) == ("docker", 7860) and "app_file" not in card.metadata
+    assert hub.repos[SPACE].keys() & {"app.py", "mine.py", "Dockerfile"} == {"mine.py", "Dockerfile"}
     assert "Ask us for help." in card.body and "## Limits" in card.body and "An old heading" not in card.body

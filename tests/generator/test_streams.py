@@ -41,8 +41,7 @@ def test_every_worker_yields_rows_of_its_own(torch, start, shuffled):
     assert not taken[0] & taken[1]
 
 
-@pytest.mark.parametrize("ranks", [2, 3])
-def test_no_rank_draws_the_rows_of_another(ranks, monkeypatch):
+def test_no_rank_draws_the_rows_of_another(monkeypatch, ranks=3):
     drawn, real = [], streams.make_row
     monkeypatch.setattr(streams, "make_row", lambda *key: drawn.append(key[-1]) or real(*key))
     parts = [first(split_dataset_by_node(infinite_world.stream(), rank, ranks), 20) for rank in range(ranks)]

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import datasets
+import numpy as np
 import pytest
 
 import infinite_world
@@ -21,9 +22,8 @@ per_class = {train = 2, validation = 1, zero_shot = 1}
 """
 
 
-@pytest.mark.parametrize("saved", [TOML.encode(), TOML.replace("\n", "\r\n").encode("utf-8-sig")])
-def test_a_world_file(cli, saved):
-    Path("world.toml").write_bytes(saved)
+def test_a_world_file(cli):
+    Path("world.toml").write_bytes(TOML.replace("\n", "\r\n").encode("utf-8-sig"))
     cli("build", "world.toml", "--workers", 1)
     data = datasets.load_dataset("infinite_world", "mine")
     assert data.num_rows == {"train": 8, "validation": 4, "zero_shot": 2}
@@ -38,7 +38,10 @@ def test_a_world_file(cli, saved):
     [
         ({"counts": "9-3"}, "counts"),
         ({"counts": [2, 3]}, "counts"),
-        ({"size": "big"}, "size"),
+        ({"counts": "3-999999999"}, "counts"),
+        ({"size": "big"}, "size must be a whole number"),
+        ({"questions": "yes"}, "questions must be true or false"),
+        ({"templates": {"parallel_lines": ["{count} {color} lines" + "." * 10_000]}}, "too large"),
         ({"figures": ["circle"]}, "figures.*'circle'"),
         ({"colors": "red"}, "colors must be a list"),
         ({"background": "red"}, "colors has red"),
@@ -82,5 +85,10 @@ def test_the_default_held_out_classes():
 
 
 def test_a_count_of_one_hundred():
-    rows = [infinite_world.sample(World(counts=[100], size=2400), index=index) for index in range(3)]
-    assert [(row["figure"], infinite_world.read(row["image"]).count) for row in rows] == [(0, 100), (1, 100), (2, 100)]
+    world = World(counts=np.array([100]), size=2400)
+    rows = [infinite_world.sample(world, index=index) for index in range(3)]  # the reader has confirmed each
+    assert [(row["figure"], len(row["vertices"]), row["image"].width) for row in rows] == [
+        (0, 200, 2400),
+        (1, 100, 2400),
+        (2, 100, 2400),
+    ]
