@@ -20,6 +20,13 @@ PROMPTS = [{"id": f"{count}-{n}x", "caption": f"{count} red parallel lines"} for
 HOSTILE = "=[a]_b|c & 5% $x$ <i>*\\input{z}--#"
 
 
+@pytest.fixture(autouse=True)
+def no_plot(monkeypatch, request):
+    """A plot takes most of a table's time, so only the tests that check one draw it."""
+    if not request.node.name.startswith(("test_the_figures", "test_names_stay")):
+        monkeypatch.setattr("infinite_world_harness.output.plots.plot_counts", lambda *_: None)
+
+
 @functools.cache
 def picture(count):
     return lines(count)

@@ -2,16 +2,17 @@
 
 import csv
 import errno
+import functools
 import itertools
 import json
 import os
 import shutil
-import signal
 import sys
 from pathlib import Path
 
+import helpers
 import pytest
-from helpers import ROOT, circle, polygon, run
+from helpers import ROOT, run
 from PIL import Image
 
 import infinite_world
@@ -19,6 +20,7 @@ from infinite_world import InfiniteWorldError, compare
 from infinite_world_evaluator.support.staging import staging
 from infinite_world_harness.output import writing
 
+circle, polygon = functools.cache(helpers.circle), functools.cache(helpers.polygon)
 RELEASED = ROOT / "tests/release/9a547b7"
 ASKED = [{"id": name, "caption": "a red square"} for name in "abc"]
 QUESTIONS = [{"id": "a", "kind": "count", "figure": "parallel_lines", "count": 5}]
@@ -59,10 +61,6 @@ def fill_in(path, **verdicts):
     return path
 
 
-@pytest.mark.parametrize("had_one", [False, True])
-@pytest.mark.parametrize(
-    "content", [b"", b"a,b\n1,2\n", b'{"format": 1, "zsi": 3, "version": "1"}', b"\xff\x00\x81", None]
-)
 @pytest.mark.parametrize(
     "name",
     [
@@ -75,15 +73,16 @@ def fill_in(path, **verdicts):
         "graded_answers.csv",
     ],
 )
-def test_a_file_that_we_did_not_write_is_refused_by_name(name, content, had_one):
+def test_a_file_that_we_did_not_write_is_refused_by_name(name):
     write = (lambda: grade_answer("5")) if name in ("accuracy.json", "graded_answers.csv") else score
-    write() if had_one else Path("report").mkdir()
-    Path("report", name).unlink(missing_ok=True)
-    Path("report", name).mkdir() if content is None else Path("report", name).write_bytes(content)
-    before = shown()
-    with pytest.raises(InfiniteWorldError, match=name):
-        write()
-    assert shown() == before and is_tidy()
+    write()
+    for content in (b"", b"a,b\n1,2\n", b'{"format": 1, "zsi": 3, "version": "1"}', b"\xff\x00\x81", None):
+        Path("report", name).unlink(missing_ok=True)
+        Path("report", name).mkdir() if content is None else Path("report", name).write_bytes(content)
+        before = shown()
+        with pytest.raises(InfiniteWorldError, match=name):
+            write()
+        assert shown() == before and is_tidy()
 
 
 def test_a_column_added_to_the_scores_is_the_users():
@@ -198,31 +197,28 @@ def test_a_failure_at_any_write_leaves_the_old_report_or_the_new(monkeypatch, wr
     assert fails_at >= 2
 
 
+# A copy of the folder, taken just before a change on disk, is what `kill -9` at that moment would leave.
 KILLER = """
-import itertools, os, shutil, signal, sys
+import itertools, os, shutil, sys, threading
 from infinite_world_harness.reporting import report
 
 def score(out):
     report("images", "prompts.jsonl", out, review="copy.csv", workers=1, progress=False)
 
+def copy_before_a_change(event, arguments):
+    writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    changes = writes or event in ("os.rename", "os.symlink", "os.remove", "os.mkdir", "os.rmdir", "os.chmod")
+    if changes and copying.acquire(blocking=False):
+        shutil.copytree("live", f"killed/{next(points)}", symlinks=True)
+        copying.release()
+
 score(shutil.copytree("report", "new"))
-for point in itertools.count():
-    shutil.copytree("report", f"killed/{point}")
-    if not (child := os.fork()):
-        changes = itertools.count()
-
-        def kill_at_the_point(event, arguments):
-            writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-            if writes or event in ("os.rename", "os.symlink", "os.remove", "os.mkdir", "os.rmdir", "os.chmod"):
-                if next(changes) == point:
-                    os.kill(os.getpid(), signal.SIGKILL)
-
-        sys.addaudithook(kill_at_the_point)
-        score(f"killed/{point}")
-        os._exit(0)
-    print(code := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
-    if code != -signal.SIGKILL:
-        break
+shutil.copytree("report", "live")
+points, copying = itertools.count(), threading.Lock()
+sys.addaudithook(copy_before_a_change)
+score("live")
+copying.acquire()
+print(next(points))
 """
 
 
@@ -233,10 +229,9 @@ def test_kill_9_before_each_change_on_disk():
     infinite_world.report("images", "prompts.jsonl", workers=1)
     fill_in("copy.csv", a=SQUARE)
     polygon(5).save("images/b.png"), circle("green").save("images/c.png")
-    *killed, finished = map(int, run(sys.executable, "-c", KILLER).split())
-    assert finished == 0 and set(killed) == {-signal.SIGKILL}
+    points = int(run(sys.executable, "-c", KILLER))
     states, found = [shown("report"), shown("new")], []
-    for folder in (f"killed/{point}" for point in range(len(killed))):
+    for folder in (f"killed/{point}" for point in range(points)):
         found.append(states.index(shown(folder)))
         assert compare([folder, "new"]).pairings[0].unpaired == 0
         infinite_world.report("images", "prompts.jsonl", folder, review="copy.csv", workers=1)

@@ -16,7 +16,7 @@ _HTML = """<table><thead><tr>{% for name in header %}<th>{{ name }}</th>{% endfo
 MOST_LISTED = 5
 _FAULTS = {
     "refused": "Refused by the model ({:,}): they count in the score.",
-    "cut_off": "Replies that were cut off ({:,}): whatever answer they had reached is graded, and reasoning is none.",
+    "cut_off": "Replies that were cut off ({:,}): those with no answer yet count as wrong, and the rest are graded.",
     "reasoning_only": "Replies with only reasoning and no answer ({:,}): they count as wrong.",
     "too_large": "Replies that are too large to read ({:,}): they count as wrong.",
     "unsupported": "SVG that a browser shows and we cannot draw faithfully ({:,}): they score 0, by our limit.",
@@ -89,7 +89,7 @@ def verdict(shown: Mapping[str, Any]) -> str:
         return f"No verdict: {found['missing']:,} held-out prompts have no image"
     claims = {"shown": "The model generalizes", "partial": "Generalization is only partial"}
     claim = claims.get(found["verdict"], "Generalization is not shown")
-    return f"{claim}: {held_out['exact']:.1%} of its held-out images are exactly right{after}"
+    return f"{claim}: {held_out['exact']:.1%} of held-out images are exactly right{after}"
 
 
 def headline_sentences(shown: Mapping[str, Any]) -> list[str]:
@@ -102,8 +102,8 @@ def headline_sentences(shown: Mapping[str, Any]) -> list[str]:
     if not found or not found["verdict"]:
         return []
     sentences = [
-        f"That share is {_span([100 * end for end in held_out['exact_ci']])}%, and its images would give "
-        f"{found['chance']:.1%} by chance, if shuffled among each figure's prompts."
+        f"The interval of that share is {_span([100 * end for end in held_out['exact_ci']])}%. Chance, with each "
+        f"figure's images shuffled among its prompts, is {found['chance']:.1%}."
     ]
     if gap:
         sentences.append(
@@ -160,10 +160,9 @@ def _reply_notes(summary: Mapping[str, Any]) -> list[str]:
     notes += map(one_line, run.get("notes", ()))
     if run["samples_alike"]:
         notes.append("Each prompt's samples are all the same, so the model may not be sampling.")
-    if not all(name.startswith(run["model"]) for name in run["served_models"]) or len(run["served_models"]) > 1:
-        notes += _listed(
-            f"Asked for {run['model']}, the server named these models", run["served_models"], "replies.jsonl"
-        )
+    asked, served = run.get("requested_model") or run["model"], run["served_models"]
+    if len(served) > 1 or not all(name.startswith(asked) for name in served):
+        notes += _listed(f"Asked for {asked}, the server named these models", served, "replies.jsonl")
     return notes
 
 
