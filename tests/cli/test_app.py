@@ -373,6 +373,51 @@ def test_the_report_on_a_phone(visit):
     expect(reasons.first).to_have_text("exactly right")
 
 
+def lines_up_to(most):
+    return lambda prompt: svg_of("parallel_lines", min(most, int(re.search(r"\d+", prompt)[0])), "black")
+
+
+def test_from_a_leaderboard_to_a_drawing_and_its_problem(visit, server):
+    for folder, name, most in (("weak", "weak", 4), ("strong", "<b>strong", 6)):
+        infinite_world.bench(lines_up_to(most), "svg", folder, "lines", name=name, workers=1, progress=False)
+    server.app = main_app(Study(Path("drawings").resolve()), [Path("weak").resolve()])
+    page = visit("#bench")
+    expect(page.locator("#boards tr")).to_have_count(2)
+    drop(page, "header", "weak/run.json")
+    expect(page.locator("#bench-message")).to_contain_text("there is no bench.json here")
+    page.locator("#bench-files [webkitdirectory]").set_input_files("strong")
+    expect(page.locator("#boards tr > th:first-child")).to_have_text(["Model", "<b>strong", "weak"])
+    expect(page.locator(".error:visible")).to_have_count(0)
+    page.get_by_role("link", name="lines, 5 to 6: 10 of 10 passed").click()
+    expect(page.locator("#attempts .good")).to_have_count(10)
+    page.get_by_role("link", name="weak, svg").click()
+    expect(page.locator("#attempts figcaption").first).to_have_text("n = 5: wrong4 lines, asked for 5")
+    page.get_by_role("link", name="Enlarge attempt 1", exact=True).click()
+    page.reload()
+    expect(page.locator("#enlarged")).to_contain_text("exactly 5 straight parallel lines")
+    assert page.locator("#enlarged img").evaluate("image => image.decode().then(() => image.naturalWidth)") == 1024
+    prompt = page.locator("#enlarged .about > .note").text_content()
+    page.get_by_role("link", name="Try this problem").click()
+    expect(page.locator("#prompt")).to_have_text(prompt)
+
+
+def test_trying_a_problem_of_the_benchmark(visit):
+    page = visit(device=PHONE)
+    page.get_by_role("link", name="On a benchmark problem").click()
+    expect(page.locator("#prompt")).to_contain_text("exactly 3 straight parallel lines")
+    paste(page, "#reply", f"Here you are: {svg_of('parallel_lines', 4, 'black')}")
+    expect(page.locator("#grade")).to_contain_text("Failed4 lines, asked for 3")
+    page.locator("[name=track]").select_option("angles")
+    expect(page.locator("#prompt")).to_contain_text("interior angles")
+    press(page, "Show a solution")
+    expect(page.locator("#grade")).to_contain_text("Passed")
+    page.locator("[name=task]").select_option("questions")
+    expect(page.locator("#problem-picture")).to_be_visible()
+    paste(page, "#reply", "There are 3 lines.")
+    expect(page.locator("#grade")).to_contain_text("Passed")
+    assert page.evaluate(FITS)
+
+
 def corners_on(page, count):
     box = page.locator("#pad").bounding_box()
     centre = complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)

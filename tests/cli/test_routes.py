@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import shutil
 import socket
 import zipfile
 from pathlib import Path
@@ -127,6 +128,37 @@ def test_answers_are_scored_whatever_world_is_chosen(client):
     answers = jsonl("answers.jsonl", [{"id": row["id"], "answer": "<b>"} for row in [*QUESTIONS, {"id": "<i>"}]])
     run = scored(client, [answers], jsonl("questions.jsonl", QUESTIONS), world="3-9-qa")
     assert run["kind"] == "answers" and "&lt;i&gt;" in run["page"] and "<i>" not in run["page"]
+
+
+def test_bench_folders_are_opened_however_they_are_packed(client):
+    infinite_world.bench(lambda image, question: "3", "questions", "runs/a", "lines", name="m", progress=False)
+
+    def opened(*files):
+        return client.post("/bench", files=[("files", each) for each in files]).json()
+
+    summary, archive = Path("runs/a/bench.json").read_bytes(), Path(shutil.make_archive("all", "zip", ".", "runs"))
+    whole, alone = opened(("all.zip", archive.read_bytes()), ("../../b/bench.json", summary))
+    found = client.get("/bench", params={"upload": [whole, alone, "gone"]}).json()
+    assert [row["name"] for row in found["boards"][0]["rows"]] == ["m in a", "m in b"]
+    assert list(found["failures"]) == ["gone"]
+    assert [it["outcome"] for it in client.get(f"/bench/{whole}/lines/0").json()].count("passed") == 5
+    assert client.get(f"/bench/{whole}/lines/0/9?side=64&overlay=true").content.startswith(b"\x89PNG")
+    assert client.get(f"/bench/{alone}/lines/0").json()["detail"].startswith("b/")
+    assert "damaged" in opened(("all.zip", archive.read_bytes()[:-40]))["detail"]
+    assert opened(("c/bench.json", b"[]"))["detail"].startswith("c has no bench.json")
+
+
+def test_a_reply_to_a_problem_is_never_a_path(client):
+    lines(3).save("a.png")
+    problem = {"track": "lines", "rung": 0, "number": 0, "seed": 0}
+
+    def verdict(task, reply, **changes):
+        return client.post("/suite/verdict", params=problem | {"task": task} | changes, content=reply).json()
+
+    assert verdict("image", png(lines(3)))["passed"]
+    assert verdict("image", b"a.png")["outcome"] == verdict("svg", b"a.png")["outcome"] == "no answer"
+    assert "takes text" in verdict("svg", png(lines(3)))["detail"]
+    assert "no such problem" in verdict("svg", b"", rung=-1)["detail"]
 
 
 def test_a_server_without_feedback_reads_nothing():

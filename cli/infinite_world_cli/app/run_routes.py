@@ -1,5 +1,6 @@
 """These routes serve the screen that scores a model: they start a run, follow it, and give its report."""
 
+import threading
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request
@@ -11,15 +12,17 @@ from starlette.datastructures import FormData
 
 from infinite_world import InfiniteWorldError, ReviewSession
 
+from .expiring import KEEP_HOURS, ExpiringStore
 from .review_routes import Judgement, review_router
-from .upload_runs import KEEP_HOURS, Run, Runs
+from .upload_runs import Run
 from .uploads import MOST_FILES, MOST_UNPACKED_MB, MOST_UPLOAD_MB, PROMPTS, form_of, uploads_in
 from .world_routes import config_named
 
 
 def run_router() -> APIRouter:
     """Make the routes, with a store of runs of their own."""
-    router, runs = APIRouter(prefix="/runs"), Runs()
+    router = APIRouter(prefix="/runs")
+    runs = ExpiringStore[Run]("the server no longer has this result; score the files again")
 
     def finished(key: str) -> Run:
         if (run := runs.find(key)).result is None:
@@ -37,7 +40,9 @@ def run_router() -> APIRouter:
     @router.post("")
     async def start(request: Request) -> dict[str, str]:
         async with form_of(request) as form:
-            return {"key": runs.start(await run_in_threadpool(_run_of, form))}
+            run = await run_in_threadpool(_run_of, form)
+        threading.Thread(target=run.score, daemon=True).start()
+        return {"key": runs.add(run)}
 
     @router.get("/{key}")
     def follow(run: Annotated[Run, Depends(runs.find)]) -> dict[str, Any]:
@@ -56,7 +61,8 @@ def run_router() -> APIRouter:
 
     @router.delete("/{key}")
     def discard(key: str) -> None:
-        runs.discard(key)
+        if run := runs.pop(key):
+            run.discard()
 
     router.include_router(review_router(session_of), prefix="/{key}")
     return router

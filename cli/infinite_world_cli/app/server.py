@@ -17,7 +17,8 @@ import infinite_world
 from infinite_world import InfiniteWorldError, ReviewSession
 from infinite_world_harness.people.studies import OtherStudyError, Study
 
-from . import picture_routes, world_routes
+from . import picture_routes, problem_routes, world_routes
+from .bench_routes import bench_router
 from .drawing_routes import drawing_router
 from .review_routes import review_router
 from .run_routes import run_router
@@ -31,11 +32,12 @@ _HEADERS = {
 }
 
 
-def main_app(study: Study) -> FastAPI:
+def main_app(study: Study, bench_folders: Sequence[Path] = ()) -> FastAPI:
     """Make the app. A study without feedback gets the drawing test alone, since the other screens read pictures."""
     routers = [drawing_router(study)]
     if study.gives_feedback:
-        routers += [picture_routes.router, world_routes.router, run_router()]
+        routers += [picture_routes.router, problem_routes.router, world_routes.router]
+        routers += [run_router(), bench_router(bench_folders)]
     return _app_of("index.html", routers)
 
 

@@ -1,4 +1,4 @@
-"""A run scores one set of uploads in the background, and keeps the report for a while under a random key."""
+"""A run scores one set of uploads in the background, and holds their report."""
 
 import contextlib
 import logging
@@ -6,7 +6,6 @@ import secrets
 import shutil
 import tempfile
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,6 @@ from infinite_world_harness.sources.tables import placed_rows
 from .review_routes import Judgement
 from .uploads import Upload, for_the_screen, store_outputs, store_prompts
 
-KEEP_HOURS = 24  # after a run was last looked at
 _scoring = threading.Lock()  # runs take turns, so that the other screens stay quick
 
 
@@ -45,7 +43,7 @@ class Run:
         self.progress: tuple[int, int | None] | None = None  # the images done and their total, once it has begun
         self.result: Report | AnswerReport | None = None
         self.error: str | None = None
-        self.last_used, self._is_discarded = time.monotonic(), False
+        self._is_discarded = False
         self._uploads = self.folder / "uploads"
         self._arguments: dict[str, Any] = {
             "images": store_outputs(outputs, self._uploads / "outputs"),
@@ -112,36 +110,3 @@ class Run:
         if self._is_discarded:
             raise InfiniteWorldError("the run was stopped")
         self.progress = done, total
-
-
-class Runs:
-    """This holds the runs of one server. A key is the only way to a run, so no visitor sees another's."""
-
-    def __init__(self) -> None:
-        self._runs: dict[str, Run] = {}
-        threading.Thread(target=self._sweep, daemon=True).start()
-
-    def start(self, run: Run) -> str:
-        """Score a run in the background, and return its key."""
-        self._runs[key := secrets.token_urlsafe(16)] = run
-        threading.Thread(target=run.score, daemon=True).start()
-        return key
-
-    def find(self, key: str) -> Run:
-        """Return the run with this key."""
-        if (run := self._runs.get(key)) is None:
-            raise InfiniteWorldError("the server no longer has this result; score the files again")
-        run.last_used = time.monotonic()
-        return run
-
-    def discard(self, key: str) -> None:
-        """Stop a run, and delete its files."""
-        if run := self._runs.pop(key, None):
-            run.discard()
-
-    def _sweep(self) -> None:
-        while True:
-            time.sleep(60)
-            oldest = time.monotonic() - KEEP_HOURS * 3600
-            for key in [key for key, run in list(self._runs.items()) if run.last_used < oldest]:
-                self.discard(key)

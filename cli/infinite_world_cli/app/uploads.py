@@ -1,9 +1,11 @@
 """Uploaded files are checked against the app's limits, and stored in the form that `report` takes."""
 
 import contextlib
+import io
 import re
 import shutil
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path, PurePosixPath
@@ -51,7 +53,7 @@ class Upload(NamedTuple):
 
     def save(self, folder: Path) -> Path:
         """Store the file in `folder`, under a form of its name that cannot lead elsewhere."""
-        name = re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.', "_", self.name.encode()[-200:].decode(errors="ignore"))
+        name = _file_name(self.name)
         folder.mkdir(parents=True, exist_ok=True)
         self.file.seek(0)
         with open(folder / name, "xb") as stored:
@@ -120,6 +122,25 @@ def store_prompts(upload: Upload, folder: Path) -> Path:
     return upload.save(folder)
 
 
+def unpack(uploads: Sequence[Upload], folder: Path) -> None:
+    """Store files under `folder` with the folders that they were in. A zip becomes a folder of its name."""
+    check_sizes(uploads)
+    for each in uploads:
+        # `zipfile` keeps each member inside the folder, whatever its name, so a loose file goes through it too.
+        content: BinaryIO
+        if each.suffix == ".zip":
+            content, place = each.file, folder / _file_name(each.name[: -len(".zip")])
+        else:
+            content, place = io.BytesIO(), folder
+            with zipfile.ZipFile(content, "w") as archive:
+                archive.writestr(each.name, each.file.read())
+        try:
+            with zipfile.ZipFile(content) as archive:
+                archive.extractall(place)
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError):
+            raise InfiniteWorldError(f"{each.name} is damaged or encrypted; zip the folder again") from None
+
+
 def for_the_screen(message: str, scratch: Path) -> str:
     """Reword a message of the API without the server's paths, which start with `scratch`, or any command-line flag."""
     message = re.sub(re.escape(str(scratch)) + r"[/\\]\w+[/\\]?", "", message)
@@ -139,6 +160,10 @@ def check_sizes(uploads: Sequence[Upload]) -> None:
         raise InfiniteWorldError(f"{len(sizes):,} files are more than the limit of {MOST_FILES:,}")
     if sum(sizes) > MOST_UNPACKED_MB * 2**20:
         raise InfiniteWorldError(f"the files hold more than the limit of {MOST_UNPACKED_MB:,} MB")
+
+
+def _file_name(name: str) -> str:
+    return re.sub(r'[\x00-\x1f/\\:*?"<>|]|^\.', "_", name.encode()[-200:].decode(errors="ignore"))
 
 
 def _unpacked_sizes(upload: Upload) -> list[int]:

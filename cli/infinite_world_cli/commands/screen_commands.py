@@ -15,20 +15,25 @@ Port = Annotated[
 
 
 def app(
+    results: Annotated[list[Path] | None, Argument(metavar="[FOLDER]...", help="Folders that `bench` wrote.")] = None,
     port: Port = None,
     host: Annotated[str, Option(help="The address to listen on; 0.0.0.0 lets other machines in.")] = "127.0.0.1",
     drawings: Annotated[Path, Option(help="The study's folder, with a zip for each participant.")] = Path("drawings"),
     feedback: Annotated[bool, Option(help="Without feedback, only the drawing test is served, with no score.")] = True,
 ) -> None:
-    """Serve the web app: try a picture, browse the worlds, score a model, or take the drawing test."""
+    """Serve the web app: try a picture, browse the worlds, score a model, see bench results, or draw."""
     if drawings.exists() and not drawings.is_dir():
         raise InfiniteWorldError(f"{drawings} is not a folder; choose another --drawings")
+    if results and not feedback:
+        raise InfiniteWorldError("--no-feedback serves only the drawing test, so it takes no bench folders")
     _check_extra()
+    from infinite_world_harness.bench.results import Bench
     from infinite_world_harness.people.studies import Study
 
     from ..app import server
 
-    served = server.main_app(Study(drawings, feedback, space=os.environ.get("SPACE_ID")))
+    folders = [Bench.load(folder).folder for folder in results or ()]
+    served = server.main_app(Study(drawings, feedback, space=os.environ.get("SPACE_ID")), folders)
     if feedback:
         server.warm_up()
     echo(f"Drawings are kept in {drawings.resolve()} until you delete them.")

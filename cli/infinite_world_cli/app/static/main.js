@@ -3,6 +3,7 @@
 // A screen is a module with `start()`, which is called once; `show(settings)`, which is called whenever its address
 // is visited; and perhaps `takeFiles(files, target)`, which gets the files that are dropped anywhere on it.
 
+import * as bench from "./bench.js";
 import * as draw from "./drawing.js";
 import {droppedFiles} from "./files.js";
 import {$, call, complain, say} from "./page.js";
@@ -16,7 +17,7 @@ let shown;
 async function show() {
   say(trouble);
   try {
-    const screens = (await study).gives_feedback ? {try: picture, worlds, score, draw} : {draw};
+    const screens = (await study).gives_feedback ? {try: picture, worlds, score, bench, draw} : {draw};
     const address = location.hash, [asked, query] = address.slice(1).split("?");
     const name = Object.hasOwn(screens, asked) ? asked : Object.keys(screens)[0];
     $("nav").hidden = !screens.try;
@@ -24,7 +25,7 @@ async function show() {
       const isShown = link.dataset.screen === name;
       $(`#${link.dataset.screen}-screen`).hidden = !isShown;
       link.ariaCurrent = isShown;
-      if (isShown && name === asked) link.hash = address; // a tab leads back to where it was left
+      if (isShown && name === asked) link.hash = address.replace(/&enlarged=[^&]*/, ""); // a tab leads back to where it was left
     }
     if (shown && shown !== screens[name]) scrollTo(0, 0);
     shown = screens[name];

@@ -1,8 +1,9 @@
 // This screen shows a world's classes and rows, and gives its prompts. The controls change only the address.
 
+import {enlarge} from "./enlarging.js";
 import {$, addressOf, call, complain, counted, download, element, note, offer, request, say, spaced, turns} from "./page.js";
 
-const form = $("#browse"), {config, split, seed, row} = form.elements, dialog = $("#enlarged");
+const form = $("#browse"), {config, split, seed, row} = form.elements;
 const classesTurn = turns(), rowsTurn = turns(), enlargedTurn = turns();
 let worlds, shown = {};
 
@@ -15,9 +16,6 @@ export async function start() {
   $("#more-rows").onclick = showMoreRows;
   $("#prompts-form").onsubmit = downloadPrompts;
   $("#prompts-form").oninput = () => say($("#prompts-form .message"));
-  dialog.onclick = event => event.target.matches("dialog, button") && dialog.close();
-  dialog.onclose = () => { if (!dialog.open && /^#worlds.*enlarged=/.test(location.hash)) location.replace(addressOf("worlds", shown)); };
-  addEventListener("hashchange", () => location.hash.startsWith("#worlds") || dialog.close());
 }
 
 export function show({enlarged, ...asked}) {
@@ -35,7 +33,7 @@ export function show({enlarged, ...asked}) {
     say($("#rows"));
     showMoreRows();
   }
-  enlarge(enlarged);
+  enlargeRow(enlarged);
 }
 
 async function showClasses() {
@@ -84,15 +82,13 @@ function tile(found) {
   return element("figure", {}, link, element("figcaption", {}, caption, questionOf(found), note(id)));
 }
 
-async function enlarge(index) {
+async function enlargeRow(index) {
   const signal = enlargedTurn();
-  if (index === undefined) return dialog.close();
+  if (index === undefined) return;
   try {
     const [found] = await fetchRows(index, 1, signal);
-    Object.assign($("img", dialog), {src: found.image, alt: found.captions[0]});
-    say($("h2", dialog), `${shown.config}, ${found.id}`);
-    say($(".captions", dialog), element("ul", {}, ...found.captions.map(each => element("li", {}, each))), questionOf(found));
-    if (location.hash.startsWith("#worlds")) dialog.showModal();
+    const picture = element("img", {className: "pixels", src: found.image, alt: found.captions[0]});
+    enlarge(`${shown.config}, ${found.id}`, picture, element("ul", {}, ...found.captions.map(each => element("li", {}, each))), questionOf(found));
   } catch (error) {
     if (!signal.aborted) complain($("#rows-message"), "Not enlarged", error);
   }
