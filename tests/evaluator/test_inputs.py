@@ -94,6 +94,41 @@ def test_float_ranges(torch, dtype, low, high):
         assert seen(read(form)) == PENTAGON
 
 
+@pytest.mark.parametrize("outlier", [-0.55, -3, 40])
+@pytest.mark.parametrize(("low", "high"), [(0, 1), (-1, 1)])
+def test_a_few_outliers_do_not_change_a_float_range(low, high, outlier):
+    pixels = np.array(polygon(5))
+    floats = pixels / 255 * (high - low) + low
+    floats[0, :3] = outlier
+    assert (load_image(floats)[1:] == pixels[1:]).all()
+
+
+def prophoto():
+    """An ICC profile with ProPhoto's primaries and its gamma of 1.8."""
+
+    def xyz(*values):
+        return b"XYZ " + bytes(4) + struct.pack(">3i", *(round(65536 * each) for each in values))
+
+    tags = {b"rXYZ": xyz(0.7977, 0.288, 0), b"gXYZ": xyz(0.1352, 0.7119, 0), b"bXYZ": xyz(0.0313, 0.0001, 0.8249)}
+    tags |= {b"wtpt": (white := xyz(0.9642, 1, 0.8249))}
+    tags |= dict.fromkeys([b"rTRC", b"gTRC", b"bTRC"], (b"curv" + struct.pack(">IIH", 0, 1, 461)).ljust(20, b"\0"))
+    start = 132 + 12 * len(tags)
+    table = b"".join(name + struct.pack(">II", start + 20 * place, 20) for place, name in enumerate(tags))
+    head = (struct.pack(">III", start + 20 * len(tags), 0, 2 << 24) + b"mntrRGB XYZ ").ljust(36, b"\0") + b"acsp"
+    head = (head.ljust(68, b"\0") + white[8:]).ljust(128, b"\0")
+    return head + struct.pack(">I", len(tags)) + table + b"".join(tags.values())
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"), [("PNG", "RGB"), ("PNG", "RGBA"), ("PNG", "P"), ("JPEG", "RGB"), ("TIFF", "RGB")]
+)
+def test_a_colour_profile_is_applied(kind, mode):
+    red = Image.new("RGB", (16, 16), (179, 70, 26))  # sRGB's red, in ProPhoto
+    image = red.quantize() if mode == "P" else red.convert(mode)
+    assert load_image(saved(image, kind, icc_profile=prophoto()))[8, 8].tolist() == pytest.approx([255, 0, 0], abs=8)
+    assert load_image(saved(image, kind, icc_profile=b"damaged"))[8, 8].tolist() == pytest.approx([179, 70, 26], abs=2)
+
+
 def test_a_stated_range_wins():
     pale = np.array(polygon(5, "#ff8c8c", "#8c8c8c")) / 127.5 - 1
     assert (load_image(pale, (-1, 1))[0, 0] == 140).all() and (load_image(pale)[0, 0] == 25).all()

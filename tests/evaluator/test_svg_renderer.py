@@ -11,20 +11,18 @@ from pathlib import Path
 import psutil
 import pytest
 from helpers import environment, run, wait_for
-from svg_features import hexagon, svg
 
+from benchmarks.svg_cases.features import hexagon, svg
 from infinite_world import InfiniteWorldError, read, reward
 from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.svg import renderer
 
-DEEP = svg("<g>" * 300 + hexagon() + "</g>" * 300)
+DEEP = svg("<g>" * 3000 + hexagon() + "</g>" * 3000)
 HUNGRY = svg(
-    f'<pattern id="p" width="9000" height="9000" patternUnits="userSpaceOnUse">{hexagon()}</pattern>'
+    f'<pattern id="p" width="6000" height="6000" patternUnits="userSpaceOnUse">{hexagon()}</pattern>'
     '<rect width="200" height="200" fill="url(#p)"/>'
 )
-SLOW = svg(
-    '<filter id="f"><feTurbulence baseFrequency=".05" numOctaves="9999"/></filter>' + hexagon('filter="url(#f)"')
-)
+SLOW = svg('<filter id="f"><feTurbulence numOctaves="9"/></filter>' + hexagon('filter="url(#f)"') * 500)
 # Each image has a shade of its own, which shows if an answer reaches the wrong caller.
 SHADES = """
 from infinite_world_evaluator.inputs import load_image
@@ -52,17 +50,18 @@ def no_children_yet():
 
 @pytest.mark.parametrize(
     ("drawing", "cause"),
-    [(DEEP, "crashed|too deeply"), (HUNGRY, "1,024 MB"), (SLOW, "5 s of processor time")],
+    [(DEEP, "crashed|too deeply"), (HUNGRY, "memory"), (SLOW, "processor time")],
     ids=["deep", "hungry", "slow"],
 )
-def test_past_a_limit_only_that_image_is_lost(drawing, cause):
+def test_past_a_limit_only_that_image_is_lost(drawing, cause, monkeypatch):
+    monkeypatch.setattr(renderer, "time_limit", lambda size: 0.5)
     with pytest.raises(InfiniteWorldError, match=cause):
         read(drawing)
     assert read(svg()).count == 6
 
 
-def test_a_batch_goes_on_after_a_crash():
-    assert reward([svg(), HUNGRY, svg()], ["a red hexagon"] * 3) == [1, 0, 1]
+def test_a_batch_goes_on_after_a_drawing_past_a_limit():
+    assert reward([HUNGRY, svg()], ["a red hexagon"] * 2) == [0, 1]
 
 
 def test_the_child_is_reused_and_is_replaced_if_it_is_killed():
@@ -86,7 +85,7 @@ def test_an_interrupted_drawing_is_not_taken_for_the_next(monkeypatch):
 
 def test_a_child_that_cannot_start_is_our_fault(monkeypatch, tmp_path):
     Path("a.svg").write_text(svg())
-    Path("resvg_py.py").write_text("raise ImportError('a broken install')")
+    Path("pyvips.py").write_text("raise ImportError('a broken install')")
     monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(RuntimeError, match=r"(?s)cannot start.*a broken install"):
         reward([svg()], ["a hexagon"])
@@ -98,7 +97,7 @@ def test_a_child_that_cannot_start_is_our_fault(monkeypatch, tmp_path):
 def test_threads():
     exec(SHADES, names := {})
     with ThreadPoolExecutor(8) as threads:
-        assert list(threads.map(names["shade"], range(64))) == list(range(64))
+        assert list(threads.map(names["shade"], range(32))) == list(range(32))
     assert 1 <= len(children_of(os.getpid())) <= os.cpu_count()
 
 

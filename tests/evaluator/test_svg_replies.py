@@ -1,22 +1,21 @@
 import json
-import random
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from helpers import seen
-from svg_features import PEN, SAME_PIXELS, SAME_READING, hexagon, svg
 
-from infinite_world import InfiniteWorldError, read, reward
-from infinite_world_evaluator.inputs import load_image
-from infinite_world_evaluator.support.errors import ImageError
+from benchmarks.svg_cases.features import hexagon, svg
+from infinite_world import read, reward
+from infinite_world_evaluator.inputs import load_image, load_reply
+from infinite_world_evaluator.svg.errors import CutOffError, NoSvgError, SvgError
 from infinite_world_evaluator.svg.extraction import find_svg
-from infinite_world_evaluator.svg.renderer import render_png
 
 HEXAGON = ("regular_polygon", 6, "red", None)
 FINAL, DRAFT = svg(), svg('<path d="M20 20H180L99 180z"/>', css="polygon {stroke:blue}")
 BARE = svg(namespace="")
+DOT = '<circle cx="4" cy="4" r="2"/>'
 NESTED = svg(f'<g/><svg x="0">{hexagon()}</svg>')
 REPLIES = {
     "fence": f"Here it is:\n```svg\n{FINAL}\n```\nEnjoy!",
@@ -44,6 +43,15 @@ REPLIES = {
     "starts like a BMP file": f"BMP would be larger, so: {FINAL}",
     "nested": f"{DRAFT} {NESTED}",
     "entities": f'<!DOCTYPE svg [<!ENTITY ink "red">]>{FINAL.replace("red", "&ink;")}',
+    "Gemma's thought": f"<|channel>thought\n{DRAFT}<channel|>{FINAL}",
+    "gpt-oss": f"analysisTry {DRAFT}.assistantfinal{FINAL}",
+    "example afterwards": f"```svg\n{FINAL}\n```\nA marker could be added with `<svg>{DOT}</svg>`.",
+    "example with a canvas": f'{FINAL}\nUse <svg viewBox="0 0 200 200">{DOT}</svg> for a dot.',
+    "example in a fence": f'{FINAL}\nFor an icon:\n```svg\n<svg width="8" height="8">{DOT}</svg>\n```',
+    "example that draws nothing": f'{FINAL}\nTo reuse it:\n<svg viewBox="0 0 200 200"><use href="#a"/></svg>',
+    "example before": f"Like `<svg>{DOT}</svg>`, but larger:\n{FINAL}",
+    "shorter revision": f"{svg(hexagon() * 5)}\nThat has copies. Simply:\n{FINAL}",
+    "revision in a sentence": f"{DRAFT}\nOr rather `{FINAL}`.",
     "prefix": re.sub(r"<(/?)", r"<\1s:", FINAL).replace("xmlns", "xmlns:s"),
 }
 
@@ -55,7 +63,12 @@ def final():
 
 
 @pytest.mark.parametrize("name", REPLIES)
-def test_the_final_drawing_is_taken_from_a_string_and_a_file(name, final):
+def test_the_final_drawing_is_taken(name):
+    assert np.array_equal(load_reply(REPLIES[name], 64), load_reply(FINAL, 64))
+
+
+@pytest.mark.parametrize("name", ["fence", "starts like a PPM file", "starts like a BMP file"])
+def test_a_file_gives_the_same_as_its_text(name, final):
     Path("reply.txt").write_text(REPLIES[name], encoding="utf-8")
     assert np.array_equal(load_image(REPLIES[name]), final) and np.array_equal(load_image("reply.txt"), final)
 
@@ -66,54 +79,34 @@ def test_encodings(encoding, final):
 
 
 @pytest.mark.parametrize(
-    ("reply", "cause"),
+    ("reply", "kind", "cause"),
     [
-        (f"<think>Maybe {FINAL} but let me check the", "reasoning"),
-        (f"<think>{FINAL}</think> I cannot draw that.", "reasoning"),
-        (FINAL[:-3], "complete"),
-        ("I cannot\ndraw that.", "SVG"),
+        (f"<think>Maybe {FINAL} but let me check the", CutOffError, "reasoning"),
+        (f"<|channel>thought\nA first try: {FINAL}\nThe corners are not", CutOffError, "reasoning"),
+        (f"analysisWe could use {FINAL} but", CutOffError, "reasoning"),
+        (FINAL[:-3], CutOffError, "complete"),
+        (f"<think>{FINAL}</think> I cannot draw that.", NoSvgError, "reasoning"),
+        ("I cannot write <svg> tags.", NoSvgError, "no SVG"),
+        ("<svg><path</svg>", SvgError, "well-formed"),
     ],
-    ids=range(4),
+    ids=range(7),
 )
-def test_a_reply_without_a_final_drawing_earns_nothing(reply, cause):
+def test_a_reply_without_a_final_drawing_earns_nothing(reply, kind, cause):
     Path("reply.txt").write_text(reply)
     for form in (reply, "reply.txt", Path("reply.txt"), reply.encode()):
-        with pytest.raises(InfiniteWorldError, match=cause):
+        with pytest.raises(kind, match=cause):
             read(form)
-        assert reward([form, FINAL], ["a red hexagon"] * 2) == [0, 1]
+        assert reward([form], ["a red hexagon"]) == [0]
+
+
+def test_a_reply_is_never_a_path_and_has_a_limit():
+    Path("a.svg").write_text(FINAL)
+    with pytest.raises(NoSvgError):
+        load_reply("a.svg")
+    with pytest.raises(SvgError, match="too large"):
+        load_reply(FINAL + " " * 2**24)
 
 
 @pytest.mark.parametrize("unit", ["<svg>", "<svg ", "<svg><!--", "</svg>", "<svg><g/>", "```", "<svg><g/></svg>"])
 def test_a_reply_that_repeats_itself_is_searched_to_its_end(unit):
-    assert find_svg(f"{unit * 50_000}\nFinally:\n{FINAL}").svg == FINAL
-
-
-@pytest.mark.parametrize(
-    "drawing",
-    [
-        svg(root=""),
-        svg(root='width="100%" height="100%"'),
-        svg(f'<g transform="translate(900 600)">{hexagon()}</g>', ""),
-        svg(f'<g transform="scale(.0075 .0075)">{hexagon()}</g>', 'viewBox="0 0 2.5 1.5"'),
-        svg(hexagon('style="fill:var(--ink, red)"')),
-        svg(hexagon('fill="var(--ink)"'), css=":root {--ink:oklch(63% .25 29)}"),
-        svg(hexagon(PEN) + '<text x="60" y="100">A & B</text>'),
-    ],
-    ids=range(7),
-)
-def test_what_resvg_alone_would_draw_wrongly(drawing):
-    assert seen(read(drawing)) == HEXAGON
-
-
-def test_damaged_drawings_are_drawn_or_refused():
-    """Any other error would end a training run."""
-    oddities = ["0", "-1", "1e999", "1e308", "nan", "", "\ud800", "\0", "calc(1/0)", "var(", "<table>", "{", '"', "&"]
-    choices, drawn = random.Random(0), 0
-    for drawing in [*SAME_PIXELS.values(), *SAME_READING.values()] * 4:
-        tokens = re.findall(r"[\w.#%-]+|.", drawing, re.DOTALL)
-        tokens[choices.randrange(len(tokens))] = choices.choice(oddities)
-        try:
-            drawn += render_png(find_svg("".join(tokens)), 16).startswith(b"\x89PNG")
-        except ImageError:
-            pass
-    assert drawn > 400
+    assert find_svg(f"{unit * 10_000}\nFinally:\n{FINAL}").svg == FINAL

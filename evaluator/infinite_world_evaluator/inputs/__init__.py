@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,13 +11,21 @@ from PIL import Image
 
 from ..support.errors import ImageError, InfiniteWorldError
 from ..support.jit import Bytes
+from ..svg.errors import SvgError
 from ..svg.extraction import SVG_TAG
 from .arrays import ValueRange, from_array, is_one_image, to_numpy
 from .files import from_file, from_pillow
 from .svg_text import load_reply
 from .transparency import flatten
 
-__all__ = ["ValueRange", "load_image", "load_reply", "split_batch"]
+__all__ = ["ValueRange", "is_reply", "load_image", "load_reply", "split_batch"]
+
+_PATH = re.compile(r"[^\n]*\.(?:png|jpe?g|webp|gif|bmp|tiff?|avif|svg|html?|txt|md)|[^\s/\\]*+[/\\]\S*+", re.IGNORECASE)
+
+
+def is_reply(text: str) -> bool:
+    """Say whether a string is a model's reply. Otherwise it names a file, or looks as if it should."""
+    return bool(SVG_TAG.search(text)) or len(text) > 4096 or not (os.path.exists(text) or _PATH.fullmatch(text))
 
 
 def load_image(image: Any, value_range: ValueRange | None = None) -> Bytes:
@@ -35,7 +44,7 @@ def _pixels(image: Any, value_range: ValueRange | None) -> Bytes:
         image = image.get("bytes") or image["path"]
     if isinstance(image, Image.Image):
         return from_pillow(image, value_range)
-    if isinstance(image, str) and (SVG_TAG.search(image) or ("\n" in image and not os.path.exists(image))):
+    if isinstance(image, str) and is_reply(image):
         return load_reply(image)
     if isinstance(image, bytes | bytearray | memoryview):
         return from_file(io.BytesIO(image), value_range)
@@ -43,6 +52,8 @@ def _pixels(image: Any, value_range: ValueRange | None) -> Bytes:
         try:
             with open(image, "rb") as file:
                 return from_file(file, value_range)
+        except SvgError as error:
+            raise type(error)(f"{str(image)[:300]}: {error}") from None
         except (OSError, ValueError) as error:
             raise ImageError(f"{str(image)[:300]}: {getattr(error, 'strerror', None) or error}") from None
     if hasattr(image, "read"):

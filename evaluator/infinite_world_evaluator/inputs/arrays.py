@@ -11,8 +11,8 @@ from ..support.jit import Bytes
 ValueRange = tuple[float, float]
 
 MOST_PIXELS = 2**27  # 134 megapixels: 11,585 squared
-SIGNED_BELOW = -0.5  # a float image with a lower value runs from -1 to 1; one above it only overshoots 0
-BYTES_ABOVE = 8.0  # a float image with a higher value runs from 0 to 255
+SIGNED_BELOW = -0.5  # a float image with a stroke of lower values runs from -1 to 1; higher ones only overshoot 0
+BYTES_ABOVE = 8.0  # a float image with a stroke of higher values runs from 0 to 255
 
 
 def check_size(width: int, height: int) -> None:
@@ -53,7 +53,7 @@ def from_array(array: NDArray[Any], value_range: ValueRange | None) -> Bytes:
     least, most = float(array.min()), float(array.max())
     if not np.isfinite([least, most]).all():
         return np.zeros((*array.shape[:2], 3), np.uint8)
-    low, high = _range_of(array.dtype, least, most) if value_range is None else check_range(value_range)
+    low, high = _range_of(array, least, most) if value_range is None else check_range(value_range)
     scaled = np.clip(array, np.float32(low), np.float32(high)).astype(np.float32, copy=False)
     scaled -= low
     scaled *= 255 / (high - low)
@@ -85,13 +85,21 @@ def _channels_last(array: NDArray[Any]) -> NDArray[Any]:
     return array if array.shape[2] <= 4 else array.transpose(1, 2, 0)
 
 
-def _range_of(dtype: np.dtype[Any], least: float, most: float) -> ValueRange:
-    if dtype.kind == "b":
+def _range_of(array: NDArray[Any], least: float, most: float) -> ValueRange:
+    if array.dtype.kind == "b":
         return 0, 1
-    if dtype.kind == "f":
-        return (0, 255) if most > BYTES_ABOVE else (-1, 1) if least < SIGNED_BELOW else (0, 1)
+    if array.dtype.kind == "f":
+        if most > BYTES_ABOVE and _makes_a_stroke(array > BYTES_ABOVE):
+            return 0, 255
+        return (-1, 1) if least < SIGNED_BELOW and _makes_a_stroke(array < SIGNED_BELOW) else (0, 1)
     if least >= 0 and most <= 255:
         return 0, 255
-    if dtype.name == "uint16":
+    if array.dtype.name == "uint16":
         return 0, 65535
     raise ImageError(f"integers from {least:.0f} to {most:.0f} are not within 0 to 255; state their value_range")
+
+
+def _makes_a_stroke(marked: NDArray[np.bool_]) -> bool:
+    """Say whether some channel has enough marked values for a line across half the image. Fewer are outliers."""
+    height, width, channels = marked.shape
+    return any(2 * np.count_nonzero(marked[:, :, each]) >= max(height, width) for each in range(channels))

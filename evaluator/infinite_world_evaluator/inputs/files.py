@@ -1,12 +1,13 @@
 """Image files and Pillow images are decoded to arrays of bytes."""
 
 import contextlib
+import functools
 import io
 import struct
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from ..support.errors import ImageError
 from ..support.jit import Bytes
@@ -46,7 +47,7 @@ def from_file(file: BinaryIO | io.BytesIO, value_range: ValueRange | None) -> By
 
 
 def from_pillow(image: Image.Image, value_range: ValueRange | None) -> Bytes:
-    """Return an image's first frame, turned as its EXIF data says, as (height, width, channels) bytes."""
+    """Return an image's first frame, upright and in sRGB, as (height, width, channels) bytes."""
     check_size(*image.size)
     packing = getattr(getattr(image, "png", None), "im_rawmode", None)
     try:
@@ -68,9 +69,30 @@ def from_pillow(image: Image.Image, value_range: ValueRange | None) -> Bytes:
         return np.dstack([grey, np.where(values == key, 0, 255).astype(np.uint8)])
     mode = "RGBA" if image.has_transparency_data else "RGB"
     try:
-        return np.array(image if image.mode == mode else image.convert(mode))
+        return np.array(_in_srgb(image, image if image.mode == mode else image.convert(mode)))
     except ValueError as error:
         raise ImageError(f"its colour mode {image.mode} cannot be read: {error}") from None
+
+
+def _in_srgb(original: Image.Image, converted: Image.Image) -> Image.Image:
+    """Apply an image's colour profile. `converted` is the image as RGB or RGBA, as if it had none."""
+    mode = {"CMYK": "CMYK", "L": "L", "LA": "L"}.get(original.mode, "RGB")
+    profile = original.info.get("icc_profile")
+    if not (isinstance(profile, bytes) and (transform := _to_srgb(profile, mode))):
+        return converted
+    managed = transform.apply((converted if mode == "RGB" else original).convert(mode))
+    if converted.mode == "RGBA":
+        managed.putalpha(converted.getchannel("A"))
+    return managed
+
+
+@functools.lru_cache(maxsize=8)
+def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
+    """Return a profile's transform. As in a browser, one that is damaged or is for another mode is ignored."""
+    try:
+        return ImageCms.buildTransform(io.BytesIO(profile), ImageCms.createProfile("sRGB"), mode, "RGB")
+    except ImageCms.PyCMSError:
+        return None
 
 
 def _upright(image: Image.Image) -> Image.Image:

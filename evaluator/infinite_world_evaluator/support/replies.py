@@ -5,6 +5,7 @@ import re
 from .errors import ImageError
 
 MOST_REPLY_CHARS = 2**24
+THINK = "<think>"  # put before a reply, it stands for any opening mark in the prompt
 
 _TAG = r"(?:(?:\w{1,12}:)?think|thinking|thought|reasoning|scratchpad)"
 # The marks that open and close each family's reasoning.

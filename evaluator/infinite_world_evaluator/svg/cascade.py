@@ -1,8 +1,9 @@
 """The CSS cascade says which declarations apply to each element, and in which order they override each other.
 
-resvg knows only simple selectors, so style sheets are applied here, and it never sees them.
+librsvg knows no variables, nesting, layers or animations, so style sheets are applied here, and it never sees them.
 """
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -11,8 +12,11 @@ from xml.etree.ElementTree import Element
 import cssselect2
 import tinycss2
 
+from .errors import UnsupportedSvgError
+
 # The drawing is taken to be on a large screen in its light theme, which these media queries do not describe.
-_OTHER_MEDIA = re.compile(r"print|dark|max-|\breduce\b|\bnot\b", re.IGNORECASE)
+_OTHER_MEDIA = re.compile(r"print|dark|portrait|max-|width\s*<|\breduce\b")
+_UNLAYERED, _INLINE = 10**6, math.inf  # ranks above those of the layers
 
 
 class Declaration(NamedTuple):
@@ -24,84 +28,87 @@ class Declaration(NamedTuple):
 
 
 Declared = dict[Element, list[Declaration]]
+Keyframes = dict[str, dict[float, list[Declaration]]]  # by an animation's name, and then by the frame's percentage
 
 
-def cascade(page: Element) -> Declared:
-    """Return each element's declarations, the weakest first. Animations that hold their last frame are over."""
-    matcher, last_frames = cssselect2.Matcher(), dict[str, list[Declaration]]()
-    sheets = [style.text or "" for style in page.iter("style") if not _OTHER_MEDIA.search(style.get("media", ""))]
-    for sheet in sheets:
-        _add_rules(tinycss2.parse_stylesheet(sheet), matcher, last_frames)
-    declared: Declared = {element: [] for element in page.iter()}
-    if sheets:
-        for wrapper in cssselect2.ElementWrapper.from_xml_root(page).iter_subtree():
-            for _, _, pseudo_element, declarations in matcher.match(wrapper):
-                if pseudo_element is None:
-                    declared[wrapper.etree_element] += declarations
-    for element, declarations in declared.items():
-        if "style" in element.attrib:
-            declarations += _declarations(element.attrib.pop("style"))
-        declarations += _held_frames(declarations, last_frames)
-        declarations.sort(key=lambda each: each.is_important)
-        _freeze_smil(element)
-    return declared
+def cascade(page: Element) -> tuple[Declared, Keyframes]:
+    """Return each element's declarations, the weakest first, and the frames of the page's animations."""
+    sheets = _Sheets()
+    for style in page.iter("style"):
+        if _holds(style.get("media", "")):
+            sheets.add(tinycss2.parse_stylesheet(style.text or ""))
+    declared: Declared = {}
+    for wrapper in cssselect2.ElementWrapper.from_xml_root(page).iter_subtree():
+        element = wrapper.etree_element
+        blocks = [block for _, _, pseudo_element, block in sheets.matcher.match(wrapper) if pseudo_element is None]
+        blocks.append((_INLINE, _declarations(element.attrib.pop("style", ""))))
+        ranked = [(rank, each) for rank, declarations in blocks for each in declarations]
+        # Among important declarations, the order of the layers is reversed.
+        ranked.sort(key=lambda it: (True, it[0] == _INLINE, -it[0]) if it[1].is_important else (False, False, it[0]))
+        declared[element] = [each for _, each in ranked]
+    return declared, sheets.keyframes
 
 
-def _add_rules(rules: Iterable[Any], matcher: Any, last_frames: dict[str, list[Declaration]]) -> None:
-    for rule in rules:
-        if rule.type == "qualified-rule":
-            try:
-                selectors = cssselect2.compile_selector_list(rule.prelude)
-            except (cssselect2.SelectorError, SyntaxError):  # a browser also skips a rule that it cannot match
-                continue
-            for selector in selectors:
-                matcher.add_selector(selector, _declarations(rule.content))
-        elif rule.type == "at-rule" and rule.content is not None:
-            prelude, inner = tinycss2.serialize(rule.prelude).strip(), tinycss2.parse_rule_list(rule.content)
-            if rule.lower_at_keyword == "keyframes":
-                last_frames[prelude] = [
-                    declaration
-                    for frame in inner
-                    if frame.type == "qualified-rule" and re.search(r"\bto\b|100%", tinycss2.serialize(frame.prelude))
-                    for declaration in _declarations(frame.content)
-                ]
-            elif rule.lower_at_keyword in ("media", "supports", "layer") and not _OTHER_MEDIA.search(prelude):
-                _add_rules(inner, matcher, last_frames)
+class _Sheets:
+    """This holds the rules of a page's style sheets."""
+
+    def __init__(self) -> None:
+        self.matcher = cssselect2.Matcher()
+        self.keyframes: Keyframes = {}
+        self.layers: dict[str, int] = {}
+
+    def add(self, rules: Iterable[Any], parent: str = "", rank: int = _UNLAYERED) -> None:
+        """Add rules, and declarations that are nested in a rule with the selector `parent`."""
+        for rule in rules:
+            if rule.type == "declaration" and parent:
+                try:
+                    selectors = cssselect2.compile_selector_list(parent)
+                except (cssselect2.SelectorError, SyntaxError):  # a browser also skips a rule that it cannot match
+                    return
+                for selector in selectors:
+                    self.matcher.add_selector(selector, (rank, [_declaration(rule)]))
+            elif rule.type == "qualified-rule":
+                self.add(tinycss2.parse_blocks_contents(rule.content), _nested(rule.prelude, parent), rank)
+            elif rule.type == "at-rule":
+                self._add_at_rule(rule, parent, rank)
+
+    def _add_at_rule(self, rule: Any, parent: str, rank: int) -> None:
+        kind, prelude = rule.lower_at_keyword, tinycss2.serialize(rule.prelude).strip()
+        inner = tinycss2.parse_blocks_contents(rule.content or [])
+        if kind.endswith("keyframes"):
+            frames = self.keyframes[prelude] = {}
+            for frame in (each for each in inner if each.type == "qualified-rule"):
+                for token in frame.prelude:
+                    share = token.value if token.type == "percentage" else {"from": 0, "to": 100}.get(token.serialize())
+                    if share is not None:
+                        frames.setdefault(share, []).extend(_declarations(frame.content))
+        elif kind == "layer":
+            for name in prelude.split(","):
+                rank = self.layers.setdefault(name.strip() or str(len(self.layers)), len(self.layers))
+            self.add(inner, parent, rank)
+        elif kind in ("media", "supports") and _holds(prelude):
+            self.add(inner, parent, rank)
+        elif kind in ("container", "scope", "property"):
+            raise UnsupportedSvgError.of(f"@{kind}")
+
+
+def _holds(queries: str) -> bool:
+    """Say whether any of a list of media queries holds. Every feature that `@supports` asks about is supported."""
+    return any(bool(_OTHER_MEDIA.search(it)) == (it.split()[:1] == ["not"]) for it in queries.lower().split(","))
+
+
+def _nested(prelude: list[Any], parent: str) -> str:
+    """Return a rule's selectors, with those of the rule round it in place of `&`."""
+    if not parent:
+        return str(tinycss2.serialize(prelude))
+    selectors = "".join("\0" if token == "," else token.serialize() for token in prelude).split("\0")
+    return ",".join((each if "&" in each else f"& {each}").replace("&", f":is({parent})") for each in selectors)
 
 
 def _declarations(block: Any) -> list[Declaration]:
-    return [
-        Declaration(
-            each.name if each.name.startswith("--") else each.lower_name,
-            tinycss2.serialize(each.value).strip(),
-            each.important,
-        )
-        for each in tinycss2.parse_blocks_contents(block, skip_comments=True)
-        if each.type == "declaration"
-    ]
+    return [_declaration(each) for each in tinycss2.parse_blocks_contents(block) if each.type == "declaration"]
 
 
-def _held_frames(declarations: list[Declaration], last_frames: dict[str, list[Declaration]]) -> list[Declaration]:
-    """Return what an element's finished CSS animations leave behind. A figure often fades in, or draws itself."""
-    settings = {name: value for name, value, _ in declarations if name.startswith("animation")}
-    animations = settings.pop("animation", "")
-    held = []
-    for animation in re.sub(r"\([^()]*\)", "", animations).split(","):
-        words = " ".join([animation, *settings.values()]).replace(",", " ").split()
-        if {"forwards", "both"} & set(words) and "infinite" not in words:
-            held += [declaration for word in words for declaration in last_frames.get(word, [])]
-    return held
-
-
-def _freeze_smil(element: Element) -> None:
-    """Give an element the attributes that its finished `animate` children leave behind."""
-    for child in element:
-        name, last = child.get("attributeName", ""), child.get("values", "").strip("; ").rpartition(";")[2]
-        is_held = child.get("fill") == "freeze" or (child.tag == "set" and "dur" not in child.attrib)
-        is_timed = child.get("repeatCount") != "indefinite" and re.fullmatch(r"[\d.]+m?s?", child.get("begin", "0"))
-        if is_held and is_timed and re.fullmatch(r"[a-z][a-zA-Z0-9-]*", name) and (last := last or child.get("to", "")):
-            if child.tag in ("animate", "set") and name not in ("style", "xmlns"):
-                element.set(name, last.strip())
-            elif child.tag == "animateTransform":
-                kept = element.get("transform", "") if child.get("additive") == "sum" else ""
-                element.set("transform", f"{kept} {child.get('type', 'translate')}({last})")
+def _declaration(node: Any) -> Declaration:
+    value = tinycss2.serialize(each for each in node.value if each.type != "comment").strip()
+    return Declaration(node.name if node.name.startswith("--") else node.lower_name, value, node.important)

@@ -1,8 +1,9 @@
 """The child process draws one SVG after another, until its parent ends or a drawing takes it past a limit.
 
-resvg holds the interpreter's lock while it draws, so no Python code could stop it. The kernel enforces the limits.
+No Python code could stop librsvg while it draws. The kernel enforces the limits.
 """
 
+import contextlib
 import faulthandler
 import json
 import os
@@ -11,9 +12,10 @@ import sys
 import traceback
 
 from ..support.errors import ImageError
+from .errors import UnsupportedSvgError
 from .extraction import SvgSource
-from .painting import paint
-from .protocol import MOST_CPU_SECONDS, MOST_MEMORY, MOST_WALL_SECONDS, READY, Kind, receive, send
+from .painting import FONT, paint
+from .protocol import MOST_MEMORY, MOST_WALL_SECONDS, READY, Kind, Message, receive, send
 
 
 def serve(lifeline: int) -> None:
@@ -21,20 +23,23 @@ def serve(lifeline: int) -> None:
     requests, answers = open(0, "rb", buffering=0), open(os.dup(1), "wb", buffering=0)
     _confine(lifeline)
     sys.set_int_max_str_digits(0)  # a model may repeat a digit without end, and the time limit covers that
+    # A broken install must fail here, where it is not taken for a drawing's fault.
+    paint(SvgSource("<svg/>"), 1)
+    FONT.stat()
     for stream in (1, 2):  # a library's messages must not get among the answers
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     answers.write(b"\n" + READY)
     while True:
         try:
-            _, request = receive(requests)
+            size, seconds, *fields = json.loads(bytes(receive(requests).content))
         except EOFError:
             return
         faulthandler.dump_traceback_later(MOST_WALL_SECONDS, exit=True)
-        _end_after(MOST_CPU_SECONDS)
-        answer = _answer(request)
+        _end_after(seconds)
+        answer = _answer(SvgSource(*fields), size)
         _end_after(0)
         faulthandler.cancel_dump_traceback_later()
-        send(answers, *answer)
+        send(answers, answer)
 
 
 def _end_after(cpu_seconds: float) -> None:
@@ -56,24 +61,29 @@ def _confine(lifeline: int) -> None:
         for fatal in (signal.SIGPROF, signal.SIGIO):  # the parent may have been ignoring or blocking them
             signal.signal(fatal, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        with contextlib.suppress(OSError):  # a picture then takes four writes, and not sixty-four
+            fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, 2**20)
         fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
         fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
-def _answer(request: bytes) -> tuple[Kind, bytes]:
+def _answer(source: SvgSource, size: int) -> Message:
     try:
-        size, *fields = json.loads(request)
-        return Kind.PNG, paint(SvgSource(*fields), size)
+        return Message(Kind.PIXELS, *paint(source, size))
+    except UnsupportedSvgError as error:
+        return Message(Kind.UNSUPPORTED, str(error).encode(errors="replace"))
     except ImageError as error:
-        return Kind.REFUSAL, str(error).encode()
+        return Message(Kind.REFUSAL, str(error).encode(errors="replace"))
     except MemoryError:
-        return Kind.REFUSAL, f"the SVG needs more than the limit of {MOST_MEMORY >> 20:,} MB of memory".encode()
+        return Message(
+            Kind.REFUSAL, f"the SVG needs more than the limit of {MOST_MEMORY >> 20:,} MB of memory".encode()
+        )
     except RecursionError:
-        return Kind.REFUSAL, b"the SVG is nested too deeply"
+        return Message(Kind.REFUSAL, b"the SVG is nested too deeply")
     except OverflowError:
-        return Kind.REFUSAL, b"the SVG holds a number that is too large"
+        return Message(Kind.REFUSAL, b"the SVG holds a number that is too large")
     except Exception:
-        return Kind.FAULT, traceback.format_exc().encode()
+        return Message(Kind.FAULT, traceback.format_exc().encode())
 
 
 if __name__ == "__main__":

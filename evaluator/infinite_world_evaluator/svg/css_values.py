@@ -1,17 +1,29 @@
-"""CSS values are reduced to the plain forms that resvg knows: variables, arithmetic, units and modern colours."""
+"""CSS values are reduced to the plain forms that librsvg knows: variables, arithmetic, units and modern colours."""
 
 import contextlib
-import functools
 import math
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import tinycss2
-from coloraide import Color
+
+from .errors import UnsupportedSvgError
 
 _PIXELS = {"px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "em": 16, "rem": 16, "ex": 8}
 _DEGREES = {"deg": 1, "rad": 180 / math.pi, "grad": 0.9, "turn": 360}
 _HUNDREDTHS = ("vw", "vh", "vmin", "vmax")
+_MATH: dict[str, Callable[..., float]] = {
+    **{"calc": float, "min": lambda *all: min(all), "max": lambda *all: max(all), "abs": abs},
+    **{"sqrt": math.sqrt, "pow": math.pow, "clamp": lambda least, value, most: max(least, min(value, most))},
+}
+_TRIGONOMETRY = {"sin": math.sin, "cos": math.cos, "tan": math.tan}
+_NEW_COLORS = {"hwb", "lab", "lch", "oklab", "oklch", "color", "color-mix", "light-dark"}
+# A browser knows these functions. It ignores a value with a function that it does not know, and so does librsvg.
+_UNSUPPORTED = re.compile(
+    r"polygon|circle|ellipse|inset|rect|xywh|path|shape|ray|attr|if|round|mod|rem|hypot|exp|log|sign|a(sin|cos|tan2?)"
+    r"|sibling-.*|(matrix|rotate)3d|perspective|repeating-.*|conic-gradient|contrast-color"
+)
 
 
 class InvalidValue(ValueError):
@@ -56,38 +68,69 @@ def substitute(value: str, variables: Mapping[str, str], resolving: frozenset[st
     return "".join(map(text_of, tinycss2.parse_component_value_list(value))) if "var(" in value.lower() else value
 
 
+def plain(value: str, whole: float | None = None) -> str:
+    """Rewrite a value's arithmetic, units and colours. If it is a length, its percentages are shares of `whole`."""
+
+    def text_of(token: Any) -> str:
+        if token.type == "dimension" and token.lower_unit not in ("px", "em", "ex", "deg"):
+            with contextlib.suppress(InvalidValue):
+                return f"{quantity(token, whole or 0)}{'deg' if token.lower_unit in _DEGREES else 'px'}"
+        if token.type != "function":
+            return str(token.serialize())
+        name = token.lower_name
+        if _UNSUPPORTED.fullmatch(name) or tinycss2.serialize(token.arguments).split()[:1] == ["from"]:
+            raise UnsupportedSvgError.of(f"`{token.serialize()[:60]}`")
+        if name in _MATH or name in _TRIGONOMETRY:
+            if whole is None and "%" in token.serialize():
+                return f"{quantity(token, 100):f}%"
+            return f"{quantity(token, whole or 0):f}{'deg' if _is_angle(token) else ''}"
+        text = f"{name}({''.join(map(text_of, token.arguments))})"
+        is_new = name in _NEW_COLORS or (name.startswith("hsl") and "," not in text)
+        return _hexadecimal(_color(tokens_of(text)[0])) if is_new else text
+
+    return "".join(map(text_of, tinycss2.parse_component_value_list(value)))
+
+
 def quantity(token: Any, whole: float = 1.0) -> float:
     """Return a number, a length in pixels or an angle in degrees. A percentage is a share of `whole`."""
-    if token.type == "number":
-        value = token.value
-    elif token.type == "percentage" or (token.type == "dimension" and token.lower_unit in _HUNDREDTHS):
-        value = token.value * whole / 100
-    elif token.type == "dimension" and token.lower_unit in _PIXELS | _DEGREES:
-        value = token.value * (_PIXELS | _DEGREES)[token.lower_unit]
-    elif token.type == "() block":
-        value = _arithmetic(_significant(token.content), whole)
-    elif token.type == "function" and token.lower_name in ("calc", "min", "max"):
-        choose = max if token.lower_name == "max" else min
-        value = choose(_arithmetic(argument, whole) for argument in arguments_of(token))
-    else:
-        raise InvalidValue(token.serialize())
+    name = getattr(token, "lower_name", None)
+    try:
+        if token.type == "number":
+            value = token.value
+        elif token.type == "percentage" or (token.type == "dimension" and token.lower_unit in _HUNDREDTHS):
+            value = token.value * whole / 100
+        elif token.type == "dimension":
+            value = token.value * (_PIXELS | _DEGREES)[token.lower_unit]
+        elif token.type == "ident":
+            value = {"pi": math.pi}[token.lower_value]
+        elif token.type == "() block":
+            value = _arithmetic(_significant(token.content), whole)
+        elif name in _TRIGONOMETRY:
+            angle = _arithmetic(_significant(token.arguments), whole)
+            value = _TRIGONOMETRY[name](math.radians(angle) if any(map(_is_angle, token.arguments)) else angle)
+        else:
+            value = _MATH[str(name)](*(_arithmetic(argument, whole) for argument in arguments_of(token)))
+    except (LookupError, TypeError, ValueError, ArithmeticError):
+        value = math.nan
     if not math.isfinite(value):
         raise InvalidValue(token.serialize())
     return float(value)
 
 
 def _arithmetic(tokens: list[Any], whole: float) -> float:
-    if len(tokens) % 2 == 0:
-        raise InvalidValue("an operand is missing")
     terms = [quantity(tokens[0], whole)]
     for operator, operand in zip(tokens[1::2], (quantity(each, whole) for each in tokens[2::2]), strict=True):
         if operator == "+" or operator == "-":
             terms.append(operand if operator == "+" else -operand)
-        elif operator == "*" or (operator == "/" and operand):
-            terms[-1] *= operand if operator == "*" else 1 / operand
         else:
-            raise InvalidValue(operator.serialize())
+            terms[-1] *= operand ** {"*": 1, "/": -1}[operator.serialize()]
     return sum(terms)
+
+
+def _is_angle(token: Any) -> bool:
+    parts = getattr(token, "arguments", None) or getattr(token, "content", [])
+    is_ratio = getattr(token, "lower_name", None) in _TRIGONOMETRY
+    return getattr(token, "lower_unit", None) in _DEGREES or (not is_ratio and any(map(_is_angle, parts)))
 
 
 def length(value: str, whole: float) -> float:
@@ -97,50 +140,14 @@ def length(value: str, whole: float) -> float:
     return quantity(tokens[0], whole)
 
 
-@functools.lru_cache(maxsize=1024)
-def paint_of(value: str) -> str:
-    """Return a colour as hexadecimal digits, or a keyword or a `url()` with its fallback as resvg spells them."""
-    match tokens_of(value):
-        case [first, *fallback] if (link := link_of(first)) is not None:
-            return " ".join([f"url({link})", *(paint_of(each.serialize()) for each in fallback[:1])])
-        case [token] if token.type == "ident" and token.lower_value == "currentcolor":
-            return "currentColor"
-        case [token] if token.type == "ident" and token.lower_value in ("none", "context-fill", "context-stroke"):
-            return str(token.lower_value)
-        case [token]:
-            return _hexadecimal(_color(token))
-    raise InvalidValue(value)
-
-
-def link_of(token: Any) -> str | None:
-    """Return the address in a `url()`, or None for any other token."""
-    if token.type == "function" and token.lower_name == "url":
-        return "".join(each.value for each in token.arguments if each.type == "string")
-    return str(token.value) if token.type == "url" else None
-
-
 def background_of(value: str) -> str | None:
-    """Return the colour of a CSS `background`. A gradient counts as the mean of its stops."""
-    colors = list(_colors_in(tokens_of(value)))
-    return _hexadecimal(Color.average(colors, space="srgb")) if colors else None
+    """Return the colour of a CSS `background`, unless it is clear. A gradient counts as the mean of its stops."""
+    colors = list(_colors_in(tokens_of(plain(value))))
+    mean = colors[0].average(colors, space="srgb") if colors else None
+    return _hexadecimal(mean) if mean and mean.alpha() else None
 
 
-def filters_of(value: str) -> str:
-    """Return a list of CSS filter functions with its colours and links spelled plainly."""
-
-    def plain(token: Any) -> str:
-        if (link := link_of(token)) is not None:
-            return f"url({link})"
-        with contextlib.suppress(InvalidValue):
-            return _hexadecimal(_color(token))
-        if token.type == "function":
-            return f"{token.lower_name}({' '.join(map(plain, _significant(token.arguments)))})"
-        return str(token.serialize())
-
-    return " ".join(map(plain, tokens_of(value)))
-
-
-def _colors_in(tokens: list[Any]) -> Iterator[Color]:
+def _colors_in(tokens: list[Any]) -> Iterator[Any]:
     for token in tokens:
         if token.type == "function" and token.lower_name.endswith("gradient"):
             yield from _colors_in(token.arguments)
@@ -149,31 +156,24 @@ def _colors_in(tokens: list[Any]) -> Iterator[Color]:
                 yield _color(token)
 
 
-def _color(token: Any) -> Color:
+def _color(token: Any) -> Any:
+    from coloraide import Color  # it is slow to import, and few drawings need it
+
     try:
-        if token.type != "function":
-            return Color(token.serialize())
-        if token.lower_name == "light-dark":
+        if token.type == "function" and token.lower_name == "light-dark":
             return _color(arguments_of(token)[0][0])
-        if token.lower_name == "color-mix":
+        if token.type == "function" and token.lower_name == "color-mix":
             (_, space, *_), first, second = arguments_of(token)
             shares = [quantity(part[1]) if len(part) > 1 else None for part in (first, second)]
             share = shares[1] if shares[1] is not None else 1 - shares[0] if shares[0] is not None else 0.5
             return _color(first[0]).mix(_color(second[0]), share, space=space.serialize())
-        return Color(f"{token.lower_name}({''.join(map(_channel, token.arguments))})")
+        return Color(token.serialize())
     except (ValueError, LookupError, OverflowError):
         raise InvalidValue(token.serialize()) from None
 
 
-def _channel(token: Any) -> str:
-    text = str(token.serialize())
-    if token.type != "function":
-        return text
-    return f"{quantity(token, 100):f}{'%' if '%' in text else ''}"
-
-
-def _hexadecimal(color: Color) -> str:
+def _hexadecimal(color: Any) -> str:
     try:
-        return color.convert("srgb").to_string(hex=True, fit="clip")
+        return str(color.convert("srgb").to_string(hex=True, fit="clip"))
     except (ValueError, OverflowError):
         raise InvalidValue("a channel is not finite") from None

@@ -12,21 +12,26 @@ import tinyhtml5
 from tinyhtml5.constants import adjust_svg_attributes
 
 from ..support.errors import ImageError
+from .errors import UnsupportedSvgError
 from .extraction import SvgSource
 
 SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 SHAPES = frozenset({"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"})
+NUMBER = r"[-+]?(?:\d*\.\d+|\d+)(?:[eE][-+]?\d+)?"
+NUMBERS = rf"(?>{NUMBER})(?:\s*+,?\s*+(?>{NUMBER}))*+"
 
+_POINTS = re.compile(rf"{NUMBERS}\s*,?")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_INSIDE_DOCUMENT = re.compile(r"#[\w.:-]*$|data:[\w/+;=.-]*,")
+_INSIDE_DOCUMENT = re.compile(r"#|data:")
 _CAMEL_CASE = {
     tag.lower(): tag
-    for tag in """animateTransform clipPath linearGradient radialGradient feBlend feColorMatrix feComponentTransfer
-    feComposite feConvolveMatrix feDiffuseLighting feDisplacementMap feDistantLight feDropShadow feFlood feFuncA feFuncB
-    feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode feMorphology feOffset fePointLight feSpecularLighting
-    feSpotLight feTile feTurbulence""".split()
+    for tag in """animateMotion animateTransform clipPath foreignObject linearGradient radialGradient textPath
+    feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting feDisplacementMap
+    feDistantLight feDropShadow feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feImage feMerge feMergeNode
+    feMorphology feOffset fePointLight feSpecularLighting feSpotLight feTile feTurbulence""".split()
 }
+_SCRIPT = re.compile(r"(?<!`)<script[^<>]*+>\s*+[^\s<`]", re.IGNORECASE)
 _PLACE = "data-infinite-world-drawing"
 
 
@@ -37,19 +42,22 @@ class Document(NamedTuple):
     page: Element
 
 
-def parse_drawing(drawing: SvgSource) -> Document:
+def parse_svg(source: SvgSource) -> Document:
     """Parse a drawing as XML, or failing that as HTML, and set it in its page if the page has styles."""
-    text = _NOT_XML.sub(" ", drawing.svg)
+    text = _NOT_XML.sub(" ", source.svg)
     try:
-        svg = _plain(ElementTree.fromstring(_NOT_XML.sub(" ", drawing.doctype) + text))
+        svg = _plain(ElementTree.fromstring(_NOT_XML.sub(" ", source.doctype) + text))
     except ElementTree.ParseError as error:
         svg = next(_parse_html(text).iter("svg"), Element("svg"))
         if not any(each.tag == "image" or (each.tag in SHAPES and each.attrib) for each in svg.iter()):
-            raise ImageError(f"not an image that Pillow knows, nor a well-formed SVG ({error})") from None
+            raise ImageError(f"it is not a well-formed SVG ({error})") from None
     svg.tag = "svg"
-    if "style" not in (drawing.before + drawing.after).lower():
+    _check_supported(svg)
+    if _SCRIPT.search(source.before + source.after):
+        raise UnsupportedSvgError.of("a script")
+    if "style" not in (source.before + source.after).lower():
         return Document(svg, svg)
-    page = _parse_html(f"{drawing.before}<svg {_PLACE}></svg>{drawing.after}")
+    page = _parse_html(f"{source.before}<svg {_PLACE}></svg>{source.after}")
     for other in list(page.iter("svg")):  # a draft's styles are not the drawing's
         del other[:]
     place = page.find(f".//svg[@{_PLACE}]")
@@ -60,14 +68,24 @@ def parse_drawing(drawing: SvgSource) -> Document:
     return Document(place, page)
 
 
-def serialize(svg: Element) -> str:
-    """Write an `svg` element as the XML that resvg takes. Links to anything outside the document are removed."""
+def serialize(svg: Element) -> bytes:
+    """Write an `svg` element as the XML that librsvg takes. Links to anything outside the document are removed."""
     for element in svg.iter():
-        element.text = element.tail = None  # there are no fonts to draw it with
         if not _INSIDE_DOCUMENT.match(element.get("href", "#")):
             del element.attrib["href"]
     svg.set("xmlns", SVG_NAMESPACE)
-    return _NOT_XML.sub(" ", ElementTree.tostring(svg, encoding="unicode"))
+    return _NOT_XML.sub(" ", ElementTree.tostring(svg, encoding="unicode")).encode()
+
+
+def _check_supported(svg: Element) -> None:
+    """Refuse what only a whole browser could show."""
+    for element in svg.iter():
+        if (element.tag == "script" and (element.text or "").strip()) or "onload" in element.attrib:
+            raise UnsupportedSvgError.of("a script")
+        if element.tag == "foreignObject" and len(element):
+            raise UnsupportedSvgError.of("HTML in a `foreignObject`")
+        if element.tag == "textPath" or "textLength" in element.attrib:
+            raise UnsupportedSvgError.of("text that is bent or stretched")
 
 
 def _parse_html(text: str) -> Element:
@@ -86,6 +104,11 @@ def _plain(element: Element) -> Element:
         name = name.removeprefix("{http://www.w3.org/1999/xlink}").lower()
         if _NAME.fullmatch(name) and name != "xmlns":
             element.set(adjust_svg_attributes.get(name, name), value.strip())
+    if "points" in element.attrib:  # a browser drops the whole list for one error, but only a last, odd number
+        numbers = re.findall(NUMBER, element.attrib["points"]) if _POINTS.fullmatch(element.attrib["points"]) else []
+        element.set("points", " ".join(numbers[: len(numbers) // 2 * 2]))
+    if "d" in element.attrib:  # a browser allows a comma before a command
+        element.set("d", re.sub(r",(?=\s*+[A-Za-z])", " ", element.attrib["d"]))
     element[:] = [
         _plain(child) for child in element if isinstance(child.tag, str) and _NAME.fullmatch(child.tag.split("}")[-1])
     ]

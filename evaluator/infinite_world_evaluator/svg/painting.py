@@ -1,66 +1,73 @@
-"""A drawing is parsed, styled, given a canvas, and painted by resvg. All of this happens in the child process."""
+"""A drawing is parsed, styled, given a canvas, and painted by librsvg. All of this happens in the child process.
+
+librsvg is reached through libvips, whose wheel carries it and hands over raw pixels.
+"""
 
 import contextlib
 import copy
-import io
+import functools
 import math
 from collections.abc import Mapping
-from xml.etree.ElementTree import Element
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
 
-import resvg_py
-from PIL import Image
+import pyvips
 
 from ..support.errors import ImageError
-from .cascade import Declaration, Declared, cascade
+from .animations import settle_smil
+from .cascade import Declaration, cascade
 from .css_values import InvalidValue, background_of, length
+from .errors import UnsupportedSvgError
 from .extraction import SvgSource
-from .markup import SHAPES, Document, parse_drawing, serialize
-from .properties import Context, compute_style, expand_uses, view_box, write_attributes
-from .transforms import Box, placed
+from .markup import SHAPES, Document, parse_svg, serialize
+from .properties import Context, compute_style, expand_uses, view_box, write_styles
+from .transforms import MOVES, Box
 
 WINDOW = 2048  # pixels a side: what a drawing with no size is looked for in
 PROBE_SIZE = 256  # pixels a side: how finely it is looked for
+FONT = Path(__file__).with_name("fonts") / "LiberationSans-Regular.ttf"  # its letters are as wide as Arial's
+
+_SETTLED = {"x", "y", "width", "height", "overflow", *MOVES}  # the canvas decides these for the `svg` element
+
+pyvips.cache_set_max(0)
 
 
-def paint(drawing: SvgSource, size: int) -> bytes:
-    """Return a drawing as a PNG whose longer side has `size` pixels, or raise `ImageError`."""
-    document = parse_drawing(drawing)
-    svg, declared = document.svg, cascade(document.page)
+def paint(source: SvgSource, size: int) -> tuple[memoryview, int]:
+    """Return a drawing's RGBA pixels and their width, or raise `ImageError`. Its longer side has `size` pixels."""
+    document = parse_svg(source)
+    svg, (declared, keyframes) = document.svg, cascade(document.page)
+    settle_smil(svg, declared)
     expand_uses(svg, declared)
-    context = Context({}, Box(0, 0, 0, 0), 1.0, frozenset(element.get("id", "") for element in svg.iter()))
-    background = None
+    _replace_missing_glyphs(svg)
+    context, backgrounds = Context(declared, keyframes, {}, Box(0, 0, 0, 0)), list[str]()
     for element in _ancestry(document):
-        style, context = compute_style(element, declared, context)
-        for name, value in style.items():
-            if name in ("background", "background-color", "background-image"):
-                color = background_of(value)
-                background = color if color and color[7:] != "00" else background
+        from_page = [Declaration(*each) for each in context.inherited.items()]
+        style, context = compute_style(element, context)
+        backgrounds += _background(style)
 
-    # The element's size, place and inherited properties are settled here, so its own declarations of them go.
-    width, height = _stated_side(style, "width"), _stated_side(style, "height")
-    moves = {name: style[name] for name in style if name.startswith("transform") or name in ("rotate", "scale")}
-    settled = {"x", "y", "width", "height", "transform", "translate", *moves}
-    declared[svg] = [Declaration(*each) for each in {**context.inherited, **style}.items() if each[0] not in settled]
-    turned = Element("svg", transform=svg.get("transform", ""))
-    svg.attrib = {name: value for name, value in svg.items() if name in ("id", "viewBox", "preserveAspectRatio")}
+    # A group round the element takes what it inherits from the page, and its transform, whose origin is its centre.
+    width, height = (_stated_side({it.name: it.value for it in style}, name) for name in ("width", "height"))
+    (group := Element("g", transform=svg.get("transform", ""))).append(svg)
+    declared[group] = [*from_page, Declaration("transform-origin", "center"), *(it for it in style if it.name in MOVES)]
+    declared[svg] = [each for each in style if each.name not in _SETTLED]
+    svg.attrib = {name: value for name, value in svg.items() if name not in _SETTLED}
+    context = context._replace(inherited={name: value for name, value in context.inherited.items() if name[0] == "-"})
 
     if box := view_box(svg):
         aspect = box.width / box.height
         width = width or (height * aspect if height else size * min(aspect, 1))
         height = height or width / aspect
     elif not (width and height):
-        found = _extent(svg, declared, context)
+        found = _extent(group, context)
         width, height = width or found[0], height or found[1]
     canvas = Box(0, 0, width, height)
     if not 0 < width * height < math.inf:
         raise ImageError(f"the SVG cannot be drawn: its size is {width:g} x {height:g}")
+    write_styles(group, context._replace(viewport=canvas))
     svg.attrib |= {"width": repr(width), "height": repr(height)}
-    write_attributes(svg, declared, context._replace(viewport=canvas))
-    matrix = placed(turned, {"transform-origin": "center"} | moves, canvas)
-    if tuple(matrix) == (1, 0, 0, 1, 0, 0):  # the image's edges clip it, and a clip of its own triples the time
-        svg.set("overflow", "visible")
-    (group := Element("g", transform=f"matrix({' '.join(map(repr, matrix))})")).append(svg)
-    return _rasterize(group, canvas, size, background)
+    image = _rasterize(group, canvas, size, backgrounds)
+    return memoryview(image.write_to_memory()).cast("B"), image.width
 
 
 def _ancestry(document: Document) -> list[Element]:
@@ -72,6 +79,16 @@ def _ancestry(document: Document) -> list[Element]:
     return line
 
 
+def _background(style: list[Declaration]) -> list[str]:
+    """Return the colour of an element's CSS background, if it has one."""
+    color = None
+    for name, value, _ in style:
+        if name in ("background", "background-color", "background-image"):
+            with contextlib.suppress(InvalidValue):
+                color = background_of(value) or (color if name == "background-image" else None)
+    return [color] if color else []
+
+
 def _stated_side(style: Mapping[str, str], name: str) -> float | None:
     """Return the width or height in pixels, or None where the window would decide it, as with `100%`."""
     with contextlib.suppress(InvalidValue):
@@ -80,20 +97,42 @@ def _stated_side(style: Mapping[str, str], name: str) -> float | None:
     return None
 
 
-def _extent(svg: Element, declared: Declared, context: Context) -> tuple[float, float]:
+def _replace_missing_glyphs(svg: Element) -> None:
+    """Put a letter for each character that our font lacks, so that a label stays a label and is no row of boxes."""
+    for text in svg.iter("text"):
+        if missing := {ord(each) for each in "".join(text.itertext()) if each > "~"}:
+            missing -= _glyphs()
+        if missing and not any(each.tag in SHAPES and each.get("width") != "100%" for each in svg.iter()):
+            raise UnsupportedSvgError.of(f"the character {chr(min(missing))!r} as its figure")
+        for part in text.iter():
+            part.text, part.tail = ((it or "").translate(dict.fromkeys(missing, "x")) for it in (part.text, part.tail))
+
+
+@functools.cache
+def _glyphs() -> set[int]:
+    from fontTools.ttLib import TTFont
+
+    return set(TTFont(FONT).getBestCmap())
+
+
+def _extent(content: Element, context: Context) -> tuple[float, float]:
     """Choose a canvas for a drawing with no size. A browser's window shows all of it, with room to spare.
 
     The drawing is painted coarsely, without the shapes that are sized by the window. The canvas leaves as much room
     to the right and below as the drawing leaves to the left and above, unless it has a background of its own.
     """
-    probe, window = copy.deepcopy(svg), Box(0, 0, WINDOW, WINDOW)
-    styles = {copied: declared[original] for original, copied in zip(svg.iter(), probe.iter(), strict=True)}
+    probe, window = copy.deepcopy(content), Box(0, 0, WINDOW, WINDOW)
+    styles = {twin: context.declared[original] for original, twin in zip(content.iter(), probe.iter(), strict=True)}
     for parent in probe.iter():
         parent[:] = [each for each in parent if not (each.tag == "rect" and each.get("width", "").endswith("%"))]
-    write_attributes(probe, styles, context._replace(viewport=window))
-    inked = Image.open(io.BytesIO(_rasterize(probe, window, PROBE_SIZE, None))).getchannel("A").getbbox()
+    write_styles(probe, context._replace(declared=styles, viewport=window))
+    x, y, across, down = _rasterize(probe, window, PROBE_SIZE, [])[3].find_trim(
+        threshold=0, background=0, line_art=True
+    )
     step = WINDOW / PROBE_SIZE
-    left, top, right, bottom = (step * edge for edge in inked or (0, 0, PROBE_SIZE, PROBE_SIZE))
+    left, top, right, bottom = (
+        step * it for it in ((x, y, x + across, y + down) if across else (0, 0, WINDOW, WINDOW))
+    )
     first, *others = [each for each in probe.iter() if each.tag in SHAPES] or [probe]
     if first.tag == "rect" and others and left == top == 0:
         width, height = (_stated_side(first.attrib, name) or 0 for name in ("width", "height"))
@@ -102,14 +141,15 @@ def _extent(svg: Element, declared: Declared, context: Context) -> tuple[float, 
     return min(WINDOW, right + max(left, right / 10)), min(WINDOW, bottom + max(top, bottom / 10))
 
 
-def _rasterize(content: Element, canvas: Box, size: int, background: str | None) -> bytes:
-    # resvg rounds a document's size to whole units before it scales it, so it is given the size in pixels.
+def _rasterize(content: Element, canvas: Box, size: int, backgrounds: list[str]) -> Any:
     width, height = (max(1, round(size * side / max(canvas[2:]))) for side in canvas[2:])
     root = Element("svg", width=str(width), height=str(height), viewBox=" ".join(map(repr, canvas)))
-    root.set("preserveAspectRatio", "xMidYMid slice")
+    root.attrib |= {"preserveAspectRatio": "xMidYMid slice", "font-size": "16px"}
+    for background in backgrounds:
+        SubElement(root, "rect", width="100%", height="100%", fill=background)
     root.append(content)
-    text = serialize(root)
     try:
-        return bytes(resvg_py.svg_to_bytes(svg_string=text, background=background, dpi=96, skip_system_fonts=True))
-    except BaseException as error:  # a panic in Rust is not an `Exception`
-        raise ImageError(f"the SVG cannot be drawn: {error}") from None
+        return pyvips.Image.svgload_buffer(serialize(root), unlimited=True, access="sequential").copy_memory()
+    except pyvips.Error as error:
+        cause = " ".join(error.detail.split())[:200]
+        raise UnsupportedSvgError(f"the SVG is too complex for the renderer or its memory ({cause})") from None

@@ -1,4 +1,4 @@
-"""Each element's CSS is computed, and written back as the plain attributes that resvg draws correctly."""
+"""Each element's CSS is computed, and written back in the plain forms that librsvg draws as a browser does."""
 
 import contextlib
 import copy
@@ -8,139 +8,146 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement
 
-from .cascade import Declared
-from .css_values import InvalidValue, filters_of, length, link_of, paint_of, quantity, substitute, tokens_of
-from .markup import SHAPES
-from .transforms import Box, attribute_matrix, matrix_of, perimeter, placed
+from .animations import settle_css
+from .cascade import Declaration, Declared, Keyframes
+from .css_values import InvalidValue, length, plain, substitute
+from .errors import UnsupportedSvgError
+from .filters import filter_for
+from .markup import NUMBER, SHAPES
+from .transforms import MOVES, Box, css_matrix, perimeter, placed, spelled
 
-_PAINTS = {"fill", "stroke", "color", "stop-color", "flood-color", "lighting-color"}
-_EFFECTS = {"filter", "clip-path", "mask"}
-_MARKERS = ("marker-start", "marker-mid", "marker-end")
+MOST_REACH = 4000  # widths of the canvas; at 2,048 px, cairo's coordinates end at 4,096 of them
+
 _ACROSS, _DOWN = {"x", "cx", "rx", "width", "x1", "x2"}, {"y", "cy", "ry", "height", "y1", "y2"}
-_LENGTHS = _ACROSS | _DOWN | {"r", "stroke-width", "stroke-dashoffset"}
-_OPACITIES = {"opacity", "fill-opacity", "stroke-opacity", "stop-opacity", "flood-opacity"}
-_KEYWORDS = {
-    *("display", "visibility", "overflow", "fill-rule", "clip-rule", "paint-order", "vector-effect", "mask-type"),
-    *("stroke-linecap", "stroke-linejoin", "stroke-miterlimit", "shape-rendering", "image-rendering"),
-}
-_PRESENTATION = {*_PAINTS, *_EFFECTS, *_MARKERS, *_LENGTHS, *_OPACITIES, *_KEYWORDS, "stroke-dasharray"}
-_MOVES = {"transform", "transform-origin", "transform-box", "translate", "rotate", "scale"}
+_LENGTHS = _ACROSS | _DOWN | {"r", "stroke-width", "stroke-dasharray", "stroke-dashoffset", "font-size"}
+_PROPERTY = re.compile(r"(fill|stroke|stop|flood|font|color|opacity|filter|clip-path|transform-origin)(-.*)?")
+_INHERITED = re.compile(r"(fill|stroke|color|font|text-anchor|visibility|-)(-.*)?")
+_UNSUPPORTED = {"all", "offset-path", "mask-image", "-webkit-mask-image", "zoom"}
 _INITIAL = {"fill": "black", "stroke": "none", "color": "black", "stroke-width": "1"}
-_INHERITED = ("fill", "stroke", "color", "stroke-width", "stroke-dasharray", "stroke-dashoffset")
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_SYSTEM_COLORS = {"canvas": "white", "canvastext": "black"}
+_NOT_PLAIN = re.compile(r"\(|\d(?!px|e[-+\dmx])[a-z]", re.IGNORECASE)
 
 
 class Context(NamedTuple):
-    """The context is what an element gets from its ancestors."""
+    """The context holds the page's styles, and what an element gets from its ancestors."""
 
-    inherited: Mapping[str, str]  # variables, and those inherited properties that are needed here
+    declared: Declared
+    keyframes: Keyframes
+    inherited: Mapping[str, str]
     viewport: Box
-    scale: float  # CSS pixels to a user unit
-    ids: frozenset[str]
 
 
-def compute_style(element: Element, declared: Declared, context: Context) -> tuple[dict[str, str], Context]:
-    """Return an element's own valid properties in plain form, and the context of its children."""
-    variables = {**context.inherited, **{name: value for name, value, _ in declared[element] if name.startswith("--")}}
-    for name in {name for name, _, _ in declared[element] if name.startswith("--")}:
+def compute_style(element: Element, context: Context) -> tuple[list[Declaration], Context]:
+    """Return an element's declarations with their variables replaced, the weakest first, and its children's context.
+
+    A property may be declared several times. librsvg takes the last value that is valid.
+    """
+    attributes = [Declaration(*each) for each in element.items() if each[0] in _LENGTHS or _PROPERTY.fullmatch(each[0])]
+    written = attributes + [each for each in context.declared[element] if each.name not in ("x1", "y1", "x2", "y2")]
+    style, variables = _substituted(written, context.inherited)
+    if held := settle_css(style, context.keyframes):
+        style, variables = _substituted(sorted(written + held, key=lambda each: each.is_important), context.inherited)
+    passed = {name: value for name, value, _ in style if _INHERITED.fullmatch(name) and value != "inherit"}
+    return style, context._replace(inherited=variables | passed)
+
+
+def _substituted(written: list[Declaration], inherited: Mapping[str, str]) -> tuple[list[Declaration], dict[str, str]]:
+    own = {name: value for name, value, _ in written if name.startswith("--")}
+    variables, style = {**inherited, **own}, list[Declaration]()
+    for name, value in own.items():
         try:
-            variables[name] = substitute(variables[name], variables, frozenset([name]))
+            variables[name] = substitute(value, variables, frozenset([name]))
         except InvalidValue:
             del variables[name]
-    attributes = [(name, value) for name, value in element.items() if name in _PRESENTATION | {"transform-origin"}]
-    from_css = [(name, value) for name, value, _ in declared[element] if name not in ("x1", "y1", "x2", "y2")]
-    style: dict[str, str] = {}
-    for written_name, written in attributes + from_css:
-        for name in _MARKERS if written_name == "marker" else [written_name]:
-            try:
-                value = _plain(name, substitute(written, variables), element, context)
-                style.pop(name, None)  # the later of `background` and `background-color` wins
-                style[name] = value
-            except InvalidValue:
-                if "var(" in written or written == "unset":  # these override earlier values, even so
-                    style.pop(name, None)
-    inherited = variables | {name: style[name] for name in _INHERITED if style.get(name, "inherit") != "inherit"}
-    return style, context._replace(inherited=inherited)
+    for name, value, _ in (each for each in written if each.name not in own):
+        if name in _UNSUPPORTED and value != "none":
+            raise UnsupportedSvgError.of(f"the CSS property `{name}`")
+        try:
+            value = substitute(_SYSTEM_COLORS.get(value.lower(), value), variables)
+        except InvalidValue:
+            value = "unset"
+        if value in ("unset", "initial", "revert"):  # these override earlier values
+            style = [each for each in style if each.name != name]
+            style += [Declaration(name, _INITIAL[name])] if value == "initial" and name in _INITIAL else []
+        else:
+            style.append(Declaration(name, value))
+    return style, variables
 
 
-def _plain(name: str, value: str, element: Element, context: Context) -> str:
-    if value == "inherit" and name in _PRESENTATION:
-        return value
-    value = _INITIAL.get(name, value) if value == "initial" else value
-    if name in _PAINTS:
-        return paint_of(value)
-    if name in _EFFECTS or name in _MARKERS:
-        if any(link is not None and link[1:] not in context.ids for link in map(link_of, tokens_of(value))):
-            return "none"  # resvg would hide the whole element
-        return filters_of(value)
-    if name in _LENGTHS and not _NUMBER.fullmatch(value) and value != "auto":
-        if value.endswith("%") and element.tag not in SHAPES and name != "stroke-width":
-            return value  # it may be a share of some other box
-        return repr(length(value, _whole(name, context.viewport)))
-    if name in _OPACITIES:
-        return repr(length(value, 1))
-    if name == "stroke-dasharray" and value != "none":
-        return " ".join(
-            repr(quantity(each, _whole(name, context.viewport))) for each in tokens_of(value) if each != ","
-        )
-    if name == "transform":
-        matrix_of(value, context.viewport, is_css=True)  # raises if it is invalid
-    return value.lower() if name in _KEYWORDS else value
-
-
-def _whole(name: str, viewport: Box) -> float:
-    """Return the length of which a property's percentages are shares."""
-    diagonal = math.hypot(viewport.width, viewport.height) / math.sqrt(2)
-    return viewport.width if name in _ACROSS else viewport.height if name in _DOWN else diagonal
-
-
-def write_attributes(element: Element, declared: Declared, context: Context) -> None:
-    """Replace the CSS of an element and its descendants with attributes."""
-    style, context = compute_style(element, declared, context)
-    element.attrib = {name: value for name, value in element.items() if name not in _PRESENTATION} | {
-        name: value for name, value in style.items() if name in _PRESENTATION
-    }
-    element.attrib.pop("transform-origin", None)
-    if path := re.fullmatch(r"""path\(\s*["'](.*)["']\s*\)""", style.get("d", ""), re.DOTALL):
-        element.set("d", path[1])
-    if blending := [f"{name}:{style[name]}" for name in ("mix-blend-mode", "isolation") if name in style]:
-        element.set("style", ";".join(blending))
+def write_styles(element: Element, context: Context) -> None:
+    """Give an element and its descendants their whole style in plain form, and their transforms as matrices."""
+    style, context = compute_style(element, context)
+    element.attrib = {name: value for name, value in element.items() if not _PROPERTY.fullmatch(name)}
+    written, moves = [], dict[str, str]()
+    for name, value, _ in style:
+        with contextlib.suppress(InvalidValue):
+            if name == "transform":
+                css_matrix(value, context.viewport)  # raises if it is invalid
+            if name in MOVES:
+                moves[name] = value
+            else:
+                written += _write(element, name, value, context.viewport)
+    _check_reach(element, context.viewport)
     element[:] = [child for child in element if child.tag != "style"]
-
-    matrix = placed(element, style, context.viewport) if style.keys() & _MOVES else attribute_matrix(element)
-    context = context._replace(scale=context.scale * math.sqrt(abs(matrix.xx * matrix.yy - matrix.xy * matrix.yx)))
-    if element.tag in ("svg", "symbol", "marker", "pattern") and (inner := view_box(element)):
-        if element.tag == "svg":
-            with contextlib.suppress(InvalidValue):
-                sides = (
-                    length(element.get(name, "100%"), _whole(name, context.viewport)) for name in ("width", "height")
-                )
-                zoom = min(side / whole for side, whole in zip(sides, inner[2:], strict=True))
-                context = context._replace(scale=context.scale * zoom)
-        context = context._replace(viewport=inner)
-    if element.tag in SHAPES:
-        _rescale_stroke(element, context)
+    inner = context._replace(viewport=view_box(element) or context.viewport)
     for child in element:
-        write_attributes(child, declared, context)
-    if style.keys() & _MOVES:  # a group's own box depends on its children's attributes, which are only now final
-        matrix = placed(element, style, context.viewport)
-    if style.keys() & _MOVES or "transform" in element.attrib:
-        element.set("transform", f"matrix({' '.join(map(repr, matrix))})")
+        write_styles(child, inner)
+    # What follows may need a group's box, which depends on its children.
+    functions = next((each for each in reversed(written) if each.startswith("filter:")), "").removeprefix("filter:")
+    if functions and not functions.startswith("url("):
+        with contextlib.suppress(InvalidValue):
+            written.append(f"filter:{filter_for(element, functions, context.viewport)}")
+    element.set("style", ";".join(written + _dashes_by_length(element, context)))
+    if moves or "transform" in element.attrib:
+        element.set("transform", spelled(placed(element, moves, context.viewport)))
 
 
-def _rescale_stroke(shape: Element, context: Context) -> None:
-    """Apply `non-scaling-stroke` and `pathLength`, which resvg ignores, by changing the stroke's lengths."""
-    dashes, stated = ("stroke-dasharray", "stroke-dashoffset"), shape.get("pathLength", "")
-    if shape.get("vector-effect") == "non-scaling-stroke" and context.scale:
-        factors = dict.fromkeys([*dashes, "stroke-width"], 1 / context.scale)
-    elif _NUMBER.fullmatch(stated) and float(stated) > 0:
-        factors = dict.fromkeys(dashes, perimeter(shape) / float(stated))
-    else:
-        return
-    for name, factor in factors.items():
-        with contextlib.suppress(ValueError):
-            values = context.inherited.get(name, _INITIAL.get(name, "none")).split()
-            shape.set(name, " ".join(repr(float(value) * factor) for value in values))
+def _write(element: Element, name: str, value: str, viewport: Box) -> list[str]:
+    """Set a geometric property as an attribute. Return any other as CSS declarations, unless it is invalid."""
+    if name == "d" and (path := re.fullmatch(r"""path\(\W*(.*)["']\s*\)""", value, re.DOTALL)):
+        element.set("d", path[1])
+        return []
+    value = plain(value, _whole(name, viewport)) if _NOT_PLAIN.search(value) else value
+    if name in _ACROSS or name in _DOWN or name == "r":
+        length(value, 0)  # raises if it is invalid
+        element.set(name, value)
+        return []
+    if ";" in value or "!" in value or (name == "stroke-width" and value.startswith("-")):
+        return []
+    return [f"{name}:{value}"]
+
+
+def _check_reach(shape: Element, viewport: Box) -> None:
+    """Refuse a shape that reaches so far that librsvg's fixed-point coordinates would lose it."""
+    geometry = " ".join(value for name, value in shape.items() if name in _LENGTHS or name in ("d", "points"))
+    farthest = max(map(abs, map(float, re.findall(NUMBER, geometry))), default=0)
+    if shape.tag in SHAPES and farthest > MOST_REACH * max(viewport.width, viewport.height, 1):
+        raise UnsupportedSvgError.of("a coordinate that is far outside the picture")
+
+
+def _whole(name: str, viewport: Box) -> float | None:
+    """Return the length of which a property's percentages are shares, or None if it is no length."""
+    diagonal = math.hypot(viewport.width, viewport.height) / math.sqrt(2)
+    return (
+        viewport.width
+        if name in _ACROSS
+        else viewport.height
+        if name in _DOWN
+        else diagonal
+        if name in _LENGTHS
+        else None
+    )
+
+
+def _dashes_by_length(shape: Element, context: Context) -> list[str]:
+    """Apply `pathLength`, which librsvg ignores, by scaling the dashes."""
+    stated, scaled = shape.get("pathLength", ""), []
+    if shape.tag in SHAPES and re.fullmatch(NUMBER, stated) and float(stated) > 0:
+        factor = perimeter(shape) / float(stated)
+        for name in ("stroke-dasharray", "stroke-dashoffset"):
+            if numbers := re.findall(NUMBER, context.inherited.get(name, "")):
+                scaled.append(f"{name}:{' '.join(f'{float(each) * factor:f}' for each in numbers)}")
+    return scaled
 
 
 def view_box(element: Element) -> Box | None:
@@ -153,30 +160,28 @@ def view_box(element: Element) -> Box | None:
 
 
 def expand_uses(svg: Element, declared: Declared) -> None:
-    """Replace a `use` with a copy of its target, where the target's style depends on the place of use."""
-    targets = {element.get("id"): element for element in reversed(list(svg.iter()))}
+    """Replace each `use` with a copy of its target, if a style depends on the place of use or on what is used."""
+    targets = {f"#{element.get('id')}": element for element in reversed(list(svg.iter()))}
 
-    def depends_on_place(element: Element) -> bool:
-        values = [*element.attrib.values(), *(value for _, value, _ in declared[element])]
-        return any("var(" in value or value == "non-scaling-stroke" for value in values)
-
-    def expand(element: Element, expanding: frozenset[str]) -> None:
-        link = element.get("href", "")
-        if element.tag == "use" and link.startswith("#") and link[1:] in targets and link not in expanding:
-            target, expanding = targets[link[1:]], expanding | {link}
-            twin = copy.deepcopy(target)
+    def expand(element: Element, expanding: frozenset[Element]) -> None:
+        if element.tag == "use" and (target := targets.get(element.get("href", ""))) is not None:
+            element.tag, element[:] = "g", []
+            if target in expanding:
+                return
+            twin, expanding = copy.deepcopy(target), expanding | {target}
             for original, copied in zip(target.iter(), twin.iter(), strict=True):
                 declared[copied] = declared[original]
                 copied.attrib.pop("id", None)
             if twin.tag in ("symbol", "svg"):
                 twin.tag = "svg"
                 twin.attrib |= {name: element.attrib[name] for name in ("width", "height") if name in element.attrib}
-            x, y = (element.get(name, "0") for name in "xy")
-            element.tag, element[:] = "g", []
-            declared[offset := SubElement(element, "svg", x=x, y=y, overflow="visible")] = []
+            offset = SubElement(element, "svg", x=element.get("x", "0"), y=element.get("y", "0"), overflow="visible")
+            declared[offset] = []
             offset.append(twin)
-        for child in element:
-            expand(child, expanding)
+        for child in element if element.tag != "clipPath" else []:  # which may hold a `use`, but no group
+            expand(child, expanding | {element})
 
-    if svg.find(".//use") is not None and any(map(depends_on_place, svg.iter())):
+    values = (value for each in svg.iter() for _, value, *_ in [*each.items(), *declared[each]])
+    is_circular = any(targets.get(each.get("href", "")) is parent for parent in svg.iter() for each in parent)
+    if svg.find(".//use") is not None and (is_circular or any("var(" in it or it.endswith("-box") for it in values)):
         expand(svg, frozenset())

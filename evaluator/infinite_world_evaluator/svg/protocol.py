@@ -2,42 +2,52 @@
 
 import enum
 import struct
-from typing import IO
+from io import FileIO
+from typing import NamedTuple
 
-MOST_CPU_SECONDS = 5  # processor time, so that a busy machine gives the same scores as an idle one
-MOST_WALL_SECONDS = 60  # ends a child that waits without computing
+MOST_WALL_SECONDS = 600  # ends a child that waits without computing
 MOST_MEMORY = 2**30  # bytes of address space
 READY = b"the renderer is ready\n"
 
-_HEADER = struct.Struct("<BI")
+_HEADER = struct.Struct("<BII")  # the kind, the length in bytes, and the width of a picture
 
 
 class Kind(enum.IntEnum):
     """The kind of a message says what its content is."""
 
-    REQUEST = 0  # JSON: the size in pixels, then the fields of a `SvgSource`
-    PNG = 1
+    REQUEST = 0  # JSON: the size in pixels, the seconds allowed, then the fields of a `SvgSource`
+    PIXELS = 1  # RGBA, row by row
     REFUSAL = 2  # why the image cannot be drawn
-    FAULT = 3  # the traceback of a fault in our code
+    UNSUPPORTED = 3  # what we cannot draw faithfully
+    FAULT = 4  # the traceback of a fault in our code
 
 
-def send(pipe: IO[bytes], kind: Kind, content: bytes) -> None:
+class Message(NamedTuple):
+    """A message has a kind and a content. `width` is that of a picture, in pixels."""
+
+    kind: Kind
+    content: bytes | bytearray | memoryview
+    width: int = 0
+
+
+def send(pipe: FileIO, message: Message) -> None:
     """Write one message to an unbuffered pipe."""
-    unsent = memoryview(_HEADER.pack(kind, len(content)) + content)
-    while unsent:
-        unsent = unsent[pipe.write(unsent) :]
+    for part in (_HEADER.pack(message.kind, len(message.content), message.width), message.content):
+        unsent = memoryview(part)
+        while unsent:
+            unsent = unsent[pipe.write(unsent) :]
 
 
-def receive(pipe: IO[bytes]) -> tuple[Kind, bytes]:
+def receive(pipe: FileIO) -> Message:
     """Read one message from an unbuffered pipe, or raise `EOFError` if the other process has ended."""
-    kind, length = _HEADER.unpack(_read(pipe, _HEADER.size))
-    return Kind(kind), _read(pipe, length)
+    kind, length, width = _HEADER.unpack(_read(pipe, _HEADER.size))
+    return Message(Kind(kind), _read(pipe, length), width)
 
 
-def _read(pipe: IO[bytes], length: int) -> bytes:
-    content = bytearray()
-    while len(content) < length:
-        if not (part := pipe.read(length - len(content))):
+def _read(pipe: FileIO, length: int) -> bytearray:
+    unread = memoryview(content := bytearray(length))
+    while unread:
+        if not (count := pipe.readinto(unread)):
             raise EOFError
-        content += part
-    return bytes(content)
+        unread = unread[count:]
+    return content

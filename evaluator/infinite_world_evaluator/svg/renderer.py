@@ -1,4 +1,4 @@
-"""Drawings are sent to child processes, so that one which crashes or stalls resvg costs only its own image.
+"""Drawings are sent to child processes, so that one which crashes or stalls librsvg costs only its own image.
 
 The children are plain subprocesses, because `multiprocessing` cannot start one inside a DataLoader's worker. A child
 is started when no other is idle, up to one a core, and is kept for the next drawing.
@@ -11,12 +11,27 @@ import signal
 import subprocess
 import sys
 import threading
+from io import FileIO
 from pathlib import Path
-from typing import IO, cast
+from typing import cast
 
-from ..support.errors import ImageError
+import numpy as np
+
+from ..support.jit import Bytes
+from .errors import SvgError, UnsupportedSvgError
 from .extraction import SvgSource
-from .protocol import MOST_CPU_SECONDS, MOST_MEMORY, MOST_WALL_SECONDS, READY, Kind, receive, send
+from .protocol import MOST_MEMORY, READY, Kind, Message, receive, send
+
+MOST_CPU_SECONDS = 5  # processor time, so that a busy machine gives the same scores as an idle one
+
+_SETTINGS = {
+    "FONTCONFIG_FILE": str(Path(__file__).with_name("fonts") / "fonts.conf"),  # the same font on every machine
+    "PANGOCAIRO_BACKEND": "fontconfig",
+    "VIPS_CONCURRENCY": "1",
+    "MALLOC_ARENA_MAX": "1",  # each further arena would count against the limit on memory
+    "RUST_BACKTRACE": "0",
+    "LANGUAGE": "en",  # `systemLanguage` must not follow the machine's language
+}
 
 
 class _Child:
@@ -33,7 +48,7 @@ class _Child:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths)), "RUST_BACKTRACE": "0"},
+                env={**os.environ, **_SETTINGS, "PYTHONPATH": os.pathsep.join(filter(None, paths))},
                 pass_fds=[watched] if sys.platform == "linux" else [],
                 start_new_session=True,  # Ctrl-C is for the parent to handle
             )
@@ -42,13 +57,13 @@ class _Child:
             raise RuntimeError(f"the SVG renderer cannot start: {error}") from error
         finally:
             os.close(watched)
-        self.requests, self.answers = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
+        self.requests, self.answers = cast(FileIO, self.process.stdin), cast(FileIO, self.process.stdout)
         self.is_ready = False
 
-    def ask(self, request: bytes) -> tuple[Kind, bytes]:
+    def ask(self, request: bytes) -> Message:
         if not self.is_ready:
             self._wait_until_ready()
-        send(self.requests, Kind.REQUEST, request)
+        send(self.requests, Message(Kind.REQUEST, request))
         return receive(self.answers)
 
     def _wait_until_ready(self) -> None:
@@ -73,7 +88,7 @@ class _Pool:
         self.lock = threading.Lock()  # held during a fork, so that the fork knows every pipe that it inherits
         self.slots = threading.Semaphore(os.cpu_count() or 1)
 
-    def ask(self, request: bytes) -> tuple[Kind, bytes] | int:
+    def ask(self, request: bytes) -> Message | int:
         """Return a child's answer, or its exit status if it ended without one."""
         with self.slots:
             child = self._take()
@@ -132,35 +147,42 @@ if sys.platform != "win32":
     )
 
 
-def render_png(drawing: SvgSource, size: int) -> bytes:
-    """Draw an SVG as a PNG whose longer side has `size` pixels. It is safe to call from threads and workers.
+def render(source: SvgSource, size: int) -> Bytes:
+    """Draw an SVG as RGBA, with `size` pixels along its longer side. It is safe to call from threads and workers.
 
     Raises:
-        ImageError: The drawing is broken, crashes the renderer, or takes it past a limit.
+        SvgError: The drawing is broken, crashes the renderer, or takes it past a limit.
         RuntimeError: The child cannot start, or our code in it failed. Neither is the image's fault.
     """
-    request = json.dumps([size, *drawing]).encode()
+    request = json.dumps([size, time_limit(size), *source]).encode()
     answer = _pool.ask(request)
     if isinstance(answer, int) and _signal_name(answer) in ("SIGKILL", "SIGTERM"):  # it was ended from outside
         answer = _pool.ask(request)
     if isinstance(answer, int):
-        raise ImageError(f"the SVG cannot be drawn: {_cause_of_exit(answer)}")
-    kind, content = answer
-    if kind == Kind.REFUSAL:
-        raise ImageError(content.decode())
-    if kind == Kind.FAULT:
-        raise RuntimeError(f"the SVG renderer failed:\n{content.decode()}")
-    return content
+        raise _error_of_exit(answer, size)
+    if answer.kind == Kind.PIXELS:
+        return np.frombuffer(answer.content, np.uint8).reshape(-1, answer.width, 4)
+    text = bytes(answer.content).decode()
+    if answer.kind == Kind.FAULT:
+        raise RuntimeError(f"the SVG renderer failed:\n{text}")
+    raise UnsupportedSvgError(text) if answer.kind == Kind.UNSUPPORTED else SvgError(text)
+
+
+def time_limit(size: int) -> float:
+    """Return the seconds of processor time for a drawing of this size. Above 1,024 px they grow with its area."""
+    return MOST_CPU_SECONDS * max(1, (size / 1024) ** 2)
 
 
 def _signal_name(status: int) -> str | None:
     return next((each.name for each in signal.Signals if each == -status), None)
 
 
-def _cause_of_exit(status: int) -> str:
-    if _signal_name(status) == "SIGPROF":
-        return f"it takes more than the limit of {MOST_CPU_SECONDS} s of processor time"
-    if status == 1:
-        return f"it takes more than the limit of {MOST_WALL_SECONDS} s"
-    ending = _signal_name(status) or f"status {status}"
-    return f"it crashed the renderer, or needs more than the limit of {MOST_MEMORY >> 20:,} MB of memory ({ending})"
+def _error_of_exit(status: int, size: int) -> Exception:
+    """Return the error for a child that ended without an answer."""
+    name = _signal_name(status)
+    if name in (None, "SIGKILL", "SIGTERM"):  # it stalled, or was ended from outside, so the drawing is not to blame
+        return RuntimeError(f"the SVG renderer ended without an answer ({name or f'status {status}'})")
+    if name == "SIGPROF":
+        return UnsupportedSvgError(f"the SVG takes more than the limit of {time_limit(size):g} s of processor time")
+    limit = f"the limit of {MOST_MEMORY >> 20:,} MB of memory"
+    return UnsupportedSvgError(f"the SVG crashed the renderer, or needs more than {limit} ({name})")

@@ -1,8 +1,9 @@
-"""CSS transforms become the matrices that resvg knows. Some need a shape's box or length, which are measured here."""
+"""Transforms become matrices, which librsvg knows. Some need a shape's box or length, which are measured here."""
 
 import contextlib
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -12,10 +13,14 @@ from fontTools.pens.perimeterPen import PerimeterPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.svgLib.path import PathBuilder, parse_path
 
-from .css_values import InvalidValue, arguments_of, quantity, tokens_of
-from .markup import SHAPES
+from .css_values import InvalidValue, arguments_of, length, plain, quantity, tokens_of
+from .markup import NUMBER, NUMBERS, SHAPES
 
-_SIDES = {"left": 0.0, "top": 0.0, "center": 0.5, "right": 1.0, "bottom": 1.0}
+MOVES = {"transform", "transform-origin", "transform-box", "translate", "rotate", "scale"}
+
+_SIDES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
+_STEP = rf"(matrix|translate|scale|rotate|skewX|skewY)\s*\(\s*({NUMBERS})\s*\)"
+_ATTRIBUTE = re.compile(rf"\s*{_STEP}(?:\s*,?\s*{_STEP})*+\s*")
 
 
 class Box(NamedTuple):
@@ -27,88 +32,95 @@ class Box(NamedTuple):
     height: float
 
 
-def matrix_of(value: str, box: Box, is_css: bool) -> Transform:
-    """Parse a list of transforms. CSS requires units, the attribute forbids them, and percentages are of `box`."""
+def _turn(angle: float, *center: float) -> Transform:
+    x, y = center or (0, 0)
+    return Identity.translate(x, y).rotate(math.radians(angle)).translate(-x, -y)
+
+
+_FUNCTIONS: dict[str, Callable[..., Transform]] = {
+    "matrix": lambda a, b, c, d, e, f: Transform(a, b, c, d, e, f),
+    "translate": lambda x, y=0: Identity.translate(x, y),
+    "translate3d": lambda x, y, _: Identity.translate(x, y),
+    "translatex": lambda x: Identity.translate(x, 0),
+    "translatey": lambda y: Identity.translate(0, y),
+    "translatez": lambda _: Identity,
+    "scale": lambda x, y=None: Identity.scale(x, y),
+    "scale3d": lambda x, y, _: Identity.scale(x, y),
+    "scalex": lambda x: Identity.scale(x, 1),
+    "scaley": lambda y: Identity.scale(1, y),
+    "rotate": _turn,
+    "rotatex": lambda angle: Identity.scale(1, math.cos(math.radians(angle))),
+    "rotatey": lambda angle: Identity.scale(math.cos(math.radians(angle)), 1),
+    "rotatez": _turn,
+    "skew": lambda x, y=0: Identity.skew(math.radians(x), math.radians(y)),
+    "skewx": lambda x: Identity.skew(math.radians(x), 0),
+    "skewy": lambda y: Identity.skew(0, math.radians(y)),
+}
+
+
+def _product(steps: list[tuple[str, list[float]]]) -> Transform:
     matrix = Identity
-    for function in tokens_of(value):
-        if function.type == "function":
-            name, arguments = function.lower_name, [token for part in arguments_of(function) for token in part]
-            needs_units = is_css and name.startswith(("translate", "rotate", "skew"))
-            if any(each.type == "number" and each.value and needs_units for each in arguments):
-                raise InvalidValue(value)
-            if any(each.type != "number" and not is_css for each in arguments):
-                raise InvalidValue(value)
-            matrix = matrix.transform(_step(name, arguments, box))
-        elif function != "," and function.serialize() != "none":
-            raise InvalidValue(value)
+    for name, numbers in steps:
+        try:
+            matrix = matrix.transform(_FUNCTIONS[name](*numbers))
+        except (KeyError, TypeError, ValueError):
+            raise InvalidValue(name) from None
     return matrix
-
-
-def _step(name: str, arguments: list[Any], box: Box) -> Transform:
-    wholes = {"translate": [box.width, box.height], "translatex": [box.width], "translatey": [box.height]}.get(name, [])
-    numbers = [quantity(each, whole) for each, whole in zip(arguments, wholes + [1.0] * len(arguments), strict=False)]
-    match name, numbers:
-        case "matrix", [_, _, _, _, _, _]:
-            return Transform(*numbers)
-        case ("translate", [x, y]) | ("translate3d", [x, y, _]):
-            return Identity.translate(x, y)
-        case "translate" | "translatex", [x]:
-            return Identity.translate(x, 0)
-        case "translatey", [y]:
-            return Identity.translate(0, y)
-        case "scale", [_] | [_, _]:
-            return Identity.scale(*numbers)
-        case "scalex", [x]:
-            return Identity.scale(x, 1)
-        case "scaley", [y]:
-            return Identity.scale(1, y)
-        case "rotate" | "rotatez", [angle]:
-            return Identity.rotate(math.radians(angle))
-        case "rotate", [angle, x, y]:
-            return Identity.translate(x, y).rotate(math.radians(angle)).translate(-x, -y)
-        case ("skew", [_] | [_, _]) | ("skewx", [_]):
-            return Identity.skew(*map(math.radians, numbers))
-        case "skewy", [angle]:
-            return Identity.skew(0, math.radians(angle))
-    raise InvalidValue(name)
-
-
-def placed(element: Element, style: Mapping[str, str], viewport: Box) -> Transform:
-    """Combine an element's `transform` attribute with the CSS properties that replace it or move its origin."""
-    is_own_box = style.get("transform-box") in ("fill-box", "stroke-box", "content-box", "border-box")
-    box = _bounds(element) if is_own_box else viewport._replace(x=0, y=0)
-    x, y = box.x, box.y
-    with contextlib.suppress(InvalidValue):
-        x, y = _origin(style.get("transform-origin", "0 0"), box)
-    matrix = Identity.translate(x, y)
-    for name in ("translate", "rotate", "scale"):
-        with contextlib.suppress(InvalidValue):
-            matrix = matrix.transform(matrix_of(f"{name}({style[name]})", box, True) if name in style else Identity)
-    own = matrix_of(style["transform"], box, True) if "transform" in style else attribute_matrix(element)
-    return matrix.transform(own).translate(-x, -y)
 
 
 def attribute_matrix(element: Element) -> Transform:
     """Return the matrix of an element's `transform` attribute, which is the identity if that is absent or invalid."""
-    try:
-        return matrix_of(element.get("transform", ""), Box(0, 0, 0, 0), is_css=False)
-    except InvalidValue:
-        return Identity
+    if _ATTRIBUTE.fullmatch(value := element.get("transform", "")):
+        with contextlib.suppress(InvalidValue):
+            steps = re.findall(_STEP, value)
+            return _product([(name.lower(), list(map(float, re.findall(NUMBER, text)))) for name, text in steps])
+    return Identity
+
+
+def css_matrix(value: str, box: Box) -> Transform:
+    """Parse the CSS property `transform`, in which lengths and angles need units. Percentages are shares of `box`."""
+    steps = []
+    for function in tokens_of("" if value == "none" else value):
+        if function.type != "function":
+            raise InvalidValue(value)
+        plain(function.serialize())  # raises if it is not supported
+        name, arguments = function.lower_name, [token for part in arguments_of(function) for token in part]
+        if name[:4] in ("tran", "rota", "skew") and any(each.type == "number" and each.value for each in arguments):
+            raise InvalidValue(value)
+        sides = [box.height] if name == "translatey" else [box.width, box.height] if name[:4] == "tran" else []
+        steps.append((name, list(map(quantity, arguments, sides + [1.0] * len(arguments)))))
+    return _product(steps)
+
+
+def placed(element: Element, moves: Mapping[str, str], viewport: Box) -> Transform:
+    """Combine an element's `transform` attribute with the CSS properties that replace it or move its origin."""
+    is_own_box = moves.get("transform-box") in ("fill-box", "stroke-box", "content-box", "border-box")
+    box = bounds(element) if is_own_box else viewport._replace(x=0, y=0)
+    x, y = box.x, box.y
+    with contextlib.suppress(InvalidValue):
+        x, y = _origin(moves.get("transform-origin", "0 0"), box)
+    matrix = Identity.translate(x, y)
+    for name in ("translate", "rotate", "scale"):
+        with contextlib.suppress(InvalidValue):
+            matrix = matrix.transform(css_matrix(f"{name}({moves[name]})", box) if name in moves else Identity)
+    own = css_matrix(moves["transform"], box) if "transform" in moves else attribute_matrix(element)
+    return matrix.transform(own).translate(-x, -y)
+
+
+def spelled(matrix: Transform) -> str:
+    """Return a matrix as the value of a `transform` attribute."""
+    return f"matrix({' '.join(map(repr, matrix))})"
 
 
 def _origin(value: str, box: Box) -> tuple[float, float]:
-    parts = [*tokens_of(value), *tokens_of("center center")][:2]
-    words = [part.serialize().lower() for part in parts]
-    if words[0] in ("top", "bottom") or words[1] in ("left", "right"):
-        parts, words = parts[::-1], words[::-1]
-    x, y = (
-        _SIDES[word] * whole if word in _SIDES else quantity(part, whole)
-        for part, word, whole in zip(parts, words, (box.width, box.height), strict=True)
-    )
-    return box.x + x, box.y + y
+    x, y, *_ = (part.serialize().lower() for part in tokens_of(f"{value} center center"))
+    if x in ("top", "bottom") or y in ("left", "right"):
+        x, y = y, x
+    return box.x + length(_SIDES.get(x, x), box.width), box.y + length(_SIDES.get(y, y), box.height)
 
 
-def _bounds(element: Element) -> Box:
+def bounds(element: Element) -> Box:
+    """Return the box round an element's shapes, without their strokes."""
     _trace(element, pen := BoundsPen(None))
     left, top, right, bottom = pen.bounds or (0, 0, 0, 0)
     return Box(left, top, right - left, bottom - top)
@@ -122,11 +134,12 @@ def perimeter(shape: Element) -> float:
 
 def _trace(element: Element, pen: Any) -> None:
     """Draw an element's shapes with a fontTools pen, as far as their data is valid."""
-    if element.tag in SHAPES:
-        builder, geometry = PathBuilder(), {key: value for key, value in element.items() if key != "transform"}
-        with contextlib.suppress(ValueError, TypeError, LookupError, ArithmeticError, AssertionError):
-            builder.add_path_from_element(Element(element.tag, {"cx": "0", "cy": "0"} | geometry))
+    with contextlib.suppress(ValueError, TypeError, LookupError, ArithmeticError, AssertionError):
+        if element.tag in SHAPES:
+            geometry = {key: value.removesuffix("px") for key, value in element.items() if key != "transform"}
+            (builder := PathBuilder()).add_path_from_element(Element(element.tag, {"cx": "0", "cy": "0"} | geometry))
             parse_path(builder.paths[0], pen)
-    elif element.tag in ("g", "a"):
-        for child in element:
-            _trace(child, TransformPen(pen, attribute_matrix(child)))
+        elif element.tag in ("g", "a", "svg"):
+            x, y = (length(element.get(name, "0"), 0) if element.tag == "svg" else 0 for name in "xy")
+            for child in element:
+                _trace(child, TransformPen(pen, Identity.translate(x, y).transform(attribute_matrix(child))))

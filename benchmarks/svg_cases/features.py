@@ -1,23 +1,27 @@
-"""Drawings that use the features of SVG and CSS which language models use. Chromium says how each should look."""
+"""Each of these drawings uses one feature of SVG or CSS that language models use."""
 
 POINTS = "100,20 169.3,60 169.3,140 100,180 30.7,140 30.7,60"
 NS = 'xmlns="http://www.w3.org/2000/svg"'
 PEN = 'fill="none" stroke="red" stroke-width="4"'
 
 
-def hexagon(attributes=PEN, inside=""):
+def hexagon(attributes: str = PEN, inside: str = "") -> str:
+    """Return a regular hexagon's element."""
     return f'<polygon points="{POINTS}" {attributes}>{inside}</polygon>'
 
 
-def svg(content=None, root='viewBox="0 0 200 200"', css="", namespace=NS):
+def svg(content: str | None = None, root: str = 'viewBox="0 0 200 200"', css: str = "", namespace: str = NS) -> str:
+    """Return a document, which holds a red hexagon by default."""
     return f"<svg {namespace} {root}>{css and f'<style>{css}</style>'}{hexagon() if content is None else content}</svg>"
 
 
-def styled(css, attributes=""):
+def styled(css: str, attributes: str = "") -> str:
+    """Return a document with a style sheet, and a hexagon that has the classes `a` and `b` and the id `h`."""
     return svg(hexagon(f'class="a b" id="h" {attributes}'), css=css)
 
 
-def bar(attributes):
+def bar(attributes: str) -> str:
+    """Return a document with a blue bar, which shows any transform."""
     return svg(f'<rect x="60" y="80" width="80" height="30" fill="blue" {attributes}/>')
 
 
@@ -91,7 +95,7 @@ SAME_PIXELS = {
     "even-odd": svg('<path d="M100 10L40 190L190 70H10L160 190z" style="fill-rule:evenodd"/>'),
     "paint order": svg(hexagon('fill="gold" stroke="red" stroke-width="16px" paint-order="stroke"')),
     "opacity in percent": svg(hexagon('fill="red" fill-opacity="40%"')),
-    "text": svg(hexagon() + '<text x="100" y="195" text-anchor="middle"><tspan>Six</tspan> sides</text>'),
+    "text": svg(hexagon() + '<text x="9" y="195" font-family="Arial"><tspan>Six</tspan> sides</text>'),
     "hidden": svg(hexagon() + '<circle r="90" style="display:none"/><circle r="70" visibility="hidden"/>'),
     "class": styled(".a {fill:none; stroke:blue; stroke-width:5px} /* note */"),
     "specificity": styled("#h {fill:green} .a.b {fill:red} polygon {fill:blue}", 'fill="black"'),
@@ -179,7 +183,7 @@ SAME_PIXELS = {
     "page with a styled div": f'<div style="background:navy">{svg()}</div>',
 }
 
-# These differ from Chromium on purpose, since we have no window and no fonts. They must be read as the same figure.
+# These differ from Chromium on purpose, since we have no window. They must be read as the same figure.
 SAME_READING = {
     "no size": svg(root=""),
     "no size, far from the origin": svg(f'<g transform="translate(300 200) scale(1.5)">{hexagon()}</g>', ""),
@@ -190,6 +194,7 @@ SAME_READING = {
     "percent size, no viewBox": svg(root='width="100%" height="100%"'),
     "width, no viewBox": svg(root='width="300"'),
     "gradient background": svg(css="svg {background:linear-gradient(135deg, #eef 0%, #dde 100%)}"),
+    "another font": svg(hexagon() + '<text x="60" y="197" font-size="12" font-weight="bold">Six sides</text>'),
     "spinning": styled(
         ".a {fill:red; transform-origin:center; animation:s 9s infinite} @keyframes s {to {rotate:1turn}}"
     ),

@@ -1,0 +1,1 @@
+"""These SVG drawings are model-written, to compare our renderer with Chromium."""
