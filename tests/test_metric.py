@@ -3,7 +3,7 @@ import io
 import evaluate
 import numpy as np
 import pytest
-from helpers import lines, polygon
+from helpers import lines, polygon, svg_of
 from PIL import Image
 
 import infinite_world
@@ -43,13 +43,28 @@ def test_an_edited_image_is_scored_as_edited(zsi):
 
 def test_options_reach_the_version():
     zsi = evaluate.load(infinite_world.metric_path(), tolerances={"side": 0.05})
-    assert zsi.compute(predictions=[lines(3)], references=["3 lines"])["version"] == "2+side=0.05"
+    assert zsi.compute(predictions=[lines(3)], references=["3 lines"])["version"].endswith("+side=0.05")
 
 
-def test_empty_and_unequal_input(zsi):
+def test_a_reply_that_gives_no_picture_scores_nothing(zsi):
+    right = svg_of("parallel_lines", 3, "red")
+    replies = [right, "I cannot draw that.", "", right[:-9], f"<think>{right}"]
+    with pytest.warns(UserWarning, match="4 of 5 replies give no picture, and score 0: the reply holds no SVG"):
+        summary = zsi.compute(predictions=replies, references=["3 lines"] * 5)
+    assert (summary["zsi"], summary["n"], summary["unreadable"]) == (20, 5, 4)
+
+
+def test_an_empty_batch_adds_nothing(zsi):
+    assert zsi.compute(predictions=[], references=[]) == {"zsi": None, "exact": None, "n": 0}
+    zsi.add_batch(predictions=[], references=[])
+    zsi.add(prediction=lines(3), reference="3 lines")
+    assert zsi.compute(predictions=[], references=[])["zsi"] == 100
+
+
+def test_missing_and_unequal_input(zsi):
     for arguments, cause in [
         ({}, "nothing to score"),
-        ({"predictions": [], "references": []}, "empty"),
+        ({"predictions": ["absent.png"], "references": ["3 lines"]}, "No such file"),
         ({"predictions": [lines(3)], "references": ["3 lines"] * 2}, "unequal lengths"),
     ]:
         with pytest.raises(ValueError, match=cause):

@@ -9,6 +9,8 @@ import dataclasses
 import importlib
 import importlib.util
 import json
+import warnings
+from collections.abc import Sized
 from typing import Any
 
 import datasets
@@ -33,13 +35,14 @@ _CITATION = """@article{chidambaram2018geometric,
 }"""
 _INPUTS = """
 Args:
-    predictions: Pillow images, paths, bytes, SVG text, or arrays or tensors in HWC or CHW.
+    predictions: Pillow images, paths, bytes, SVG or whole replies, or arrays or tensors in HWC or CHW.
     references: Captions, dataset rows, or mappings with `figure`, `count` and `color`.
     method, tolerances, value_range, workers: As for `infinite_world.score`. Given to `evaluate.load`,
         they hold for every call.
 Returns:
     `zsi` (0-100), `zsi_parallel_lines`, `zsi_regular_polygon`, `zsi_irregular_polygon`, `zsi_ci` (95%),
-    `exact`, `exceptions` and `doubtful` (shares), `n` and `version`.
+    `exact`, `exceptions` and `doubtful` (shares), `n` and `version`. `unreadable` counts the replies
+    that give no picture, if there are any.
 """
 
 
@@ -60,9 +63,19 @@ class Zsi(evaluate.Metric):  # type: ignore[misc]
         self.add_batch(predictions=[image], references=[options.pop("references", reference)], **options)
 
     def add_batch(self, *, predictions: Any = None, references: Any = None, **options: Any) -> None:
-        """Read a batch of images and keep their readings."""
+        """Read a batch of images and keep their readings. A reply that gives no picture scores 0."""
+        if all(
+            isinstance(each, Sized) and not isinstance(each, str) and len(each) == 0
+            for each in (predictions, references)
+        ):
+            super().add_batch(predictions=[], references=[])
+            return
         options = self._options | options
-        result = infinite_world.score(predictions, references, **options)
+        result = infinite_world.score(predictions, references, strict=False, **options)
+        if causes := [each.reason for each in result.grades if _is_unreadable(each.reading)]:
+            warnings.warn(
+                f"{len(causes)} of {result.n} replies give no picture, and score 0: {causes[0]}", stacklevel=2
+            )
         protocol = [options.get("method", "robust"), result.version]
         readings = [dataclasses.replace(each.reading, vertices=(), measurements={}) for each in result.grades]
         super().add_batch(
@@ -82,10 +95,17 @@ class Zsi(evaluate.Metric):  # type: ignore[misc]
         return summary
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:
+        if not predictions:
+            return {"zsi": None, "exact": None, "n": 0}
         stored = [json.loads(each) for each in predictions]
         (method, version), *others = sorted({tuple(protocol) for protocol, _ in stored})
         if others:
             raise ValueError(f"the batches were read in different ways: versions {version} and {others[0][1]}")
         readings = [infinite_world.Reading(**reading) for _, reading in stored]
         result = infinite_world.score(readings, map(json.loads, references), method)
-        return {**result.summary(), "version": version}
+        unreadable = sum(map(_is_unreadable, readings))
+        return {**result.summary(), "version": version, **({"unreadable": unreadable} if unreadable else {})}
+
+
+def _is_unreadable(reading: Any) -> bool:
+    return reading.figure is None and reading.exception is None

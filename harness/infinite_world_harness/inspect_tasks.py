@@ -1,9 +1,10 @@
-"""Inspect finds these tasks through its entry point, as `infinite_world/svg` and `infinite_world/questions`.
+"""Inspect finds these tasks through its entry point, as `infinite_world/svg`, `/questions` and `/bench`.
 
 They send what `run` sends, and grade as it does. Inspect imports this module at every start, so the rest of the project
 is imported only when a task is made.
 """
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -29,21 +30,46 @@ def _metrics() -> list[Any]:
     return [scorer.mean(), scorer.stderr(), scorer.grouped(scorer.mean(), "split", all=False)]
 
 
+def _reply(state: Any) -> str:
+    """Return the model's text. If it never leaves reasoning that the prompt opened, it begins with an opening mark."""
+    from infinite_world_evaluator.support.replies import THINK, ends_in_reasoning
+
+    output = state.output
+    if not output.choices or any(getattr(part, "type", None) == "reasoning" for part in output.message.content):
+        return str(output.completion)  # Inspect has moved the reasoning out of it
+    is_cut_off = output.stop_reason in ("max_tokens", "model_length")
+    return f"{THINK if ends_in_reasoning(output.completion, state.input_text, is_cut_off) else ''}{output.completion}"
+
+
+def _as_typed(template: Any) -> str | None:
+    """Undo what Inspect does to `-T template=...`, which it parses as YAML and splits at its commas.
+
+    That loses whatever follows ` #`, and makes a mapping of text with a colon. So the text is taken from the command
+    line, if that is where it came from, and if it was not quoted for YAML.
+    """
+    import yaml
+
+    from infinite_world_evaluator.support.errors import InfiniteWorldError
+
+    if isinstance(template, list) and all(isinstance(part, str) for part in template):
+        template = ",".join(template)
+    for argument in reversed(sys.argv):
+        name, _, typed = argument.removeprefix("-T").partition("=")
+        if name == "template" and yaml.safe_load(typed) == template:
+            return template if isinstance(template, str) and typed.startswith(("'", '"')) else typed
+    if not isinstance(template, str | None):
+        raise InfiniteWorldError(f"the template was read as YAML, and became {template!r}; put it in double quotes")
+    return template
+
+
 @_under_public_name(scorer.scorer, metrics=_metrics())
 def zsi() -> Any:
     """Score the SVG in a reply from 0 to 100. A reply with none that can be drawn scores 0."""
     from infinite_world_evaluator.scoring.metric import score
-    from infinite_world_evaluator.support.errors import ImageError
-    from infinite_world_evaluator.svg.extraction import SVG_TAG
 
     async def grade(state: Any, target: Any) -> Any:
-        reply = state.output.completion
-        if not SVG_TAG.search(reply):  # other text might name a file
-            return scorer.Score(value=0.0, explanation="the reply holds no SVG")
-        try:
-            (graded,) = score([reply], [state.metadata]).grades
-        except ImageError as error:
-            return scorer.Score(value=0.0, explanation=str(error))
+        # The line break keeps a reply from naming a file.
+        (graded,) = score([f"{_reply(state)}\n"], [state.metadata], strict=False).grades
         return scorer.Score(value=graded.score, answer=str(graded.reading), explanation=graded.reason)
 
     return grade
@@ -55,7 +81,7 @@ def right_answer() -> Any:
     from infinite_world_evaluator.scoring.answer_grading import grade_answer
 
     async def grade(state: Any, target: Any) -> Any:
-        graded = grade_answer(state.output.completion, state.metadata)
+        graded = grade_answer(_reply(state), state.metadata)
         return scorer.Score(value=float(graded.right), answer=graded.parsed)
 
     return grade
@@ -87,7 +113,15 @@ def questions(
     return _task("questions", right_answer(), template, **chosen)
 
 
-def _task(task: str, grader: Any, template: str | list[str] | None, **chosen: Any) -> Any:
+@_under_public_name(inspect_ai.task)
+def bench(task: str = "svg", tracks: str | list[str] | None = None, prompt_seed: int = 0) -> Any:
+    """Find the count at which the model stops, on each track. The arguments are those of `infinite_world.bench`."""
+    from .bench.inspecting import bench_task
+
+    return bench_task(task, tracks, prompt_seed)
+
+
+def _task(task: str, grader: Any, template: Any, **chosen: Any) -> Any:
     from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
     from infinite_world_evaluator.scoring.answer_grading import kind_and_truth
 
@@ -95,8 +129,7 @@ def _task(task: str, grader: Any, template: str | list[str] | None, **chosen: An
     from .models.exchange import data_url
     from .models.plans import Selection, fill, template_for
 
-    # Inspect's `-T` splits a value at its commas.
-    wording, samples = template_for(task, ",".join(template) if isinstance(template, list) else template), []
+    wording, samples = template_for(task, _as_typed(template)), []
     for row, draw in Selection.of(task, **chosen).rows():
         text = fill(wording, row)
         content = [model.ContentImage(image=data_url(draw())), model.ContentText(text=text)] if "kind" in row else text

@@ -4,10 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from helpers import circle, lines, polygon
+from helpers import circle, lines, polygon, svg_of
 
 import infinite_world
+from benchmarks.svg_samples import make_svg
 from infinite_world import InfiniteWorldError, Reading, read, reward, score
+from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.intervals import Mean
 
 
@@ -40,7 +42,7 @@ def test_the_summary():
     assert 0 <= low < 55 < high <= 100
     assert summary == {
         **{"zsi": 55, "zsi_parallel_lines": 65, "zsi_regular_polygon": 50, "zsi_irregular_polygon": None},
-        **{"exact": 1 / 3, "exceptions": 1 / 3, "n": 3, "version": "2", "doubtful": 0},
+        **{"exact": 1 / 3, "exceptions": 1 / 3, "n": 3, "version": METRIC_VERSION, "doubtful": 0},
     }
     assert result.grades[0].reason == "4 lines, asked for 5"
 
@@ -49,14 +51,14 @@ def test_other_tolerances_change_the_verdict_and_the_version():
     image = polygon(4, squash=0.8)
     assert score([image], ["a square"]).zsi == 50
     loose = score([image], ["a square"], tolerances={"side": 0.3, "angle": 30})
-    assert (loose.zsi, loose.version) == (100, "2+side=0.3+angle=30")
+    assert (loose.zsi, loose.version) == (100, f"{METRIC_VERSION}+side=0.3+angle=30")
     with pytest.raises(InfiniteWorldError, match="sides"):
         score([image], ["a square"], tolerances={"sides": 0.3})
 
 
 def test_the_papers_method_accepts_the_colour_of_the_ground():
     result = score([polygon(4, "white", "red"), lines(3)], ["a red square", "3 red parallel lines"], "paper")
-    assert (result.zsi, result.version) == (100, "2+paper")
+    assert (result.zsi, result.version) == (100, f"{METRIC_VERSION}+paper")
 
 
 @pytest.mark.parametrize(
@@ -75,14 +77,32 @@ def test_bad_input_names_its_cause(images, targets, cause):
 
 
 def test_a_fault_of_ours_is_never_a_score(monkeypatch):
-    monkeypatch.setattr("infinite_world_evaluator.reading.methods.read_robust", lambda *_: 1 / 0)
+    monkeypatch.setattr("infinite_world_evaluator.reading.methods.Reader.__call__", lambda *_: 1 / 0)
     for function in (score, reward):
         with pytest.raises(ZeroDivisionError):
             function([lines(3)], ["3 lines"])
 
 
+@pytest.mark.parametrize("fault", ["close", "hairline", "thin", "many"])
+def test_the_reward_is_the_score(fault):
+    replies, targets = zip(*(make_svg(0, index, fault) for index in range(3)), ("No.", "a square"), strict=True)
+    scores = [each.score / 100 for each in score(replies, targets, strict=False).grades]
+    assert reward(replies, targets) == scores
+
+
+def test_the_exact_reward_and_an_empty_batch():
+    assert reward([lines(5), lines(4)], ["five lines"] * 2, exact=True) == [1, 0] and reward([], []) == []
+
+
+def test_a_prompt_that_opens_the_reasoning_makes_a_draft_of_the_reply():
+    drawing = svg_of("parallel_lines", 5, "red")
+    replies, prompts = [f"Try {drawing} but", f"Five.</think>{drawing}"], ["five red lines\n<think>\n"] * 2
+    assert reward(replies, prompts) == [0, 1]
+    assert "cut off" in score(replies, prompts, strict=False).grades[0].reason
+
+
 def test_workers_change_nothing():
-    rows = [infinite_world.sample(index=index) for index in range(150)]
+    rows = [infinite_world.sample(index=index) for index in range(70)]
     images = [row["image"] for row in rows]
     assert score(images, rows[::-1], workers=2) == score(images, rows[::-1])
 
@@ -119,14 +139,14 @@ def test_workers_follow_the_working_folder(tmp_path, monkeypatch):
         monkeypatch.chdir(tmp_path / str(index))
         row = infinite_world.sample(index=index)
         row["image"].save("figure.png")
-        assert infinite_world.score(["figure.png"] * 130, [row["caption"]] * 130, workers=2).zsi == 100
+        assert infinite_world.score(["figure.png"] * 70, [row["caption"]] * 70, workers=2).zsi == 100
 
 
 def test_the_version_is_that_of_the_readings():
     strict, plain = read(lines(5), "paper", tolerances={"side": 0.05}), read(lines(5))
-    assert score([strict], ["five lines"]).version == "2+paper+side=0.05"
-    assert score([plain], ["five lines"], "paper", tolerances={"side": 0.05}).version == "2"
-    assert score([Reading("parallel_lines", 5, "red")], ["five lines"]).version == "2+given"
+    assert score([strict], ["five lines"]).version == f"{METRIC_VERSION}+paper+side=0.05"
+    assert score([plain], ["five lines"], "paper", tolerances={"side": 0.05}).version == METRIC_VERSION
+    assert score([Reading("parallel_lines", 5, "red")], ["five lines"]).version == f"{METRIC_VERSION}+given"
     with pytest.raises(InfiniteWorldError, match="different ways"):
         score([strict, lines(5)], ["five lines"] * 2)
 

@@ -1,9 +1,10 @@
 """The trainers' rewards, `grade_answer`, the GRPO script and the Inspect tasks."""
 
+import asyncio
 import importlib.metadata
-import inspect
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,14 +13,10 @@ from helpers import COMMAND, ROOT, environment, lines, run, svg_of
 import infinite_world
 from infinite_world import InfiniteWorldError, ddpo_reward, grade_answer, trl_reward, verl_reward
 from infinite_world_harness.models.plans import TEMPLATES
+from infinite_world_harness.rewards import flow_grpo_reward
 
 FOUR, FIVE = svg_of("parallel_lines", 4, "red"), svg_of("parallel_lines", 5, "red")
 CAPTION, FIELDS = "five red parallel lines", {"figure": "parallel_lines", "count": 5, "color": "red"}
-
-
-def test_the_signatures():
-    names = [list(inspect.signature(each).parameters) for each in (ddpo_reward, verl_reward)]
-    assert names == [["images", "prompts", "metadata"], ["data_source", "solution_str", "ground_truth", "extra_info"]]
 
 
 def test_trl_takes_strings_or_messages_and_columns_win():
@@ -54,6 +51,49 @@ def test_verl_and_ddpo():
     for metadata, expected in ((({}, {}), [1, 0.65]), (None, [1, 0.65]), ([{}, FIELDS | {"count": 4}], [1, 1])):
         scores, details = ddpo_reward(images, (CAPTION, CAPTION), metadata)
         assert (scores.tolist(), details) == (expected, {})
+
+
+def test_verl_passes_further_keywords_and_batches():
+    single = {"data_source": "any", "solution_str": FOUR, "ground_truth": CAPTION, "extra_info": {"index": 0}}
+    assert verl_reward(**single, reward_router_address=None, reward_model_tokenizer=object()) == 0.65
+    batch = {"data_sources": np.array(["any"] * 2), "solution_strs": [FIVE, FOUR], "ground_truths": [CAPTION, FIELDS]}
+    assert verl_reward(**batch, extra_infos=np.array([{}, None])) == [1, 0.65]
+    assert verl_reward(**batch, exact=True) == [1, 0]
+
+
+def test_flow_grpo_builds_the_reward_and_reads_avg():
+    images, prompts = [lines(5), lines(4)], [CAPTION] * 2
+    rewards, details = flow_grpo_reward("cpu", {"zsi": 1})(images, prompts, [{}, {}], only_strict=False)
+    assert (rewards["avg"].tolist(), details) == ([1, 0.65], {})
+    assert flow_grpo_reward("cpu", exact=True)(images, prompts, {})[0].tolist() == [1, 0]
+
+
+def test_a_problem_of_the_benchmark_earns_all_or_nothing():
+    problem = {"task": "svg", "track": "lines", "level": 5, "figure": "parallel_lines"}
+    columns = {name: [value] * 3 for name, value in problem.items()}
+    assert trl_reward(["Draw."] * 3, [FIVE, FOUR, f"<think>{FIVE}"], **columns) == [1, 0, 0]
+    assert verl_reward("", FIVE, json.dumps(problem)) == 1
+    assert ddpo_reward([lines(4)], ["Draw."], [problem | {"task": "image"}])[0].tolist() == [0]
+
+
+def test_trl_may_be_exact():
+    assert trl_reward([CAPTION] * 2, [FIVE, FOUR], exact=True) == [1, 0]
+    assert trl_reward([CAPTION], [FOUR], exact=[True], thinking=["a column"]) == [0.65]
+
+
+def test_a_draft_in_reasoning_that_the_prompt_opened_earns_nothing():
+    texts, opened = [f"Try {FIVE} but", f"Five.</think>{FIVE}"], f"<|im_start|>user\n{CAPTION}<|im_end|>\n<think>\n"
+    chat = [{"role": "user", "content": CAPTION}]
+    assert trl_reward([opened] * 2, texts, caption=[CAPTION] * 2) == [0, 1]
+    assert trl_reward([[*chat, {"role": "assistant", "content": "<think>"}]] * 2, texts) == [0, 1]
+    assert trl_reward([chat] * 2, texts, thinking=True) == [0, 1]
+    assert trl_reward([chat] * 2, texts, [[0] * 9, [0] * 5]) == [0, 1]  # the batch shows what the template does
+    assert [verl_reward("", text, CAPTION, thinking=True) for text in texts] == [0, 1]
+    assert [verl_reward("", text, CAPTION, {"prompt": opened}) for text in texts] == [0, 1]
+    parsed = [[{"role": "assistant", "reasoning_content": FIVE, "content": content}] for content in ("", FIVE)]
+    assert trl_reward([chat] * 2, parsed, thinking=True) == [0, 1]
+    question = {name: [value] * 2 for name, value in (FIELDS | {"kind": "count"}).items()}
+    assert trl_reward(["How many? <think>"] * 2, ["Five, I", "Hm.</think>Five."], **question) == [0, 1]
 
 
 def test_grading_an_answer():
@@ -107,3 +147,30 @@ def test_inspect_finds_and_scores_both_tasks(endpoint):
         "infinite_world/svg": {"mean": 100, "stderr": 0, "seen": 100, "held out": 100},
         "infinite_world/questions": {"mean": 1, "stderr": 0, "seen": 1, "held out": 1},
     }
+
+
+@pytest.mark.extra
+@pytest.mark.parametrize("typed", ["Draw: {caption}", "{caption}", "Draw {caption}, in #f00", '"a: b: {caption}, c"'])
+def test_inspect_sends_a_template_as_it_was_typed(monkeypatch, typed):
+    config = pytest.importorskip("inspect_ai._util.config", reason="Inspect comes with the `dev` extra")
+    from infinite_world_harness.inspect_tasks import svg
+
+    monkeypatch.setattr("sys.argv", ["inspect", "eval", "-T", f"template={typed}"])
+    sample = svg(per_class=1, **config.parse_cli_args([f"template={typed}"])).dataset[0]
+    assert sample.input[0].text == typed.strip('"').replace("{caption}", sample.target)
+
+
+@pytest.mark.extra
+def test_inspect_scores_no_draft():
+    model = pytest.importorskip("inspect_ai.model", reason="Inspect comes with the `dev` extra")
+    from infinite_world_harness.inspect_tasks import zsi
+
+    def scored(prompt, content, stop_reason="stop"):
+        output = model.ModelOutput.from_content("tiny", content, stop_reason)
+        state = SimpleNamespace(input_text=prompt, output=output, metadata=FIELDS)
+        return asyncio.run(zsi()(state, None))
+
+    draft = f"Five lines.\n\nMaybe {FIVE} but"
+    assert "cut off" in scored("Draw. <think>", draft).explanation and scored("Draw.", draft, "max_tokens").value == 0
+    parts = [model.ContentReasoning(reasoning=FOUR), model.ContentText(text=FIVE)]
+    assert scored("Draw. <think>", parts).value == scored("Draw.", draft).value == 100

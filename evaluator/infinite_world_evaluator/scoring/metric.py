@@ -8,15 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import ValueRange, split_batch
+from ..inputs import ValueRange, is_reply, split_batch
 from ..language.columns import as_column, bears_on_target
 from ..language.parsing import to_target
 from ..language.targets import Target
 from ..language.vocabulary import ALL_FIGURES, FIGURES
 from ..reading.methods import Reader, method_of
+from ..reading.record import Reading
 from ..reading.tolerances import METRIC_VERSION, Tolerances
 from ..support.errors import ImageError, InfiniteWorldError, TargetError
 from ..support.parallel import count_workers, in_batches, run_jobs
+from ..support.replies import THINK, opens_reasoning
+from ..svg.errors import SvgError
 from .grading import Grade, grade
 from .intervals import Interval, Mean
 
@@ -120,6 +123,8 @@ class Tally:
 
 def _summarize(grades: Iterable[Grade]) -> Result:
     tally, kept = Tally(), tuple(grades)
+    if not kept:
+        raise InfiniteWorldError("nothing to score: the images and the targets are empty")
     version, *others = sorted({each.reading.version or f"{METRIC_VERSION}+given" for each in kept})
     if others:
         raise InfiniteWorldError(f"the readings were made in different ways: versions {version} and {others[0]}")
@@ -138,6 +143,7 @@ def score(
     tolerances: Tolerances | Mapping[str, float] | None = None,
     value_range: ValueRange | None = None,
     workers: int | None = 1,
+    strict: bool = True,
 ) -> Result:
     """Score images against what they were asked to show.
 
@@ -147,56 +153,61 @@ def score(
             A `Dataset` or a batch of its columns will do.
         method: As for `read`, and so are `tolerances` and `value_range`.
         workers: The number of processes; None for one a core.
+        strict: Whether a reply or an SVG file that gives no picture raises. If not, it scores 0 with its reason.
     """
     reader = Reader.of(method, tolerances, value_range)
-    return _summarize(_grade_all(images, targets, reader, workers))
+    batches = in_batches(_pairs(images, targets), 1 if count_workers(workers) == 1 else 64)
+    graded = run_jobs(functools.partial(_grade_batch, reader, strict), batches, workers)
+    return _summarize(each for grades in graded for each in grades)
 
 
 def reward(
     images: Any,
     prompts: Any,
     *,
+    exact: bool = False,
     tolerances: Tolerances | Mapping[str, float] | None = None,
     value_range: ValueRange | None = None,
 ) -> list[float]:
-    """Each image's score over 100, for reinforcement learning. Safe to call from several threads.
+    """Return each image's score over 100, for reinforcement learning. It is safe to call from several threads.
 
-    An image that is blank, holds a NaN, or is SVG text or a file that cannot be drawn earns 0.
+    An image that is blank, holds a NaN, or is text or a file that cannot be drawn earns 0.
     An array of the wrong shape and a prompt that names no figure are the caller's faults, and raise.
+    With `exact`, there is no partial credit: a match earns 1, and anything else 0.
     """
     reader = Reader.of("robust", tolerances, value_range)
     rewards = []
     for _, image, target in _pairs(images, prompts):
         try:
-            rewards.append(grade(reader(image), target).score / 100)
+            earned = _grade(reader, image, target).score / 100
         except ImageError:
             is_file = hasattr(image, "read") or (isinstance(image, os.PathLike) and os.path.isfile(image))
             if not (is_file or isinstance(image, str | bytes)):
                 raise
-            rewards.append(0.0)
+            earned = 0.0
+        rewards.append(float(earned == 1) if exact else earned)
     return rewards
 
 
-def _grade_all(images: Any, targets: Any, reader: Reader, workers: int | None = 1) -> Iterator[Grade]:
-    size = 1 if count_workers(workers) == 1 else 64
-    batches = in_batches(_pairs(images, targets), size)
-    for grades in run_jobs(functools.partial(_grade_batch, reader), batches, workers):
-        yield from grades
+def _grade(reader: Reader, image: Any, target: Target) -> Grade:
+    reading = reader(image)
+    return grade(reading, target, reader.method if reading.version is None else method_of(reading.version))
 
 
-def _grade_batch(reader: Reader, batch: list[tuple[int, Any, Target]]) -> list[Grade]:
+def _grade_batch(reader: Reader, strict: bool, batch: list[tuple[int, Any, Target]]) -> list[Grade]:
     grades = []
     for index, image, target in batch:
         try:
-            reading = reader(image)
-            method = reader.method if reading.version is None else method_of(reading.version)
-            grades.append(grade(reading, target, method))
+            grades.append(_grade(reader, image, target))
         except ImageError as error:
-            raise ImageError(f"image {index}: {error}") from None
+            if strict or not isinstance(error, SvgError):
+                raise type(error)(f"image {index}: {error}") from None
+            grades.append(Grade(target, Reading(version=reader.version), 0.0, str(error)))
     return grades
 
 
 def _pairs(images: Any, targets: Any) -> Iterator[tuple[int, Any, Target]]:
+    """Yield each image with its index and its target. A reply is told of reasoning that its prompt opened."""
     asked = _targets(targets)
     images = split_batch(images, len(asked))
     given = len(images) if isinstance(images, Sized) else None
@@ -205,14 +216,15 @@ def _pairs(images: Any, targets: Any) -> Iterator[tuple[int, Any, Target]]:
         for given, image in enumerate(images, start=1):
             if given > len(asked):
                 raise InfiniteWorldError(f"there are more images than the {len(asked)} targets")
-            yield given - 1, image, asked[given - 1]
+            target, is_reasoning = asked[given - 1]
+            is_continued = is_reasoning and isinstance(image, str) and is_reply(image)
+            yield given - 1, THINK + image if is_continued else image, target
     if given != len(asked):
         raise InfiniteWorldError(f"unequal lengths: {given} images and {len(asked)} targets")
-    if not asked:
-        raise InfiniteWorldError("nothing to score: the images and the targets are empty")
 
 
-def _targets(targets: Any) -> list[Target]:
+def _targets(targets: Any) -> list[tuple[Target, bool]]:
+    """Return each target, and whether its caption ends by opening the model's reasoning."""
     if targets is None:
         raise TargetError("the targets are missing")
     if hasattr(targets, "select_columns") and targets.column_names:  # a Dataset, whose images need no decoding
@@ -231,7 +243,8 @@ def _targets(targets: Any) -> list[Target]:
     asked = []
     for index, target in enumerate(targets):
         try:
-            asked.append(to_target(target))
+            caption = target.get("caption") if isinstance(target, Mapping) else target
+            asked.append((to_target(target), isinstance(caption, str) and opens_reasoning(caption)))
         except TargetError as error:
             raise TargetError(f"target {index}: {error}") from None
     return asked
