@@ -77,7 +77,7 @@ def test_the_card_states_each_config(name):
     world = CONFIGS[name]
     found = references([Target(*it) for it in world.classes("zero_shot")], seen_classes(world))
     numbers = [f"{world.rows(split):,}" for split in world.splits]
-    numbers += [f"{found[it]:.1f}" for it in ("constant", "copier")]
+    numbers += [f"{found[it]:.1f}" for it in ("constant", "copier", "count_blind")]
     row = rf"^\| `{name}` \| [^|]+ \| {world.size} \| [^|]+ \| {re.escape(' | '.join(numbers))} \|$"
     assert re.search(row, text_of("dataset_card.md"), re.MULTILINE)
     assert "docs/pictures" not in template()

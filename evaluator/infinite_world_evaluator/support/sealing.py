@@ -11,7 +11,7 @@ from pathlib import Path
 from .errors import InfiniteWorldError
 from .saving import save
 
-_COMMENTS = dict.fromkeys((".svg", ".md"), "<!-- {} -->") | dict.fromkeys(
+_COMMENTS = dict.fromkeys((".svg", ".md", ".html"), "<!-- {} -->") | dict.fromkeys(
     (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".pdf", ".eps", ".ps", ".pgf", ".tex"), "% {}"
 )
 MOST_PICTURE_BYTES = 2**28  # a larger file is not ours, and is not read
