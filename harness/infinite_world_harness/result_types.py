@@ -9,6 +9,7 @@ from infinite_world_evaluator.scoring.intervals import Interval
 
 from .analysis.differences import Pairing
 from .analysis.ranking import Standings
+from .bench.leaderboard import Leaderboard
 from .output import overviews, paper_tables
 
 
@@ -133,17 +134,27 @@ class Comparison:
         plot: The plot that was written, if one was asked for.
         table: The table that was written, likewise.
         standings: The figures in that table, with its `warnings`.
+        leaderboard: The ranking of results of `bench`, in place of the pairings and the standings.
     """
 
     pairings: tuple[Pairing, ...] = ()
     plot: Path | None = None
     table: Path | None = None
     standings: Standings | None = None
+    leaderboard: Leaderboard | None = None
+
+    def summaries(self) -> list[overviews.Overview]:
+        """Give the tables that the terminal and a notebook show."""
+        if self.leaderboard:
+            return [self.leaderboard.overview()]
+        return (
+            [paper_tables.overview_of(self.standings)]
+            if self.standings
+            else [*map(overviews.of_pairing, self.pairings)]
+        )
 
     def _repr_html_(self) -> str | None:
-        if self.standings:
-            return overviews.to_html(paper_tables.overview_of(self.standings))
-        return "".join(overviews.to_html(overviews.of_pairing(each)) for each in self.pairings) or None
+        return "".join(map(overviews.to_html, self.summaries())) or None
 
 
 def _fields_from(result: Any, entries: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from rich.table import Table
 from typer import echo
 
 from infinite_world_evaluator.language.answers import HEDGED, UNPARSED
-from infinite_world_harness.output import overviews, paper_tables
+from infinite_world_harness.output import overviews
 from infinite_world_harness.result_types import AnswerReport, Comparison, Report
 
 LEAST_NAME_WIDTH = 24  # characters
@@ -36,11 +36,9 @@ def print_answer_report(report: AnswerReport) -> None:
 
 def print_comparison(comparison: Comparison) -> None:
     """Print each report's differences from the first, or the table of models, and name the files written."""
-    for pairing in comparison.pairings:
-        print_overview(overviews.of_pairing(pairing))
+    for overview in comparison.summaries():
+        print_overview(overview)
         echo()
-    if comparison.standings:
-        print_overview(paper_tables.overview_of(comparison.standings))
     for path in filter(None, (comparison.table, comparison.plot)):
         echo(f"Wrote {path}.")
 

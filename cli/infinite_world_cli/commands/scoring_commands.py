@@ -100,9 +100,9 @@ def score(
 
 
 def compare(
-    reports: Annotated[list[Path], Argument(metavar="REPORT...", help="Folders that `score` or `run` wrote.")],
+    reports: Annotated[list[Path], Argument(metavar="REPORT...", help="Folders that `score`, `run` or `bench` wrote.")],
     table: Annotated[
-        Path | None, Option(help="Write a row for each model to this .tex, .md or .csv file, and a plot beside it.")
+        Path | None, Option(help="Write a row for each model to this .tex, .md or .csv file (for `bench`, also .html).")
     ] = None,
     plot: Annotated[
         Path | None,
