@@ -12,6 +12,7 @@ from infinite_world_generator.worlds.configs import WorldLike, to_world, world_o
 
 from .analysis.accuracy import read_questions, score_answers, write_accuracy
 from .analysis.evaluation import Evaluation, Progress
+from .output.reuse import reuse_or_write
 from .output.writing import write_report
 from .result_types import AnswerReport, Report
 from .sources.naming import check_naming
@@ -19,6 +20,7 @@ from .sources.opening import open_source
 from .sources.prompt_files import read_prompts
 from .sources.reply_tables import TABLE_SUFFIXES, is_question
 from .sources.run_folders import PROMPTS, SavedRun, is_run
+from .sources.stored_reports import ACCURACY, SUMMARY
 from .sources.tables import TableLike, placed_rows
 
 
@@ -94,11 +96,20 @@ def _report_run(
     progress: Progress,
 ) -> Report | AnswerReport:
     prompts, account = saved.answered_prompts(), saved.account()
-    if account["task"] == "questions":
-        if review or reader != Reader():
-            raise InfiniteWorldError(f"{saved.folder} holds answers, which take no review, method or tolerance")
-        return AnswerReport.of(write_accuracy(saved.texts(), read_questions(prompts), folder, account), folder)
-    evaluation = Evaluation(reader, read_prompts(prompts), run=account, scheduler=scheduler)
-    world = world_of(account["world"])
-    sheet = None if review is None else Path(review)
-    return Report.of(write_report(evaluation, saved.drawings(), folder, world, sheet, workers, progress), folder)
+    sheet, is_questions = None if review is None else Path(review), account["task"] == "questions"
+    if is_questions and (review or reader != Reader()):
+        raise InfiniteWorldError(f"{saved.folder} holds answers, which take no review, method or tolerance")
+
+    def write() -> dict[str, Any]:
+        if is_questions:
+            return write_accuracy(saved.texts(), read_questions(prompts), folder, account)
+        evaluation = Evaluation(reader, read_prompts(prompts), run=account, scheduler=scheduler)
+        return write_report(evaluation, saved.drawings(), folder, world_of(account["world"]), sheet, workers, progress)
+
+    replies = saved.saved.replies.values()
+    settings = [reader.version, prompts, account, [it.model_dump(mode="json") for it in replies]]
+    files = [saved.folder / it.file for it in replies if it.file]
+    summary = (
+        write() if sheet else reuse_or_write(folder, ACCURACY if is_questions else SUMMARY, settings, files, write)
+    )
+    return AnswerReport.of(summary, folder) if is_questions else Report.of(summary, folder)

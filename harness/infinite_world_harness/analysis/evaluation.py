@@ -43,6 +43,7 @@ class Scored(NamedTuple):
     status: str  # read, exception, unreadable or missing
     participant: str | None = None  # in the drawing test
     fault: str | None = None  # why a reply is unreadable, if that is counted apart
+    size: tuple[int, int] = (0, 0)  # the width and height at which it was read
 
 
 @dataclass
@@ -208,12 +209,13 @@ def _read_batch(reader: Reader, keep_all: bool, batch: list[_Item]) -> list[Scor
     scored, right = [], Counter[tuple[str, int | None]]()
     for name, file, content, target, participant in batch:
         try:
-            graded = grade(reader(pixels_of(content)), target, reader.method)
+            pixels = pixels_of(content)
+            graded, size = grade(reader(pixels), target, reader.method), (pixels.shape[1], pixels.shape[0])
             status = "exception" if graded.reading.exception else "read"
             is_plain = not (graded.reason or graded.reading.doubt)
             right[target.figure, target.count] += is_plain
             is_kept = keep_all or not is_plain or right[target.figure, target.count] <= MOST_ALIKE
-            scored.append(Scored(name, file, content if is_kept else None, graded, status, participant))
+            scored.append(Scored(name, file, content if is_kept else None, graded, status, participant, size=size))
         except ImageError as error:
             cause = str(error).removeprefix(f"{content}: ") if isinstance(content, Path) else str(error)
             kept = content if keep_all and (isinstance(content, bytes | str) or _size_of(content)) else None

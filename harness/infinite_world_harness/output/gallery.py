@@ -6,13 +6,11 @@ import itertools
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from PIL import Image
-
 from infinite_world_evaluator.language.targets import Target
 from infinite_world_evaluator.scoring.grading import Grade, grade
 
 from ..analysis.evaluation import MOST_ALIKE, Scored
-from ..sources.samples import pixels_of
+from .image_copies import picture_of
 
 MOST_FIRSTS = 400  # images that are the first of their figure, count and outcome
 MOST_REPEATS = 100  # further images in all
@@ -47,12 +45,9 @@ class Gallery:
         has_room = self._alike.total() - firsts < MOST_REPEATS if key in self._alike else firsts < MOST_FIRSTS
         if has_room and self._alike[key] < MOST_ALIKE:
             self._alike[key] += 1
-            image = Image.fromarray(pixels_of(scored.content))
-            size = image.size
-            image.thumbnail((THUMBNAIL, THUMBNAIL))
-            image.save(buffer := io.BytesIO(), "JPEG", quality=88, subsampling=0, optimize=True)
+            picture_of(scored, THUMBNAIL).save(buffer := io.BytesIO(), "JPEG", quality=88, subsampling=0, optimize=True)
             jpeg = base64.b64encode(buffer.getvalue()).decode()
-            self._examples[outcomes].append(Example(jpeg, size, scored.file, caption, scored.grade, outcomes))
+            self._examples[outcomes].append(Example(jpeg, scored.size, scored.file, caption, scored.grade, outcomes))
 
     def chosen(self) -> list[Example]:
         """Return the examples in the order of showing: one of each outcome, then another of each, and so on."""

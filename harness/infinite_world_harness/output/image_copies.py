@@ -4,6 +4,7 @@ A copy's name holds its prompt's id and a digest of its bytes. So a verdict cann
 copy can be told from a user's file in the same folder.
 """
 
+import contextlib
 import hashlib
 import posixpath
 import re
@@ -12,11 +13,15 @@ from pathlib import Path
 
 from PIL import Image
 
+from infinite_world_evaluator.inputs import load_reply
+from infinite_world_evaluator.support.errors import ImageError
+
 from ..analysis.evaluation import Scored
 from ..sources.file_sources import SUFFIXES, is_reply
 from ..sources.samples import pixels_of
 from ..sources.stored_reports import COPIES
 
+DRAWN_SIZE = 512  # pixels
 _COPY = re.compile(r"[\w-]*-([0-9a-f]{12})\.\w+")
 _REPLY, _DRAWN = ".txt", ".png"  # a reply is copied as plain text, and what it draws is put beside it
 
@@ -37,8 +42,19 @@ def save_copy(scored: Scored, name: str, folder: Path) -> None:
     """Copy an image to the path `name` within `folder`."""
     (folder / COPIES).mkdir(exist_ok=True)
     (folder / name).write_bytes(_bytes_of(scored))
-    if name.endswith(_REPLY) and scored.content and scored.status != "unreadable":
-        Image.fromarray(pixels_of(scored.content)).save(folder / (name + _DRAWN))
+    if name.endswith(_REPLY) and scored.status != "unreadable":
+        picture_of(scored, DRAWN_SIZE).save(folder / (name + _DRAWN), compress_level=1)
+
+
+def picture_of(scored: Scored, size: int) -> Image.Image:
+    """Return a readable image with at most `size` pixels a side. SVG is drawn at that size, which is much quicker."""
+    if is_reply(scored.file) or scored.file.lower().endswith(".svg"):
+        with contextlib.suppress(ImageError):  # the file's name may belie its content
+            return Image.fromarray(load_reply(_bytes_of(scored).decode(errors="replace"), size))
+    assert scored.content is not None
+    picture = Image.fromarray(pixels_of(scored.content))
+    picture.thumbnail((size, size))
+    return picture
 
 
 def stale_copies(folder: Path, wanted: Collection[str]) -> list[str]:
