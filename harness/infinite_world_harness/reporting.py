@@ -44,7 +44,7 @@ def report(
 
     Args:
         images: A folder, a zip, a Parquet file, a Hub dataset's name, one split of a dataset, or a mapping from ids
-            to images. A JSON Lines, JSON or CSV file holds a language model's replies by id: SVG, or else, if the prompts
+            to images. A JSON or CSV table holds a language model's replies by id: SVG, or else, if the prompts
             are questions, their answers, which give an `AnswerReport`. A folder that `run` filled is graded again.
         prompts: A JSON Lines or CSV file, or rows such as `prompts` yields. Images that bring captions need none.
         out: The report's folder. An earlier report there is replaced, but no other file is, and no verdict is lost.

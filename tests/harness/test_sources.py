@@ -111,6 +111,19 @@ def test_replies_without_an_answer_are_counted_by_their_cause():
         assert "cut off (2)" in text and "only reasoning and no answer (1)" in text
 
 
+def test_reasoning_that_only_the_row_tells_of_is_no_answer():
+    rows = [
+        {"reply": FIVE, "prompt": "five red lines <think>\n"},
+        {"reply": "", "reasoning_content": FIVE},
+        {"reply": [{"role": "assistant", "content": None, "reasoning_content": FIVE}]},
+        {"reply": [{"type": "reasoning", "text": FIVE}]},
+    ]
+    made = report(write_lines(*({"id": "a", **row} for row in rows)))
+    assert (made.zsi, made.summary["faults"]) == (0, {"cut_off": 1, "reasoning_only": 2})
+    prompts = [{"id": "a", "figure": "lines", "caption": "Draw five lines. <think>"}]
+    assert report(write_lines({"id": "a", "reply": [FIVE, f"</think>{FIVE}"]}), prompts).zsi == 50
+
+
 def test_the_limits_hold_for_answers_and_for_a_caption_with_fields():
     answers = ["x" * MOST_REPLY_CHARS + " 5", "<think>" + "hm " * 20_000 + "</think>5", "<think>5", "5E+00"]
     questions = [{"id": n, "kind": "count", "figure": "parallel_lines", "count": 5} for n in range(4)]

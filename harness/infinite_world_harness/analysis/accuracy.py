@@ -4,13 +4,13 @@ import contextlib
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from infinite_world_evaluator.language.answers import KINDS, TOO_LARGE, UNPARSED, parse_answer
 from infinite_world_evaluator.language.parsing import to_target
-from infinite_world_evaluator.language.targets import count_of, is_unsaid
+from infinite_world_evaluator.language.targets import count_of
 from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.answer_grading import kind_and_truth
 from infinite_world_evaluator.scoring.intervals import Mean
@@ -19,7 +19,7 @@ from infinite_world_evaluator.support.staging import staging
 
 from ..sources.naming import match_names
 from ..sources.prompt_files import rows_by_id
-from ..sources.reply_tables import fault_of, reply_column, text_of
+from ..sources.reply_tables import fault_of, reply_column, reply_in
 from ..sources.stored_reports import ACCURACY, GRADED, GRADED_COLUMNS, REPORT_FORMAT, check_replaceable
 from ..sources.tables import ANSWER_COLUMNS, CsvWriter, TableLike, name_of, open_text
 from .splits import HELD_OUT, SEEN, split_in_id
@@ -50,7 +50,7 @@ class _Answered(NamedTuple):
 def score_answers(answers: Path, prompts: TableLike, out: Path) -> dict[str, Any]:
     """Grade a file of answers, write the report in `out`, and return its summary."""
     asked = read_questions(prompts)
-    given = _by_question(dict(_read_answers(answers)), asked, answers)
+    given = _by_question(_read_answers(answers), asked, answers)
     return write_accuracy({name: [answer] for name, answer in given.items()}, asked, out)
 
 
@@ -142,18 +142,18 @@ def read_questions(table: TableLike) -> dict[str, Asked]:
     return asked
 
 
-def _read_answers(path: Path) -> Iterator[tuple[str, str]]:
-    rows = [(name, {key: row[key] for key in ANSWER_COLUMNS if key in row}) for name, _, row in rows_by_id(path)]
-    column = reply_column((row for _, row in rows), ANSWER_COLUMNS, path)
-    return ((name, _text_in(row[column])) for name, row in rows if not is_unsaid(row.get(column)))
+def _read_answers(path: Path) -> dict[str, str]:
+    rows = {name: row for name, _, row in rows_by_id(path)}
+    column = reply_column(rows.values(), ANSWER_COLUMNS, path)
+    return {name: text for name, row in rows.items() if (text := _answer_in(row.get(column), row))}
 
 
-def _text_in(cell: Any) -> str:
+def _answer_in(cell: Any, row: Mapping[str, Any]) -> str:
     """Return the text of chat messages. Any other structure, such as `{"count": 5}`, is an answer in JSON."""
     with contextlib.suppress(TargetError):
-        return str(count_of(cell))  # a spreadsheet may save 5 as 5.0 or 5E+00
+        cell = count_of(cell)  # a spreadsheet may save 5 as 5.0 or 5E+00, and pandas an empty cell as NaN
     try:
-        return text_of(cell)
+        return reply_in(cell, row)
     except InfiniteWorldError:
         return json.dumps(cell, ensure_ascii=False)
 

@@ -16,6 +16,7 @@ from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.grading import Grade, grade
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 from infinite_world_evaluator.support.parallel import run_jobs
+from infinite_world_evaluator.support.replies import opens_reasoning
 from infinite_world_evaluator.svg.errors import CutOffError, UnsupportedSvgError
 from infinite_world_generator.storage.cluster import run_on_cluster
 
@@ -127,6 +128,8 @@ def _batches(evaluation: Evaluation, source: Source, most: int) -> Iterator[list
             evaluation.extra.append(sample.name)
             continue
         content, participant = sample.load(), (sample.row or {}).get("participant")
+        if isinstance(content, str) and opens_reasoning(evaluation.prompts[name].caption):
+            content = "<think>" + content
         who = str(participant) if participant else None
         batch.append(_Item(name, sample.name, content, evaluation.prompts[name].target, who))
         size += len(content) if isinstance(content, bytes | str) else _size_of(content)

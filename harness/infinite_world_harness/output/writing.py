@@ -35,7 +35,7 @@ from .page import GALLERY_MARK, render_gallery, render_page
 from .review import Review
 
 _FILES = (SUMMARY, PAGE, SCORES, SHEET, KEPT, COPIES)
-_LIBRARIES = ("infinite-world", "numpy", "numba", "opencv-python-headless", "pillow", "resvg-py")
+_LIBRARIES = ("infinite-world", "numpy", "numba", "opencv-python-headless", "pillow", "pyvips-binary")
 
 
 def write_report(

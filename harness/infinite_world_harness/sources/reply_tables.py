@@ -11,7 +11,7 @@ from typing import Any
 from infinite_world_evaluator.language.answers import KINDS
 from infinite_world_evaluator.language.targets import is_unsaid
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
-from infinite_world_evaluator.support.replies import MOST_REPLY_CHARS, ends_in_reasoning, final_answer
+from infinite_world_evaluator.support.replies import MOST_REPLY_CHARS, ends_in_reasoning, final_answer, opens_reasoning
 
 from .prompt_files import id_of
 from .samples import Sample, Source
@@ -37,12 +37,23 @@ def text_of(message: Any) -> str:
     if message is None or isinstance(message, str | int | float):
         return "" if message is None else str(message)
     if _is_message(message):
-        return text_of(message.get("content", message.get("text")))
+        is_reasoning = message.get("type") in ("thinking", "reasoning")
+        return "" if is_reasoning else text_of(message.get("content", message.get("text")))
     if isinstance(message, Sequence) and all(map(_is_message, message)):
         if any("role" in each for each in message):
             return text_of(next((each for each in reversed(message) if each.get("role") == "assistant"), None))
         return "".join(map(text_of, message))  # the parts of one message
     raise InfiniteWorldError(f"a reply must be text or chat messages, not {message!r:.80}")
+
+
+def reply_in(cell: Any, row: Mapping[str, Any]) -> str:
+    """Return the text of a table's reply, with the marks of reasoning that only its message or its row can tell of."""
+    text, last = text_of(cell), cell[-1] if isinstance(cell, list) and cell else cell
+    holders = [it for it in (row, last) if isinstance(it, Mapping)]
+    if not text.strip() and any(it.get(key) for it in holders for key in ("reasoning", "reasoning_content")):
+        return "<think></think>"
+    is_opened = any(opens_reasoning(str(row.get(key))) for key in (*CAPTION_COLUMNS, "question"))
+    return "<think>" * is_opened + text
 
 
 def _is_message(value: Any) -> bool:
@@ -69,7 +80,7 @@ def of_table(path: Path) -> Source:
         cell = row.get(column)
         several = isinstance(cell, list) and cell and all(isinstance(each, str) for each in cell)
         try:
-            texts = [text_of(each) for each in (row[column] if several else [cell])]
+            texts = [reply_in(each, row) for each in (row[column] if several else [cell])]
         except InfiniteWorldError as error:
             raise InfiniteWorldError(f"{place}: {error}") from None
         replies += [({key: row[key] for key in row if key not in REPLY_COLUMNS}, text) for text in texts]
