@@ -36,9 +36,8 @@ def run(
         out: The folder for the prompts, the raw replies and the report.
     """
     folder, settings = Path(out), checked(RunSettings, given)
-    selection = Selection.of(
-        task, *(settings[key] for key in ("world", "splits", "per_class", "limit", "prompt_seed", "size"))
-    )
+    chosen = settings["world"], settings["splits"], settings["per_class"], settings["limit"], settings["prompt_seed"]
+    selection = Selection.of(task, *chosen, settings["size"])
     template = template_for(task, settings["template"])
     prompts, requests = requests_for(selection, template, settings["samples"])
     plan = {"template": template, "samples": settings["samples"], **selection.settings()}

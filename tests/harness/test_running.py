@@ -250,6 +250,13 @@ def test_a_users_file_is_left_alone(name):
     assert Path(name).read_text() == "{}"
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_replies_that_an_editor_has_saved_are_all_kept(finished, ending):
+    Path("run/replies.jsonl").write_bytes(ending.join(map(json.dumps, stored()[1:])).encode("utf-8-sig"))
+    assert len(SavedRun.of(Path("run")).saved.replies) == 35
+    assert finished().complete and len(Path("run/replies.jsonl").read_bytes().splitlines()) == 36
+
+
 def test_two_runs_never_share_a_folder():
     with filelock.FileLock("run/.run.lock"), pytest.raises(InfiniteWorldError, match="another run"):
         run(draw)

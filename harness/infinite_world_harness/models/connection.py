@@ -79,7 +79,7 @@ class Connection(contextlib.ExitStack):
         response, content = self._loop.call(self._send, url, {}, None, self._timeout)
         if not response.is_success:
             raise PassingError(f"the image could not be fetched: {response.status_code}")
-        return content
+        return bytes(content)
 
     async def _send(self, url: Any, headers: dict[str, str], body: Any, timeout: float) -> tuple[Any, bytes]:
         content, method = bytearray(), "GET" if body is None else "POST"

@@ -11,7 +11,7 @@ from typing import Any
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from ..sources.reply_tables import text_of
-from ..sources.saved_replies import CUT_OFF, DONE, REFUSED
+from ..sources.saved_replies import CUT_OFF, DONE, REFUSED, Status
 from .connection import Connection, RejectedError, UnreachableError
 from .exchange import BackEnd, FatalError, PassingError, Reply, Request, RequestError, data_url
 from .settings import ModelSettings
@@ -175,7 +175,7 @@ def _completion_in(response: Any) -> Reply:
     ending = str(choice.get("finish_reason")).lower()
     if ending in _BROKEN_OFF:
         raise PassingError(f"the server broke off its reply, with the finish reason {ending}")
-    status = CUT_OFF if ending in _AT_THE_LIMIT else REFUSED if ending == "content_filter" else DONE
+    status: Status = CUT_OFF if ending in _AT_THE_LIMIT else REFUSED if ending == "content_filter" else DONE
     message = choice["message"] if status == DONE else choice.get("message") or {}
     details = {
         "finish_reason": choice.get("finish_reason"),

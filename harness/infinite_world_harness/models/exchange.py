@@ -65,10 +65,8 @@ class BackEnd(abc.ABC):
     def __init__(self, model: Any, task: str, settings: ModelSettings) -> None:
         self.model, self.task, self.settings = model, task, settings
         self.name = model if isinstance(model, str) else getattr(model, "__name__", type(model).__name__)
-        common = {key: settings[key] for key in ("temperature", "top_p", "max_tokens")}
-        self.sampling = {key: value for key, value in common.items() if value is not None} | {
-            **(settings["extra"] or {})
-        }
+        common = {key: settings[key] for key in ("temperature", "top_p", "max_tokens") if settings[key] is not None}
+        self.sampling: dict[str, Any] = {**common, **(settings["extra"] or {})}
         self.sent: dict[str, Any] | None = None  # the sampling settings, if the model took them only in another form
         self.identity: dict[str, Any] = {}  # what `connect` finds that tells the model from another of its name
         self.is_named = settings["name"] is not None  # whether the user chose its name, and so vouches for it

@@ -46,8 +46,10 @@ class Journal:
             self.save_record()
         with open(folder / REPLIES, "a+b") as file:  # a killed run may have left half a line
             file.seek(0)
-            if last := file.read().rpartition(b"\n")[2]:
-                file.truncate(file.tell() - len(last)) if stored.is_torn(last) else file.write(b"\n")
+            if torn := stored.torn_end(content := file.read()):
+                file.truncate(len(content) - len(torn))
+            elif content and not content.endswith(b"\n"):
+                file.write(b"\n")
 
     def keep(self, request: Request, seed: int, reply: Reply) -> None:
         """Store a reply. An image goes to a file of its own, in the format that it came in."""
@@ -72,7 +74,7 @@ class Journal:
         """Say whether a reply is the one that is stored for its request."""
         entry = self.replies[key]
         if isinstance(reply.content, str):
-            return _within_limit(reply.content) == entry.reply
+            return bool(_within_limit(reply.content) == entry.reply)
         return reply.content == ((self.folder / entry.file).read_bytes() if entry.file else b"")
 
     def save_record(self) -> None:

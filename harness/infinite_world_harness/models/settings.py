@@ -4,9 +4,9 @@ The command line imports this module at every start, so it imports nothing heavy
 """
 
 import inspect
-import os
 import typing
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -60,7 +60,7 @@ class RunSettings(PromptSettings, ModelSettings, total=False):
     """These are all the settings of `run`."""
 
     trained: Annotated[bool | None, setting(None, "The model was trained on this world, so classes are held out.")]
-    review: Annotated[str | os.PathLike[str] | None, setting(None, "A review sheet with verdicts, as for `score`.")]
+    review: Annotated[str | Path | None, setting(None, "A review sheet with verdicts, as for `score`.")]
 
 
 def fields_of(declared: type) -> dict[str, FieldInfo]:

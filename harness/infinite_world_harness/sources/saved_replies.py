@@ -191,18 +191,22 @@ def seed_of(run_seed: int, key: Key) -> int:
 def is_run(folder: Path) -> bool:
     """Say whether a folder has a `run.json` of ours. Other programs use that name too."""
     try:
-        return {"format", "settings", "dataset_version"} <= json.loads((folder / RECORD).read_bytes()).keys()
+        return {"format", "settings", "dataset_version"} <= set(json.loads((folder / RECORD).read_bytes()).keys())
     except (OSError, ValueError, RecursionError, AttributeError):
         return False
 
 
-def is_torn(line: bytes) -> bool:
-    """Say whether a line is not whole JSON, as the last of the replies may be after a kill."""
+def torn_end(content: bytes) -> bytes:
+    """Return the half line that a kill may have left at the end of the replies, or nothing."""
+    last = content.rpartition(b"\n")[2].rpartition(b"\r")[2]
+    return last if _json_in(last) is None else b""
+
+
+def _json_in(line: bytes) -> Any:
     try:
-        json.loads(line)
+        return json.loads(line)
     except (ValueError, RecursionError):
-        return True
-    return False
+        return None
 
 
 def validated(kind: Any, value: Any, place: object) -> Any:
@@ -229,9 +233,10 @@ def _record_in(folder: Path) -> Record:
 
 
 def _entries_in(path: Path) -> list[Entry]:
-    *lines, last = (path.read_bytes().removeprefix(codecs.BOM_UTF8) if path.exists() else b"").split(b"\n")
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8) if path.exists() else b""
+    lines = content.removesuffix(torn_end(content)).splitlines()
     return [
-        validated(Entry, None if is_torn(line) else json.loads(line), f"{path}, line {number}")
-        for number, line in enumerate(lines if is_torn(last) else [*lines, last], start=1)
+        validated(Entry, _json_in(line), f"{path}, line {number}")
+        for number, line in enumerate(lines, start=1)
         if line.strip()
     ]
