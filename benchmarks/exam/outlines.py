@@ -191,7 +191,9 @@ def sketch(rng: Generator, in_strokes: bool = False) -> Case:
 def hasty_sketch(rng: Generator) -> Case:
     """Draw a small triangle, oblong or oval in haste. It may be slender, and its sides bow and flare."""
     style, count, squash = _sketch_style(rng), pick(rng, (0, 3, 4, 4)), rng.uniform(0.12, 1)
-    corners = (shapes.ring(count or 4) + rng.normal(0, 0.07, count or 4)) * (1j**0.5 if count == 4 else shapes.spin(rng))
+    corners = (shapes.ring(count or 4) + rng.normal(0, 0.07, count or 4)) * (
+        1j**0.5 if count == 4 else shapes.spin(rng)
+    )
     share = np.linspace(0, 1, 50, endpoint=False)
     bows = (rng.normal(0, 0.045) * np.sin(np.pi * share ** np.exp(rng.normal(0, 0.7))).clip(0) for _ in corners)
     sides = [a + (b - a) * (share + 1j * bow) for a, b, bow in zip(corners, np.roll(corners, -1), bows, strict=True)]

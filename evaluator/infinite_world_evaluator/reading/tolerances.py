@@ -12,6 +12,7 @@ the square of its count.
 
 import math
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 from ..support.errors import InfiniteWorldError
 
@@ -36,7 +37,7 @@ class Tolerances:
     """
 
     gap: float = 0.45
-    overshoot: float = 0.35
+    overshoot: float = 0.45
     straightness: float = 0.06
     corner: float = 22.0
     side: float = 0.08
@@ -52,6 +53,69 @@ class Tolerances:
                 raise InfiniteWorldError(f"tolerance {name} must be from 0 to {most}, not {value!r}")
             object.__setattr__(self, name, float(value))
 
+
+class PolygonCosts(NamedTuple):
+    """What each flaw of a polygon costs, in nats. `python -m benchmarks.polygon_costs` fits these.
+
+    An *excess* is the logarithm of a ratio, or 0 if the ratio is below 1.
+    """
+
+    base: float  # for being a polygon at all
+    fineness: float  # the logarithm of the size, up to 120 pixel scales; a small figure's corners are always dull
+    turning: float  # the logarithm of the whole turning, in full turns; zigzags that fit are no accident
+    # Sides
+    crooked: float  # the mean logarithm of the residual of a side's middle over that of an arc with the same turns
+    most_crooked: float  # the greatest such logarithm for a whole side
+    worst_side: float  # the logarithm of the worst side's residual over the noise; it shows a missed corner
+    stubs: float  # the summed excess of a blunt tip's length over each side's
+    uneven: float  # in a round figure, the summed excess of half the mean side over each; a pen's polyline has much
+    # Corners, whose dullness is the share of their turn that the bows of their sides explain; a circle has 1
+    dull: float  # the summed dullness above 0.4
+    dullest: float  # the greatest dullness
+    flat: float  # the summed excess of a slight turn over each corner's; 0.7 `corner` is never slight
+    overhang: float  # the greatest distance from a corner to the curve, as a share of size
+    # These are all multiplied by the first
+    hand: float  # the excess of the sides' residual over the noise, up to 1: a ruler has 0, and a hand 1
+    hand_count: float  # the logarithm of the count, as people sketch few sides
+    shallow: float  # as `flat`, where only 2 `corner` is never slight
+    bends: float  # the mean excess of 1.4 `corner` over the part of each turn that happens at the corner itself
+    notches: float  # the summed excess of 3 `corner` over each reflex turn, as a hand bows between flared corners
+    # The other kinds of polygon
+    widened: float  # for making a slender curve rounder
+    marked: float  # for leaving out the stretches that are not straight
+    ripple: float  # for a regular polygon that is known by its ripple, in place of all the above
+    ripple_rivals: float  # the logarithm of the neighbouring frequencies' height over the ripple's
+    ripple_error: float  # the absolute logarithm of its height over a regular polygon's
+    ripple_faint: float  # the excess of twice `LEAST_RIPPLE` over its height
+    ripple_bold: float  # the excess of its height over a pixel scale, since corners would then show
+
+
+POLYGON_COSTS = PolygonCosts(
+    -0.3,
+    1.2,
+    -7.4,
+    3.7,
+    1.7,
+    3.5,
+    3.0,
+    16.1,
+    1.6,
+    3.1,
+    13.2,
+    13.6,
+    -12.1,
+    4.5,
+    3.0,
+    3.1,
+    5.7,
+    -1.2,
+    5.1,
+    -7.8,
+    3.1,
+    10.2,
+    2.6,
+    4.6,
+)
 
 # Background and ink
 FLAT_BORDER = 0.7  # share of the border in one colour that makes the background flat; lines may cross the rest
@@ -83,6 +147,7 @@ SPECK_STROKES = 2.0  # or a dot of this many stroke widths,
 SPECK_MOST = 0.3  # but never a mark above this share of the largest
 SPECK_AREA = 1.0  # specks' area over the figure's at which the figure no longer stands out
 PINHOLE = 0.003  # share of size squared; a smaller hole is a flaw in a stroke or a fill
+SOLID_WIDTH = 0.08  # share of size; ink that is this wide on average, and a few pixels more, is a fill
 SOLID = 0.13  # share of size; ink this wide on average is a fill,
 SOLID_HULL = 0.75  # as is ink that covers this share of its convex hull,
 SOLID_SWELLING = 1.6  # or swells to this many times its mean width, as no pen does
@@ -101,52 +166,32 @@ BEND_FIT = 0.2  # residual of two legs over that of one; a smooth bow leaves 0.2
 LINE_BREAK = 0.15  # share of the joined length that a break in one line may take
 
 # Polygons
-RUN_COST = 0.6  # pixel scales squared that a new run must save; low, as runs are merged afterwards
 SMOOTH_JITTER = 0.09  # pixel scales of residual that a straight edge may have if it is anti-aliased,
-STEPPED_JITTER = 0.27  # or if it is aliased,
-RULED_ROUGHNESS = 1.2  # or this many times the residual over short stretches, in a noisy image
-RULED_FLOOR = 0.07  # pixel scales; residuals below this are all equally good
-WAVERING = 0.2  # pixel scales of residual, from which a small figure may have been drawn by hand
-RULED_SIDE = 3.0  # pixel scales; a shorter run is the blunt tip of a corner,
-RULED_STUB = 0.8  # as is one within this many stroke widths, which is what a round join leaves
-RULED_NOTCH = 1.2  # stroke widths more in a notch, where the join is seen from outside
-RULED_TURN = math.radians(7)  # the least corner between ruled sides, regular polygons aside
-SHALLOW_TURN = math.radians(16)  # a pen's polyline is full of turns below this,
-SHALLOW_SHARE = 0.2  # so at most this share of a ruled polygon's corners may be
-RULED_RISE = 0.9  # pixel scales that a corner must stand out from the chord between its neighbours
-RULED_CURVATURE = 0.5  # residual over that of a smooth curve with the same turns; a circle has 1
-RULED_RIVAL = 0.9  # scaled residual over that of any fit with half as many sides or more; tracing a wobble gives 1
-RULED_SHARPNESS = 0.35  # share of the turn between two sides that must happen at their corner
-DECISIVE = 0.3  # curvature below which the harmonic test has nothing to add
-STRAY = 0.015  # share of size that ink may lie off a ruled outline, besides a stroke width
+STEPPED_JITTER = 0.27  # or if it is aliased
+FINEST_RESIDUAL = 0.07  # pixel scales; residuals below this are all equally good
+SAMPLING = 11  # a curve's points are the root of its size over this apart: 1 px up to 121 px, and 3 px at 1,089
+RULER = 0.0006  # share of size that may be added to that, as by JPEG; no hand is so steady
+STRAIGHT = 1.8  # residual over that of the smoothest third of a curve, up to which a stretch is straight
+RUN_COST = 0.4  # pixel scales squared that a new run must save; low, as runs are merged afterwards
+CORNER_SHARE = 0.15  # share of each end of a side that belongs to the corner
+LEAST_SIDE = 4.5  # pixel scales; a shorter side may be the blunt tip of a corner,
+JOIN = 1.2  # as may one within this many stroke widths, or twice as many in a notch
+RULED = 1.3  # residual over the noise, up to which a polygon was drawn with a ruler
+EXACT = 1.2  # the term `worst_side`, below which its corners are sharp too
+DECISIVE = 8.0  # nats below a smooth curve, from which an exact polygon needs no rivals
+CLEAR_LEAD = 2.0  # nats; a rival count that comes nearer is a doubt
+SLENDER = 2.5  # length over breadth from which a sketch is made rounder before its corners are looked for
+TEETH = 10  # times that a side crosses its own line; more are teeth too fine to count
+LONGEST_MARK = 0.4  # share of size that the way round a dot, a tick or a rounded corner may take
+ROUND = 0.3  # range of the radius over its mean up to which a ripple is looked for
+LEAST_RIPPLE = 0.12  # pixel scales; a circle's own pixels make less
+LEAST_ROUND = 14.0  # pixel scales; a smaller round figure could be an octagon or a circle
+STRAY = 0.015  # share of size that ink may lie off a ruled outline
 BLUNT = 1.2  # pixel scales by which a corner may be cut, beyond its join, before a side is looked for there
-HARMONIC_RANGE = (0.55, 1.45)  # ripple over a regular polygon's; blur and round corners lower it
-HARMONIC_LEAD = 1.5  # the ripple's power over that of all its neighbouring frequencies together
-HARMONIC_LEAST = 0.14  # pixel scales of ripple; a circle's own pixels make a little less
-HARMONIC_GRID = 0.3  # the same for 8 and 12 sides, whose symmetry the pixel grid shares
-ROUND = 0.3  # range of the radius over its mean up to which the harmonic test applies
-LEAST_RADIUS = 7.0  # pixel scales; a smaller round figure could be an octagon or a circle
-FREEHAND_POINTS = 192  # six for each side of a 30-gon
-FREEHAND_UNSTRETCH = 0.7  # how fully a long figure is made round first; 1 magnifies wobble too much
-FREEHAND_WOBBLE = 0.013  # share of a side's length by which a steady hand wavers anyway
-FREEHAND_SIDE = 0.22  # share of the mean side; a shorter run is a rounded corner
-FREEHAND_CURVATURE = 0.62  # as RULED_CURVATURE
-FREEHAND_RIVAL = 1.5  # as RULED_RIVAL, over the best fit of all
-FREEHAND_TRIM = 0.1  # share of each end of a side that belongs to the corner
-FREEHAND_SHARPNESS = 0.4  # as RULED_SHARPNESS
-PLAIN_LEAD = (
-    0.98  # scaled residual over the next best; a count that wins so plainly needs only corners of twice `corner`,
-)
-DULL_SHARPNESS = 0.2  # which may be as dull as this, as a GAN's are
-SHORT_SIDE_SHARPNESS = 0.7  # a short side counts if all corners are this sharp and twice `corner`,
-SHORT_SIDE_GAIN = 0.65  # and it brings the residual down to this share
-FREEHAND_RESIDUAL = 0.01  # share of the perimeter; a worse fit is not what was drawn
-FREEHAND_BOW = 0.5  # share of the turning that may happen along sides; a circle has 1
 FREEHAND_LENIENCE = 1.5  # times `side` and `angle`; a third of hastily sketched squares are then regular
-CAREFUL_SIDES = 10  # from this count on, corners may be too shallow for a hasty sketch
-CAREFUL_LENGTH = 32  # pixel scales; along shorter sides, the tremor of a small circle makes an elbow by chance
-CAREFUL_ELBOW = 2.0  # residual saved by the last true corner over that saved by any of the next three
 VERTEX_SLACK = 0.35  # pixel scales by which a corner's place is uncertain, at a right angle
+FREEHAND_SIDE = 0.22  # share of the mean side; a shorter run is a rounded corner
+CAREFUL_SIDES = 10  # from this count on, corners may be too shallow for a hasty sketch
 
 # Sketches
 WORK_SIZE = (160, 400)  # pixels across which strokes are thinned: fine enough, and of bounded cost
@@ -156,9 +201,7 @@ BRIDGE_REACH = 0.8  # times `gap` times size: the longest break that is tried, a
 BRIDGE_DETOUR = 3.0  # way along the ink over way across a break; less is a corner, not a break
 BRIDGE_TO_END = 0.6  # a loose end counts as this much nearer than the side of a stroke
 BRIDGED_SHARE = 0.3  # of the outline that may be missing in all
-OPEN_GAP = 0.15  # share of size; past it, an outline that fits no polygon is called open
 DIAGONAL = 0.3  # share of size; a second hole this long beside a ruled one is cut off by a diagonal
-HIDDEN_TIPS = 2.0  # stroke widths of such a hole's length that the strokes cover, at its two sharp ends
 LEFTOVER = 0.3  # length of the strokes off the outline, over the outline's
 RULED_LEFTOVER = 0.12  # the same in a ruled figure, which has no hand to slip
 LEFTOVER_INSIDE = 0.3  # share of size; a longer stroke within the outline is a diagonal or a figure
@@ -170,12 +213,12 @@ MOST_FACES = 3  # loops in a sketch, with those that overshoots make; more are a
 SPUR = 0.08  # share of size; a shorter branch is thinning's trace of a sharp corner
 
 # Stars
-STAR_POINTS = 5  # from this many points, any alternating outline is a star
-STAR_EVENNESS = 1.2  # with fewer, it is one only if its sides are within this ratio
+STAR_POINTS = 5  # of the usual star; one with fewer must be symmetric
+STAR_EVENNESS = 1.3  # the ratio within which the sides of like points are; its square for a hand
+BLUNT_TIP = 0.22  # share of a point's flank that its cut-off tip may be wide
 STAR_NOTCH = 0.04  # share of size; the notches of a {9/2} star are 0.06 deep
 STAR_COVER = 0.8  # share of the convex hull that the notches span, as tips are sharp
 STAR_CENTRE = 0.015  # share of size squared; the central hole of a {7/3} star has 0.04
-STAR_SPREAD = 2.5  # widest notch over narrowest
 
 # Colour
 SAME_INK = math.cos(math.radians(38))  # pixels whose colours leave the background this alike are one ink
@@ -215,8 +258,7 @@ SEAM = 3.0  # longest gap over the median, where the pattern starts anew or a ti
 DASH_BEND = 0.3  # radians by which a dashed line may turn at a gap
 COMB_SHARE = 0.4  # share of the edges that must run one way for lines to be combed out; a grid has 0.5
 COMB_LENGTH = 0.1  # share of the picture; arrowheads, ticks and letters are shorter
-LEAST_STRETCH = 0.07  # share of size; a side must be straight for this long between marks
-MARK_REACH = 0.08  # share of size by which a dot, a tick or a rounded corner may leave the outline
+LEAST_STRETCH = 0.05  # share of size; a side must be straight for this long between marks
 SIMPLER = 0.7  # share of the sides that may be left once the short ones are taken for marks
 STUB = 0.12  # share of the longest side or line; a shorter one may be a mark
 
@@ -248,7 +290,6 @@ SUSPECT_COST = 0.3  # for lines that are not parallel or include an axis, and fo
 FIRM_SUPPORT = 0.9  # share of a path with a bold edge, below which a shadow or a guess may be part of the figure
 FIRM_SHARE = 0.3  # of the edges; a figure with fewer may be a part of something else, unless it is on a plot
 CLOSE_RIVAL = 0.04  # merit; a rival with another count that comes this near is a doubt
-CLEAR_MARGIN = 1.1  # scaled residual of the next best count over that of the chosen one, in a sketch
 
 # A coloured figure among grey ink
 LEAST_CHROMA = 25  # levels of chroma from which ink is coloured, and can be told from grey decoration

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def doubt_of_fit(verdict: Verdict) -> str | None:
     """Return a doubt if another number of sides fits nearly as well, or a sketch's corner is hardly one."""
-    if verdict.measurements.get("margin", limits.CLEAR_MARGIN) < limits.CLEAR_MARGIN:
+    if verdict.measurements.get("margin", limits.CLEAR_LEAD) < limits.CLEAR_LEAD:
         return "another number of sides fits nearly as well"
     return None if verdict.is_ruled else _doubt_of_corners(verdict, 2 * Tolerances.corner)
 

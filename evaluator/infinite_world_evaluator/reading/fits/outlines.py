@@ -5,16 +5,15 @@ import math
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats
+from ...support.jit import Bytes, Floats, kernel
 from .. import tolerances as limits
 from ..pixels.ink import Ink
 from ..pixels.marks import Contour, Marks
 from ..tolerances import Tolerances
-from .freehand import fit_careful, fit_freehand
 from .lines import read_lines
-from .polygons import bluntness, farthest_outside, judge_polygon, star_points
-from .runs import LENGTH, TURN, corners
-from .sides import Fit, fit_exact, fit_marked, without_stubs
+from .polygons import judge_polygon, notches_of, star_points
+from .runs import corners
+from .sides import Curve, Fit, fit_polygon
 from .sketches import Loop, find_loop
 from .verdict import Verdict, exception
 
@@ -38,41 +37,51 @@ def read_strokes(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | No
     if not marks.holes and len(marks.outlines) == 1 and is_solid(marks.outlines[0], ink.pixel_scale):
         return None
     loop = find_loop(marks, tolerances)
-    return read_loop(loop, marks.size, marks.stroke, ink, tolerances) if isinstance(loop, Loop) else loop
+    return read_dashed(loop, marks.stroke, ink, tolerances) if isinstance(loop, Loop) else loop
 
 
 def read_region(contour: Contour, ink: Ink, tolerances: Tolerances) -> Verdict:
     """Read the edge of a region, which may have rounded corners, or dots, ticks and spurs on it."""
-    fit, path = fit_exact(contour.points, contour.length, ink.pixel_scale, 0.0, ink.jitter), contour.points
-    if fit is None or _may_be_marked(fit):
-        curve = _without_spurs(contour)
-        marked = fit_marked(curve, contour.size, ink.pixel_scale, ink.jitter) if len(curve) > 16 else None
-        fit, path = (marked, curve) if _is_simpler(marked, fit) else (fit, path)
-    if fit is None:
-        return read_loop(Loop(contour.points, contour.length), contour.size, 0.0, ink, tolerances)
-    return judge_polygon(fit, corners(fit.sides, 0.0), ink.pixel_scale, tolerances)._replace(path=path)
-
-
-def _may_be_marked(fit: Fit) -> bool:
-    """Say whether one side is a stub, or enough are short that they could be a simpler polygon's rounded corners."""
-    lengths = sorted(fit.sides[:, LENGTH].tolist())
-    kept = int(limits.SIMPLER * len(lengths))
-    return lengths[0] < limits.STUB * lengths[-1] or (kept > 2 and lengths[-kept - 1] < 0.4 * lengths[-1])
-
-
-def _is_simpler(marked: Fit | None, exact: Fit | None) -> bool:
-    """Say whether the short sides of an exact fit are better taken for rounded corners and marks."""
-    if marked is None or exact is None:
-        return marked is not None
-    return (
-        len(marked.sides) <= limits.SIMPLER * len(exact.sides)
-        or exact.sides[:, LENGTH].min() < limits.STUB * exact.sides[:, LENGTH].max()
-    )
+    curve = _edge(contour, ink, 0.0)
+    fit = fit_polygon(curve, tolerances)
+    if not (fit and fit.is_exact) and 0.75 * len(curve.points) < len(core := _without_spurs(contour)) < len(
+        curve.points
+    ):
+        trimmed = fit_polygon(curve._replace(points=core), tolerances)
+        if trimmed and trimmed.cost + limits.POLYGON_COSTS.marked < (fit.cost if fit else 0.0):
+            curve, fit = curve._replace(points=core), trimmed
+    return _judge(curve, fit, tolerances)._replace(path=curve.points)
 
 
 def read_dashed(loop: Loop, stroke: float, ink: Ink, tolerances: Tolerances) -> Verdict:
-    """Read a closed chain of dashes."""
-    return read_loop(loop, float(np.ptp(loop.curve[:, :2], axis=0).max()), stroke, ink, tolerances)
+    """Read a closed curve along the middle of strokes or dashes, which may have gaps."""
+    size, jitter = float(np.ptp(loop.curve[:, :2], axis=0).max()), math.hypot(ink.jitter, loop.jitter)
+    curve = Curve(loop.curve, loop.length, size, ink.pixel_scale, jitter, max(1.5 * stroke, loop.period))
+    fit = fit_polygon(curve, tolerances)
+    verdict = _judge(curve, fit, tolerances)
+    gap = loop.gap * (len(fit.sides) if fit else 3) / loop.length
+    if gap > tolerances.gap / (1 if fit and not fit.is_ruled else 2 if fit else 3):
+        verdict = exception("open", gap=gap)
+    elif fit and fit.is_ruled and not loop.is_neat:
+        verdict = exception("tangled")
+    elif fit and np.median(fit.sides["length"]) < 2 * loop.period:
+        verdict = exception("curved")  # each dash of a curve is nearly straight
+    return verdict._replace(measurements={**verdict.measurements, "gap": gap}, path=loop.curve)
+
+
+def _edge(contour: Contour, ink: Ink, pen: float) -> Curve:
+    return Curve(contour.points, contour.length, contour.size, ink.pixel_scale, ink.jitter, pen)
+
+
+def _judge(curve: Curve, fit: Fit | None, tolerances: Tolerances, outward: float = 0.0) -> Verdict:
+    """Name a curve, given the polygon that fits it, if any."""
+    if not (fit and fit.is_ruled) and (points := star_points(curve.points[:, :2])):
+        if fit is None or (points <= limits.STAR_POINTS + 1 and len(fit.sides) <= 2 * points + 2):
+            return exception("star", points=points)
+    is_tiny = curve.size < limits.LEAST_ROUND * math.sqrt(curve.pixel * curve.jitter / limits.SMOOTH_JITTER)
+    if is_tiny and (fit is None or fit.margin < limits.CLEAR_LEAD):
+        return exception("unresolved")
+    return judge_polygon(fit, outward, curve.pixel, tolerances) if fit else exception("curved")
 
 
 def has_stubs(verdict: Verdict) -> bool:
@@ -93,11 +102,16 @@ def runs_through_a_fill(verdict: Verdict, marks: Marks) -> bool:
 def is_solid(contour: Contour, pixel: float) -> bool:
     """Say whether a contour is the edge of a fill, and not of an open stroke."""
     width = 2 * contour.area / contour.length
-    hull = cv2.contourArea(cv2.convexHull(contour.points.astype(np.float32)))
-    if width > limits.SOLID * contour.size or contour.area > limits.SOLID_HULL * hull:
+    hull = cv2.convexHull(contour.points.astype(np.float32))
+    if width > limits.SOLID_WIDTH * contour.size + 3 * pixel or contour.area > limits.SOLID_HULL * cv2.contourArea(
+        hull
+    ):
         return True
+    is_a_band = width > max(limits.PEN_WIDTH * pixel, contour.size / 100)
+    if is_a_band and contour.length > 2 * cv2.arcLength(hull, True) and len(notches_of(contour.points)[0]) < 2:
+        return True  # it winds more than once round, as no outline does
     thickest = 2 * float(cv2.distanceTransform(_filled(contour)[0], cv2.DIST_L2, 3).max())
-    return thickest > limits.SOLID_SWELLING * width + limits.SOLID / 3 * contour.size + 2 * pixel
+    return thickest > limits.SOLID_SWELLING * width + limits.SOLID_WIDTH / 2 * contour.size + 2 * pixel
 
 
 def _filled(contour: Contour) -> tuple[Bytes, Floats]:
@@ -127,67 +141,39 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
         points = star_points(outline.points)
         if 0 < points <= len(marks.holes) + marks.flaws and hole.area > limits.STAR_CENTRE * marks.size**2:
             return exception("star", points=points)
-    fit = fit_exact(hole.points, hole.length, pixel, stroke, ink.jitter)
-    if fit is None:
-        return None
-    if _may_be_marked(fit) and _is_simpler(fit_marked(hole.points, hole.size, pixel, ink.jitter), fit):
+    fit = fit_polygon(curve := _edge(hole, ink, stroke), tolerances)
+    if fit is None or not (fit.is_ruled or fit.margin > limits.DECISIVE):
         return None
     if len(marks.holes) > 1:
-        second = marks.holes[1].size + limits.HIDDEN_TIPS * stroke
+        second = marks.holes[1].size + 2 * stroke  # the strokes cover its two sharp ends
         return exception("tangled") if second > limits.DIAGONAL * marks.size else None
-    outer_corners = corners(fit.sides, stroke)
-    if farthest_outside(outline.points, outer_corners) > stroke / 4 + 2 * pixel + limits.STRAY * marks.size:
+    stray, bluntness = _departures(outline.points, corners(fit.sides, stroke), fit.sides["turn"].copy(), stroke)
+    if stray > stroke / 2 + 2 * pixel + limits.STRAY * marks.size:
         return None
-    if bluntness(outline.points, outer_corners, fit.sides, stroke) > limits.BLUNT * pixel:
+    if bluntness > limits.BLUNT * pixel:
         # A short side shrinks to nothing on the inside of a thick stroke, and shows on the outside.
-        outer = fit_exact(outline.points, outline.length, pixel, 2 * stroke, ink.jitter)
-        if outer is not None and len(outer.sides) > len(fit.sides):
-            return judge_polygon(outer, corners(outer.sides, -stroke / 2), pixel, tolerances)
-    return judge_polygon(fit, corners(fit.sides, stroke / 2), pixel, tolerances)
+        outer = fit_polygon(_edge(outline, ink, 2 * stroke), tolerances)
+        if outer and outer.is_ruled and len(outer.sides) > len(fit.sides):
+            return _judge(curve, outer, tolerances, -stroke / 2)
+    return _judge(curve, fit, tolerances, stroke / 2)
 
 
-def read_loop(loop: Loop, size: float, stroke: float, ink: Ink, tolerances: Tolerances) -> Verdict:
-    """Read a closed curve, ruled or freehand, that may have gaps."""
-    return _judge_loop(loop, size, stroke, ink, tolerances)._replace(path=loop.curve)
-
-
-def _is_a_sketch(marked: Fit | None, loop: Loop, pixel: float, tolerances: Tolerances) -> bool:
-    """Say whether a fit to the straight stretches has a hand's many sides, or a shallow corner that is a bow."""
-    if marked is not None and len(marked.sides) >= limits.CAREFUL_SIDES:
-        return fit_careful(loop.curve, loop.length, pixel, tolerances) is not None
-    if marked is None or np.abs(marked.sides[:, TURN]).min() >= 2 * math.radians(tolerances.corner):
-        return False
-    sketch = fit_freehand(loop.curve, pixel, tolerances)
-    return sketch is not None and len(sketch.sides) < len(marked.sides)
-
-
-def _judge_loop(loop: Loop, size: float, stroke: float, ink: Ink, tolerances: Tolerances) -> Verdict:
-    pixel = ink.pixel_scale
-    pen = (loop.length, pixel, 1.5 * stroke, math.hypot(ink.jitter, loop.jitter))
-    fit = fit_exact(loop.curve, *pen)
-    if not loop.gap and loop.curve.shape[1] > 2 and (fit is None or _may_be_marked(fit)):
-        marked = fit_marked(loop.curve[:, :2], size, pixel, pen[3])
-        if _is_simpler(marked, fit) and (fit or not _is_a_sketch(marked, loop, pixel, tolerances)):
-            fit = marked
-    # With a whole side missing, the outline is ruled only once its bridge counts as a side.
-    bridged = fit_exact(np.ascontiguousarray(loop.curve[:, :2]), *pen) if loop.gap and fit is None else None
-    if (ruled := fit or bridged) and (gap := loop.gap * len(ruled.sides) / loop.length) > tolerances.gap / 2:
-        return exception("open", gap=gap)
-    if fit is None:
-        fit = fit_careful(loop.curve, loop.length, pixel, tolerances) or fit_freehand(loop.curve, pixel, tolerances)
-        points = star_points(loop.curve[:, :2])
-        if points and (fit is None or len(fit.sides) <= 2 * points + 2):
-            return exception("star", points=points)
-    is_tiny = loop.length < 2 * math.pi * limits.LEAST_RADIUS * math.sqrt(pixel * ink.jitter / limits.SMOOTH_JITTER)
-    if fit is None or (is_tiny and fit.margin < limits.CLEAR_MARGIN):
-        return exception("open" if loop.gap > limits.OPEN_GAP * size else "unresolved" if is_tiny else "curved")
-    if fit.ruled and (loop.second_face > limits.RULED_SECOND_FACE or loop.leftover > limits.RULED_LEFTOVER):
-        return exception("tangled", second_face=loop.second_face, leftover=loop.leftover)
-    gap = loop.gap * len(fit.sides) / loop.length
-    if gap > tolerances.gap:
-        return exception("open", gap=gap)
-    if np.median(fit.sides[:, LENGTH]) < 2 * loop.period:
-        return exception("curved")  # each dash of a curve is nearly straight
-    fit = without_stubs(fit, 1.3 * loop.period) if loop.period else fit
-    verdict = judge_polygon(fit, corners(fit.sides, 0.0), pixel, tolerances)
-    return verdict._replace(measurements={**verdict.measurements, "gap": gap})
+@kernel
+def _departures(edge: Floats, vertices: Floats, turns: Floats, stroke: float) -> tuple[float, float]:
+    """Return how far a ring's outer edge strays from a polygon, and how far short of a bevel it stops at a corner."""
+    stray = bluntness = 0.0
+    for index in range(0, len(edge), 1 + len(edge) // 1000):
+        nearest = math.inf
+        for side in range(len(vertices)):
+            x, y = edge[index, 0] - vertices[side - 1, 0], edge[index, 1] - vertices[side - 1, 1]
+            dx, dy = vertices[side, 0] - vertices[side - 1, 0], vertices[side, 1] - vertices[side - 1, 1]
+            share = min(1.0, max(0.0, (x * dx + y * dy) / (dx * dx + dy * dy + 1e-12)))
+            nearest = min(nearest, (x - share * dx) ** 2 + (y - share * dy) ** 2)
+        stray = max(stray, nearest)
+    for corner in range(len(vertices)):
+        if turns[corner] > 0:
+            nearest, cosine = math.inf, math.cos(turns[corner] / 2)
+            for x, y in edge:
+                nearest = min(nearest, (x - vertices[corner, 0]) ** 2 + (y - vertices[corner, 1]) ** 2)
+            bluntness = max(bluntness, math.sqrt(nearest) - stroke / 2 * (1 / cosine - cosine))
+    return math.sqrt(stray), bluntness

@@ -1,34 +1,35 @@
 """A closed curve as straight runs, for every number of runs.
 
-Dynamic programming splits the curve finely. Then the three neighbouring runs that lose least are
-refitted as two, again and again, down to a triangle. Running sums give any run's least-squares
-line in constant time. They go twice round the curve, so that a run may pass its start.
+Dynamic programming splits the curve finely. Then the three neighbouring runs that lose least are refitted as two, again
+and again, down to a triangle. Running sums give any run's least-squares line in constant time. They go twice round the
+curve, so that a run may pass its start.
 """
 
+import cmath
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...support.jit import Floats, Ints, kernel, subroutine
 
 LONGEST = 40  # points in a run of the first split; it bounds the cost, and merging undoes the cuts
-
-# The columns of `fit_sides`.
-X, Y, DX, DY, LENGTH, SQUARED_RESIDUAL, POINTS, TURN = range(8)
-
-# The columns of `describe`.
-(
-    RESIDUAL,
-    MIDDLE_RESIDUAL,
-    CURVATURE,
-    SHORTEST,
-    MEAN_SIDE,
-    LEAST_TURN,
-    SHALLOW,
-    LEAST_RISE,
-    SHORTEST_NOTCH,
-    LEAST_ANGLE,
-) = range(10)
+Sides = NDArray[Any]
+SIDE = np.dtype(
+    [
+        ("centre", complex),  # of its middle, which leaves out both ends
+        ("heading", complex),  # the unit vector along its middle
+        ("corner", complex),  # where it meets the side before
+        ("length", float),
+        ("points", float),
+        ("variance", float),  # of its points across their line
+        ("middle_variance", float),
+        ("bow", float),  # radians by which it turns from end to end
+        ("turn", float),  # radians from the side before
+        ("overhang", float),  # the distance from its corner to the curve
+    ]
+)
 
 
 @kernel
@@ -84,30 +85,6 @@ def _cost(sums: Floats, start: int, stop: int) -> float:
     """The squared distances of a run's points from their best line."""
     _, _, xx, xy, yy = _scatter(sums, start, stop)
     return max(0.0, (xx + yy) / 2 - math.sqrt((xx - yy) ** 2 / 4 + xy * xy))
-
-
-@kernel
-def roughness(sums: Floats, window: int) -> float:
-    """The residual that straight stretches of `window` points have: the mean of the better half."""
-    total = (len(sums) - 1) // 2
-    limit = math.inf
-    for _ in range(2):
-        kept, costs = 0, 0.0
-        for start in range(0, total, 2):
-            cost = _cost(sums, start, start + window)
-            if cost <= limit:
-                kept, costs = kept + 1, costs + cost
-        limit = 1.5 * costs / kept + 1e-12
-    return math.sqrt(limit / (window - 2))
-
-
-@kernel
-def window_residuals(sums: Floats, window: int) -> Floats:
-    """Return the residual of the `window` points that start at each point."""
-    residuals = np.empty((len(sums) - 1) // 2)
-    for start in range(len(residuals)):
-        residuals[start] = math.sqrt(_cost(sums, start, start + window) / (window - 2))
-    return residuals
 
 
 @subroutine
@@ -206,98 +183,105 @@ def split_all_ways(sums: Floats, penalty: float) -> Ints:
         stale, changed = 6, cheapest - 3
 
 
+@subroutine
+def _line(points: Floats, sums: Floats, start: int, stop: int) -> tuple[complex, complex, float]:
+    """Return the centre of a run, the unit vector along it, and its variance across that."""
+    x, y, xx, xy, yy = _scatter(sums, start, stop)
+    largest = (xx + yy) / 2 + math.sqrt((xx - yy) ** 2 / 4 + xy * xy)
+    dx, dy = (largest - yy, xy) if xx >= yy else (xy, largest - xx)
+    ahead = (_at(points, stop - 1) - _at(points, start)) * complex(dx, -dy)
+    scale = math.copysign(1 / (math.sqrt(dx * dx + dy * dy) + 1e-12), ahead.real)
+    return complex(x, y), complex(dx * scale, dy * scale), max(0.0, xx + yy - largest) / max(1, stop - start - 2)
+
+
+@subroutine
+def _at(points: Floats, index: int) -> complex:
+    index -= len(points) * (index >= len(points))
+    return complex(points[index, 0], points[index, 1])
+
+
 @kernel
-def fit_sides(points: Floats, sums: Floats, starts: Ints, trim: float) -> Floats:
-    """For each run: its centre, unit direction, length, squared residual and points used, and the
-    turn from the run before. `trim` is the share of each end that is left out of the fit."""
-    total, count = len(points), len(starts)
-    sides = np.empty((count, 8))
-    for run in range(count):
-        start, size = starts[run], (starts[(run + 1) % count] - starts[run] - 1) % total + 1
+def fit_sides(points: Floats, sums: Floats, starts: Ints, trim: float) -> Sides:
+    """Fit a side to each run. `trim` is the share of each end that belongs to the corner."""
+    sides = np.empty(len(starts), SIDE)
+    for run in range(len(starts)):
+        side, start, size = sides[run], starts[run], _span(starts, len(starts), run, 1, len(points))
         skip = int(trim * size + 0.5) if size > 4 else 0
-        x, y, xx, xy, yy = _scatter(sums, start + skip, start + size - skip)
-        largest = (xx + yy) / 2 + math.sqrt((xx - yy) ** 2 / 4 + xy * xy)
-        dx, dy = (largest - yy, xy) if xx >= yy else (xy, largest - xx)
-        norm = math.sqrt(dx * dx + dy * dy) + 1e-12
-        last = (start + size - 1) % total
-        reach = ((points[last, 0] - points[start, 0]) * dx + (points[last, 1] - points[start, 1]) * dy) / norm
-        norm = math.copysign(norm, reach)
-        sides[run, X], sides[run, Y], sides[run, DX], sides[run, DY] = x, y, dx / norm, dy / norm
-        sides[run, LENGTH] = abs(reach) * size / max(1, size - 1)
-        sides[run, SQUARED_RESIDUAL], sides[run, POINTS] = max(0.0, xx + yy - largest), size - 2 * skip
-    for run in range(count):
-        ax, ay, bx, by = sides[run - 1, DX], sides[run - 1, DY], sides[run, DX], sides[run, DY]
-        sides[run, TURN] = math.atan2(ax * by - ay * bx, ax * bx + ay * by)
+        first, stop, half = start + skip, start + size - skip, (size - 2 * skip + 1) // 2
+        side["centre"], side["heading"], side["middle_variance"] = _line(points, sums, first, stop)
+        side["points"], side["variance"] = size, _cost(sums, start, start + size) / max(1, size - 2)
+        chord = (_at(points, start + size - 1) - _at(points, start)) * side["heading"].conjugate()
+        side["length"], side["bow"] = max(1e-3, chord.real) * size / max(1, size - 1), 0.0
+        if half > 1:
+            halves = _line(points, sums, stop - half, stop)[1] * _line(points, sums, first, first + half)[1].conjugate()
+            side["bow"] = cmath.phase(halves) * size / (stop - first - half)
+    for run in range(len(starts)):
+        before, side = sides[run - 1], sides[run]
+        turn, step = side["heading"] * before["heading"].conjugate(), side["centre"] - before["centre"]
+        along = (side["heading"] * step.conjugate()).imag / (turn.imag + 1e-12)
+        joint = (_at(points, starts[run] - 1) + _at(points, starts[run])) / 2
+        corner = before["centre"] + along * before["heading"]
+        side["turn"], side["overhang"] = cmath.phase(turn), min(abs(corner - joint), side["length"] + before["length"])
+        side["corner"] = corner if side["overhang"] < side["length"] + before["length"] else joint
     return sides
 
 
+@subroutine
+def _excess(ratio: float) -> float:
+    return math.log(ratio) if ratio > 1 else 0.0
+
+
 @kernel
-def describe(points: Floats, sums: Floats, table: Ints, most: int, shallow: float) -> Floats:
-    """Row k describes the fit with k runs; the columns are named at the top of this file."""
-    rows = np.full((min(len(table), most + 1), 10), math.inf)
-    for count in range(3, len(rows)):
-        whole = fit_sides(points, sums, table[count, :count], 0.0)
-        sides = fit_sides(points, sums, table[count, :count], 0.15)
-        residual = middle = freedom = smooth = length = shallows = 0.0
-        row = rows[count]
+def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float, ...], terms: int) -> Floats:
+    """Row k measures the polygon with k + 3 sides, by the first fields of `tolerances.PolygonCosts` in their order."""
+    size, pixel, noise, floor, stub, notch, corner, trim = scales
+    rows = np.zeros((min(len(table) - 1, len(points) // 4) - 2, terms))
+    last = len(rows) + 2
+    for count in range(3, last + 1):
+        sides = fit_sides(points, sums, table[count, :count], trim)
+        middle = worst = turning = perimeter = overhang = 0.0
+        for side in sides:
+            middle, worst = middle + side["middle_variance"] * side["points"], max(worst, side["variance"])
+            turning, perimeter = turning + abs(side["turn"]), perimeter + side["length"]
+            overhang = max(overhang, side["overhang"])
+        hand, usual = min(1.0, _excess(math.sqrt(middle / len(points)) / noise)), turning / count + 1e-9
+        crooked = most_crooked = dull = dullest = flat = shallow = bends = notches = stubs = uneven = 0.0
         for run in range(count):
-            turn, side, before = abs(sides[run, TURN]), sides[run, LENGTH], sides[run - 1, LENGTH]
-            residual, middle = residual + whole[run, SQUARED_RESIDUAL], middle + sides[run, SQUARED_RESIDUAL]
-            freedom, length = freedom + max(0.0, sides[run, POINTS] - 2), length + side
-            # An arc of this length and turn rises length * turn / 8, and leaves 0.298 of that as residual.
-            arc_turn = (turn + abs(sides[(run + 1) % count, TURN])) / 2
-            smooth += whole[run, POINTS] * (0.298 * side * arc_turn / 8) ** 2
-            chord = math.sqrt(side * side + before * before + 2 * side * before * math.cos(turn))
-            rise = side * before * math.sin(min(turn, math.pi / 2)) / (chord + 1e-9)
-            row[SHORTEST], row[LEAST_TURN] = min(row[SHORTEST], side), min(row[LEAST_TURN], turn)
-            row[LEAST_RISE], row[LEAST_ANGLE] = min(row[LEAST_RISE], rise), min(row[LEAST_ANGLE], math.pi - turn)
-            if max(sides[run, TURN], sides[(run + 1) % count, TURN]) < 0:
-                row[SHORTEST_NOTCH] = min(row[SHORTEST_NOTCH], side)
-            shallows += turn < shallow
-        row[RESIDUAL] = math.sqrt(residual / len(points))
-        row[MIDDLE_RESIDUAL] = math.sqrt(middle / max(1.0, freedom))
-        row[CURVATURE] = math.sqrt(residual / (smooth + 1e-12))
-        row[MEAN_SIDE], row[SHALLOW] = length / count, shallows / count
-    return rows
+            before, side, after = sides[run - 1], sides[run], sides[(run + 1) % count]
+            turn = abs(side["turn"]) + 1e-6
+            # An arc of this length and turn rises by length * turn / 8, and leaves 0.298 of that as its residual.
+            arc = (0.298 / 8 * side["length"] * (turn + abs(after["turn"])) / 2) ** 2
+            crooked += math.log((side["middle_variance"] + floor**2) / arc) / (2 * count)
+            most_crooked = max(most_crooked, (side["variance"] + floor**2) / arc)
+            dullness = min(1.5, max(0.0, (side["bow"] + before["bow"]) / math.copysign(2 * turn, side["turn"])))
+            dull, dullest = dull + max(0.0, dullness - 0.4), max(dullest, dullness)
+            flat += _excess(min(0.4 * usual, 0.7 * corner) / turn)
+            shallow += _excess(min(0.7 * usual, 2 * corner) / turn)
+            bends += _excess(1.4 * corner / max(turn * (1 - dullness), 0.1)) / count
+            notches += _excess(3 * corner / turn) * (side["turn"] < 0)
+            stubs += _excess((stub + notch * (max(side["turn"], after["turn"]) < 0)) / side["length"])
+            uneven += _excess(perimeter / count / 2 / side["length"]) * (usual < 1.4 * corner)
+        flaws = (
+            *(1.0, math.log(min(1.0, size / pixel / 120)), math.log(usual * count / (2 * math.pi))),
+            *(crooked, math.log(most_crooked) / 2, math.log(1 + worst / noise**2) / 2, stubs, uneven),
+            *(dull, dullest, flat, overhang / size),
+            *(hand, hand * math.log(count), hand * shallow, hand * bends, hand * notches),
+        )
+        for term, flaw in enumerate(flaws):
+            rows[count - 3, term] = flaw
+        if worst <= noise**2:  # every side is straight, so many more would only trace the pixels
+            last = min(last, count * 3 // 2 + 1)
+        if count == last:
+            break
+    return rows[: last - 2]
 
 
 @kernel
-def corners(sides: Floats, outward: float) -> Floats:
-    """Where each side meets the one before it, once all are moved `outward`."""
+def corners(sides: Sides, outward: float) -> Floats:
+    """Return the (x, y) at which each side meets the one before, once all are moved `outward`."""
     vertices = np.empty((len(sides), 2))
     for run in range(len(sides)):
-        a, b = sides[run - 1], sides[run]
-        ax, ay, bx, by = a[X] + outward * a[DY], a[Y] - outward * a[DX], b[X] + outward * b[DY], b[Y] - outward * b[DX]
-        along = ((bx - ax) * b[DY] - (by - ay) * b[DX]) / (a[DX] * b[DY] - a[DY] * b[DX])
-        if not abs(along - a[LENGTH] / 2) <= a[LENGTH] + b[LENGTH] + 8 * abs(
-            outward
-        ):  # all but parallel, so they meet far off
-            along = a[LENGTH] / 2
-        vertices[run, 0], vertices[run, 1] = ax + along * a[DX], ay + along * a[DY]
+        mitre = -1j * (sides[run - 1]["heading"] + sides[run]["heading"]) / (1.001 + math.cos(sides[run]["turn"]))
+        corner = sides[run]["corner"] + outward * mitre
+        vertices[run, 0], vertices[run, 1] = corner.real, corner.imag
     return vertices
-
-
-@kernel
-def sharpness(points: Floats, starts: Ints, sides: Floats) -> Floats:
-    """The share of each turn that happens at its corner, and not along the sides: 0 all round a circle.
-
-    How far each side turns from end to end is taken from a parabola through its middle.
-    """
-    total, count = len(points), len(starts)
-    angles = np.zeros(count)
-    for run in range(count):
-        size = (starts[(run + 1) % count] - starts[run] - 1) % total + 1
-        used = int(sides[run, POINTS])
-        first = starts[run] + (size - used) // 2
-        moment = weight = 0.0
-        for index in range(used):
-            x, y = points[(first + index) % total, 0], points[(first + index) % total, 1]
-            shape = (index - (used - 1) / 2) ** 2 - (used * used - 1) / 12
-            moment += shape * ((y - sides[run, Y]) * sides[run, DX] - (x - sides[run, X]) * sides[run, DY])
-            weight += shape * shape
-        if weight > 0:
-            angles[run] = 2 * moment / weight * size * size / (sides[run, LENGTH] + 1e-9)
-    shares = np.empty(count)
-    for run in range(count):
-        shares[run] = 1 - (angles[run - 1] + angles[run]) / (2 * sides[run, TURN])
-    return shares

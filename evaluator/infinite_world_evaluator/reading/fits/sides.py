@@ -1,11 +1,12 @@
-"""How many sides a closed curve has, if it was drawn with a ruler. `freehand` has the models of a hand.
+"""How many sides a closed curve has, whether a ruler or a hand drew it.
 
-A smooth curve split into k runs leaves a residual that falls as 1/k². So residual times k² is level
-for a circle, and dips at a polygon's true count, whatever its size. Each model looks for that minimum:
+Every number of sides is tried, and each polygon has a cost in nats, like a description length: it pays for sides that
+are not straight and for corners that are hard to see. A smooth curve costs 0. The cheapest wins, and its lead over the
+next is the margin. `tolerances.PolygonCosts` lists the terms.
 
-- *ruled*: the sides are straight to within the pixels' own noise, so small features count;
-- *harmonic*: the radius ripples once a side, which finds a regular polygon too fine for runs;
-- *marked*: only the straight stretches are fitted, so rounded corners, dots and ticks do not count.
+Where no plain polygon is exact, three more kinds compete. One is fitted to a slender curve that has been widened. One is
+fitted to the straight stretches alone, so that dots, ticks and rounded corners do not count. One is regular, and is
+found from the ripple in the curve's radius, which shows even where a single corner is lost in the pixels.
 """
 
 import math
@@ -14,149 +15,180 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Floats
+from ...support.jit import Floats, Ints
 from .. import tolerances as limits
+from ..tolerances import POLYGON_COSTS, PolygonCosts, Tolerances
 from . import runs
+
+_WEIGHTS = np.array(POLYGON_COSTS)
+_WORST, _STUBS, _WIDENED, _MARKED, _RIPPLE, _FAINT = map(
+    PolygonCosts._fields.index, ("worst_side", "stubs", "widened", "marked", "ripple", "ripple_faint")
+)
+
+
+class Curve(NamedTuple):
+    """A closed curve with a positive area, and what limits its detail. Lengths are in pixels."""
+
+    points: Floats  # x and y; a third column, if there is one, is 0 across the gaps that were bridged
+    length: float
+    size: float
+    pixel: float  # the pixel scale
+    jitter: float  # by which a straight edge strays
+    pen: float = 0.0  # the width of the joins that blunt its corners
+
+    @property
+    def spacing(self) -> float:
+        """The distance between the points that are fitted."""
+        return max(1.0, math.sqrt(self.size) / limits.SAMPLING)
+
+    @property
+    def noise(self) -> float:
+        """The residual that a ruled side may have."""
+        return math.hypot(self.jitter, limits.RULER * self.size)
+
+
+class Split(NamedTuple):
+    """Some polygons through the same points, with a row of flaws for each."""
+
+    points: Floats
+    sums: Floats
+    starts: Ints  # row k holds the point at which each of k sides starts
+    counts: range
+    flaws: Floats
 
 
 class Fit(NamedTuple):
-    """The straight sides that a closed curve was split into."""
+    """The cheapest polygon."""
 
-    sides: Floats  # as `runs.fit_sides` gives them
-    residual: float  # pixels
-    curvature: float  # about 0 for a polygon and 1 for a circle
-    ruled: bool
-    margin: float = math.inf  # how many times better it is than the best fit with another count
+    sides: runs.Sides
+    cost: float
+    margin: float  # the lead over a smooth curve, and over every other count
+    residual: float  # of the sides' middles, in pixels
+    is_ruled: bool  # its sides are straight to within the pixels' own noise, their ends aside
+    is_exact: bool  # so are their ends, and none is a stub
+    is_resolved: bool  # its corners stand out enough for the count to be sure
 
 
-def fit_exact(curve: Floats, length: float, pixel: float, stroke: float, jitter: float) -> Fit | None:
-    """The ruled or the harmonic fit, whichever holds. A third column of `curve` is 0 across gaps."""
-    count = max(24, int(min(length, 20 * math.sqrt(length))))
-    whole = runs.resample(curve, count)
-    points = drawn_part(whole)
+def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
+    """Return the polygon that describes a curve best, or None if a smooth curve does."""
+    ranked: list[tuple[float, int, int]] = [(0.0, 0, 0)]
+    splits = propose(curve, tolerances)
+    for at, split in enumerate(splits):
+        ranked += zip((split.flaws @ _WEIGHTS).tolist(), split.counts, [at] * len(split.counts), strict=True)
+    cost, count, at = min(ranked)
+    if not count:
+        return None
+    points, sums, starts, counts, flaws = splits[at]
+    flaw = flaws[count - counts.start].tolist()
+    margin = min(rival for rival, other, _ in ranked if other != count) - cost
+    sides = runs.fit_sides(points, sums, starts[count, :count], limits.CORNER_SHARE)
+    residual = math.sqrt(sum(sides["middle_variance"].tolist()) / count)
+    is_exact = _is_exact(flaw)
+    is_resolved = is_exact or (flaw[_FAINT] <= math.log(2) and not _has_teeth(splits[0].points, sides, curve.noise))
+    return Fit(sides, cost, margin, residual, residual <= limits.RULED * curve.noise, is_exact, is_resolved)
+
+
+def _has_teeth(points: Floats, sides: runs.Sides, noise: float) -> bool:
+    """Say whether a curve zigzags all along one side of a polygon, though another side shows that it is ruled."""
+    if sides["middle_variance"].min() > noise**2:
+        return False
+    side = sides[sides["middle_variance"].argmax()]
+    local = (points @ (1, 1j) - side["centre"]) / side["heading"]
+    is_beside = (np.abs(local.real) < side["length"] / 2) & (np.abs(local.imag) ** 2 < 9 * side["middle_variance"])
+    offsets = local.imag[is_beside & (np.abs(local.imag) > 4 * noise)]
+    return bool(np.count_nonzero(np.diff(offsets > 0)) > limits.TEETH)
+
+
+def propose(curve: Curve, tolerances: Tolerances) -> list[Split]:
+    """Return every polygon that competes for a curve."""
+    points = _sampled(curve)
     if len(points) < 16:
-        return None
-    sums = runs.running_sums(points)
-    ruled = _fit_ruled(points, sums, length / count, pixel, stroke, jitter)
-    if ruled is not None and ruled.curvature < limits.DECISIVE:
-        return ruled
-    regular = fit_harmonic(whole, points, sums, pixel, 5, limits.HARMONIC_LEAD)
-    if ruled is None or regular is None:
-        return ruled or regular
-    is_finer = len(ruled.sides) > len(regular.sides) and _scaled_residual(ruled) < 0.8 * _scaled_residual(regular)
-    return ruled if is_finer else regular
+        return []
+    plain = _split(points, curve, tolerances)
+    costs = plain.flaws @ _WEIGHTS
+    if costs[best := costs.argmin()] < -limits.DECISIVE and _is_exact(plain.flaws[best].tolist()):
+        return [plain]
+    return [plain, *_rounder(curve, points, tolerances), *_marked(plain, curve, tolerances), *_regular(plain, curve)]
 
 
-def fit_marked(curve: Floats, size: float, pixel: float, jitter: float) -> Fit | None:
-    """Fit ruled sides to the straight stretches alone, so that rounded corners, dots and ticks do not count."""
-    length = float(np.hypot(*np.diff(curve, axis=0).T).sum())
-    count = max(24, int(min(length, 24 * math.sqrt(length))))
-    points = runs.resample(np.ascontiguousarray(curve), count)
-    window = min(count // 4, max(6, round(limits.LEAST_STRETCH * size * count / length)))
-    residuals = runs.window_residuals(runs.running_sums(points), window)
-    noise = max(jitter, 1.8 * float(np.quantile(residuals, 0.3)))
-    is_straight = np.convolve(np.tile(residuals <= noise, 2), np.ones(window))[count : 2 * count] > 0
-    if is_straight.sum() < max(16, count / 3):
-        return None
-    kept = points[is_straight]
-    fit = _fit_ruled(kept, runs.running_sums(kept), length / count, pixel, limits.LEAST_STRETCH * size, 1.5 * noise)
-    if fit is None or fit.curvature > limits.DECISIVE:
-        return None
-    # What was left out must stay near the polygon, as a heart's lobes do not.
-    vertices = runs.corners(fit.sides, 0.0).astype(np.float32)
-    lengths = np.linalg.norm(vertices - np.roll(vertices, -1, axis=0), axis=1)
-    if np.median(fit.sides[:, runs.POINTS] * length / count / (lengths + 1e-9)) < 0.4:
-        return None  # most sides are short tangents to an arc, since a side's points are its middle four fifths
-    left_out = points[~is_straight][::2]
-    depths = np.array([cv2.pointPolygonTest(vertices, point, True) for point in left_out.tolist()])
-    is_a_notch = (depths > 0) & (np.linalg.norm(left_out[:, None] - vertices, axis=2).min(axis=1) > limits.SMALL * size)
-    strays = np.abs(depths) * (1 + is_a_notch)
-    covered = is_straight.mean() * length / cv2.arcLength(vertices, True)
-    reach = min(limits.MARK_REACH * size, cv2.arcLength(vertices, True) / len(vertices) / 5)
-    overhang = np.linalg.norm(vertices[:, None] - points, axis=2).min(axis=1).max()
-    return fit if max(*strays, overhang / 2.5, 0.0) <= reach and covered > 0.5 else None
-
-
-def without_stubs(fit: Fit, shortest: float) -> Fit:
-    """Drop the sides that are shorter than given and than half the median, so that their neighbours meet."""
-    lengths = fit.sides[:, runs.LENGTH]
-    sides = fit.sides[lengths >= min(shortest, float(np.median(lengths)) / 2)]
-    headings = sides[:, runs.DX] + 1j * sides[:, runs.DY]
-    sides[:, runs.TURN] = np.angle(headings / np.roll(headings, 1))
-    is_polygon = len(sides) > 2 and np.abs(sides[:, runs.TURN]).min() >= limits.RULED_TURN
-    return fit._replace(sides=sides) if is_polygon else fit
-
-
-def _scaled_residual(fit: Fit) -> float:
-    return fit.residual * len(fit.sides) ** 2
-
-
-def drawn_part(points: Floats) -> Floats:
-    """Return the x and y of the points that have ink, which a third column flags if there is one."""
+def _sampled(curve: Curve) -> Floats:
+    """Return evenly spaced points along the parts of a curve that are drawn."""
+    points = runs.resample(curve.points, max(24, int(curve.length / curve.spacing)))
     return points if points.shape[1] == 2 else np.ascontiguousarray(points[points[:, 2] > 0.5, :2])
 
 
-def _fit_ruled(points: Floats, sums: Floats, spacing: float, pixel: float, stroke: float, jitter: float) -> Fit | None:
-    table = runs.split_all_ways(sums, limits.RUN_COST * pixel**2)
-    rows = runs.describe(points, sums, table, len(points) // 4, limits.SHALLOW_TURN).tolist()
-    window = min(len(points) // 4, max(5, round(7 * pixel / spacing)))
-    noise = max(jitter, limits.RULED_ROUGHNESS * runs.roughness(sums, window))
-    shortest = max(limits.RULED_SIDE * pixel, limits.RULED_STUB * stroke)
-    scaled = [math.hypot(row[runs.RESIDUAL], limits.RULED_FLOOR * pixel) * count**2 for count, row in enumerate(rows)]
-    best, least = 0, math.inf
-    for count in range(3, len(rows)):
-        row, score = rows[count], scaled[count]
-        if (
-            score < least
-            and row[runs.MIDDLE_RESIDUAL] <= noise
-            and row[runs.SHORTEST] >= shortest
-            and row[runs.SHORTEST_NOTCH] >= limits.RULED_NOTCH * stroke + shortest / 2
-            and row[runs.LEAST_TURN] >= limits.RULED_TURN
-            and row[runs.SHALLOW] <= limits.SHALLOW_SHARE
-            and row[runs.LEAST_ANGLE] >= limits.RULED_TURN
-            and row[runs.LEAST_RISE] >= limits.RULED_RISE * pixel
-            and score < limits.RULED_RIVAL * min(scaled[max(3, count // 2) : count], default=math.inf)
-        ):
-            best, least = count, score
-    if not best or rows[best][runs.CURVATURE] > limits.RULED_CURVATURE:
-        return None
-    starts, residual, curvature = table[best, :best], rows[best][runs.RESIDUAL], rows[best][runs.CURVATURE]
-    wavers = residual > limits.WAVERING * pixel and curvature > limits.DECISIVE / 3 and best < limits.CAREFUL_SIDES
-    if wavers and rows[best][runs.LEAST_TURN] < math.pi / best:  # a hand's bow, which `freehand` knows better
-        return None
-    sides = runs.fit_sides(points, sums, starts, 0.1)
-    if min(runs.sharpness(points, starts, sides).tolist()) < limits.RULED_SHARPNESS:
-        return None
-    return Fit(sides, residual, curvature, not wavers)
+def _is_exact(flaw: list[float]) -> bool:
+    return not (flaw[_WORST] > limits.EXACT or flaw[_STUBS] or any(flaw[_WIDENED:]))
 
 
-def fit_harmonic(whole: Floats, points: Floats, sums: Floats, pixel: float, fewest: int, lead: float) -> Fit | None:
-    """Fit a regular polygon to a round curve whose radius ripples at one frequency, at least `fewest` times."""
-    centre = complex(*whole[:, :2].mean(axis=0))
-    offsets = whole[:, 0] + 1j * whole[:, 1] - centre
+def _split(points: Floats, curve: Curve, tolerances: Tolerances) -> Split:
+    sums, pixel = runs.running_sums(points), curve.pixel
+    starts = runs.split_all_ways(sums, limits.RUN_COST * pixel**2)
+    stub = max(limits.LEAST_SIDE * pixel, limits.JOIN * curve.pen)
+    lengths = (curve.size, pixel, curve.noise, limits.FINEST_RESIDUAL * pixel, stub, limits.JOIN * curve.pen)
+    scales = (*map(float, lengths), math.radians(tolerances.corner), limits.CORNER_SHARE)
+    flaws = runs.measure_flaws(points, sums, starts, scales, len(_WEIGHTS))
+    return Split(points, sums, starts, range(3, 3 + len(flaws)), flaws)
+
+
+def _rounder(curve: Curve, points: Floats, tolerances: Tolerances) -> list[Split]:
+    """Return the polygons of a slender curve that has been widened, so that its ends count as much as its flanks."""
+    variances, axes = np.linalg.eigh(np.cov(points.T))
+    slenderness = math.sqrt(variances[1] / max(variances[0], variances[1] / 1000))
+    if slenderness < limits.SLENDER:
+        return []
+    widening, wide = axes @ np.diag([math.sqrt(slenderness), 1]) @ axes.T, curve.points.copy()
+    wide[:, :2] = wide[:, :2] @ widening
+    length = cv2.arcLength(wide[:, :2].astype(np.float32), True)
+    if len(points := _sampled(curve._replace(points=wide, length=length))) < 16:
+        return []
+    split, points = _split(points, curve, tolerances), points @ np.linalg.inv(widening)
+    split.flaws[:, _WIDENED] = 1
+    return [split._replace(points=points, sums=runs.running_sums(points))]
+
+
+def _marked(split: Split, curve: Curve, tolerances: Tolerances) -> list[Split]:
+    """Return the polygons of a curve's straight stretches, if only marks lie between those."""
+    count, spacing = len(split.points), curve.spacing
+    window = min(count // 4, max(6, round(limits.LEAST_STRETCH * curve.size / spacing)))
+    x, y, xx, xy, yy = ((split.sums[window : window + count] - split.sums[:count]) / window).T
+    xx, xy, yy = xx - x * x, xy - x * y, yy - y * y
+    residuals = np.sqrt(np.abs((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)))
+    is_straight = residuals <= max(curve.jitter, limits.STRAIGHT * np.partition(residuals, count // 3)[count // 3])
+    is_kept = np.convolve(np.tile(is_straight, 2), np.ones(window))[count : 2 * count] > 0
+    if not max(16, count / 3) < is_kept.sum() < count:
+        return []
+    if np.diff(np.flatnonzero(np.tile(is_kept, 2))).max() * spacing > limits.LONGEST_MARK * curve.size:
+        return []
+    straight = _split(split.points[is_kept], curve, tolerances)
+    straight.flaws[:, _MARKED] = 1
+    return [straight]
+
+
+def _regular(split: Split, curve: Curve) -> list[Split]:
+    """Return the regular polygon that the ripple in a round curve's radius suggests, if any."""
+    offsets = (split.points - split.points.mean(axis=0)) @ (1, 1j)
     radii = np.abs(offsets)
-    radius = float(radii.mean())
-    if np.ptp(radii) > limits.ROUND * radius + pixel:
-        return None
-    angles = np.linspace(0, 2 * np.pi, 2 * len(whole), endpoint=False)
-    spectrum = np.fft.rfft(np.interp(angles, np.angle(offsets), radii, period=2 * np.pi)) / len(whole)
-    ripples = np.abs(spectrum)
-    count = fewest + int(np.argmax(ripples[fewest : max(fewest + 1, len(points) // 4)]))
-    ideal = 2 * radius / count**2  # the first harmonic of a regular polygon's radius
-    rivals = float(np.square(ripples[max(3, count // 3) : int(1.6 * count)]).sum() - ripples[count] ** 2)
-    least = limits.HARMONIC_GRID if count in (8, 12) else limits.HARMONIC_LEAST
-    if not (
-        limits.HARMONIC_RANGE[0] <= ripples[count] / ideal <= limits.HARMONIC_RANGE[1]
-        and ripples[count] ** 2 >= lead * rivals
-        and ripples[count] >= least * pixel
-    ):
-        return None
+    if np.ptp(radii) > limits.ROUND * radii.mean() + curve.pixel:
+        return []
+    angles = np.linspace(0, 2 * np.pi, 2 * len(radii), endpoint=False)
+    spectrum = np.fft.rfft(np.interp(angles, np.angle(offsets), radii, period=2 * np.pi)) / len(radii)
+    heights = np.abs(spectrum) / curve.pixel + 1e-9
+    count = 5 + int(np.argmax(heights[5 : max(6, len(radii) // 4)]))
+    height, least = heights[count], limits.LEAST_RIPPLE * (2 if count in (8, 12) else 1)  # the grid has those too
+    rivals = np.square(heights[max(3, count // 3) : int(1.6 * count)] / height).sum() - 1
+    error = height * curve.pixel / (2 * radii.mean() / count**2)
+    flaws = np.zeros((1, len(_WEIGHTS)))
+    flaws[0, _RIPPLE:] = (
+        1,
+        math.log(rivals + 0.04) / 2,
+        abs(math.log(error)),
+        *np.log([2 * least / height, height]).clip(0),
+    )
     tips = np.exp(1j * (2 * np.pi * np.arange(count) - np.angle(spectrum[count])) / count)
-    bearings = np.angle(points[:, 0] + 1j * points[:, 1] - centre)
-    order = np.argsort(bearings)
-    starts = order[np.searchsorted(bearings[order], np.angle(tips)) % len(points)].astype(np.int32)
-    steps = np.diff(starts, append=starts[0]) % len(points)
-    if steps.min() < 2 or steps.sum() != len(points):
-        return None
-    residual = math.sqrt(runs.fit_sides(points, sums, starts, 0.0)[:, runs.SQUARED_RESIDUAL].sum() / len(points))
-    return Fit(runs.fit_sides(points, sums, starts, 0.1), residual, residual * count**2 / (1.47 * radius), True)
+    starts = np.zeros((count + 1, count), np.int32)
+    starts[count] = (offsets / radii * tips[:, None].conj()).real.argmax(axis=1)
+    steps = np.diff(starts[count], append=starts[count, 0]) % len(offsets)
+    if height < least / 2 or steps.min() < 2 or steps.sum() != len(offsets):
+        return []
+    return [split._replace(starts=starts, counts=range(count, count + 1), flaws=flaws)]

@@ -27,8 +27,7 @@ class Loop(NamedTuple):
     curve: Floats  # x, y, and 1 where drawn or 0 where bridged
     length: float
     gap: float = 0.0  # the longest break, in pixels
-    second_face: float = 0.0  # the area of the next largest loop over this one's
-    leftover: float = 0.0  # the length of the strokes off the loop over the loop's
+    is_neat: bool = True  # hardly any stroke is off it, as befits a ruled figure
     jitter: float = 0.0  # pixels by which tracing has roughened it
     period: float = 0.0  # pixels from one dash to the next, if it is dashed
 
@@ -64,7 +63,8 @@ def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
             second = cv2.contourArea(faces[1]) / cv2.contourArea(loop) if len(faces) > 1 else 0.0
             gap = 0.0 if is_drawn.all() else max(0.0, gap - sheet.stroke)
             jitter = limits.STEPPED_JITTER / sheet.scale
-            return Loop(curve, cv2.arcLength(loop, True) / sheet.scale, gap / sheet.scale, second, leftover, jitter)
+            is_neat = second <= limits.RULED_SECOND_FACE and leftover <= limits.RULED_LEFTOVER
+            return Loop(curve, cv2.arcLength(loop, True) / sheet.scale, gap / sheet.scale, is_neat, jitter)
         ends = walks.loose_ends(bridged)
         if len(ends) > limits.MOST_ENDS:
             break
