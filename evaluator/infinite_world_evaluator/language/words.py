@@ -6,7 +6,7 @@ import unicodedata
 from PIL import ImageColor
 
 from ..reading.catalog import CATALOG
-from ..reading.choice.colors import name_color
+from ..reading.colors import name_color
 from .vocabulary import ALL_COLORS, SHAPE_NAMES, TENS, UNITS
 
 COMPOUND_NOUNS = {noun: name for name, figure in CATALOG.items() for noun in figure.nouns}

@@ -6,8 +6,7 @@ import numpy as np
 from ..support.jit import Bytes, Floats
 from . import tolerances as limits
 from .catalog import CATALOG, FAMILIES
-from .choice.coloring import is_mixed, yields_to_outline
-from .choice.colors import ink_color, name_color
+from .colors import ink_color, is_mixed, name_color, yields_to_outline
 from .pixels.contrast import levels_over
 from .pixels.ink import Ink
 from .pixels.marks import Marks

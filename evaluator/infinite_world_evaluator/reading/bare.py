@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from ..support.jit import Bytes
 from . import tolerances as limits
-from .choice.colors import ink_color, name_color
-from .choice.doubts import doubt_of_fit
+from .colors import ink_color, name_color
 from .fits.lines import are_side_by_side
 from .fits.outlines import has_stubs, read_whole, runs_through_a_fill
-from .fits.verdict import Verdict
+from .fits.verdict import Verdict, doubt_of_fit
 from .pixels.background import Background
 from .pixels.contrast import count_inks, find_contrast
 from .pixels.ink import Ink, find_ink

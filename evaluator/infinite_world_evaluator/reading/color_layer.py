@@ -15,9 +15,9 @@ from . import tolerances as limits
 from .assembling import read_compound
 from .bare import is_whole_figure
 from .choice.coloring import yields_to_outline
-from .choice.colors import ink_color, name_color
-from .choice.doubts import doubt_of_fit
+from .colors import ink_color, name_color
 from .fits.outlines import read_whole
+from .fits.verdict import doubt_of_fit
 from .grey_ink import find_grey_outline, name_grey_ink
 from .pixels.background import Background, offsets_at
 from .pixels.contrast import levels_over

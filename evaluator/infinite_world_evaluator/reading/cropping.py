@@ -14,7 +14,7 @@ import numpy as np
 from ..support.jit import Bytes, Floats
 from . import tolerances as limits
 from .bare import Bare, read_bare
-from .choice.colors import name_color
+from .colors import name_color
 from .pixels.background import Background, find_background
 from .pixels.contrast import levels_over
 from .record import Reading

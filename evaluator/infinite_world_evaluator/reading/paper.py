@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from ..support.jit import Bytes, Floats
-from .choice.colors import name_color
+from .colors import name_color
 from .record import Reading
 from .tolerances import Tolerances
 

@@ -179,7 +179,7 @@ JOIN = 1.2  # as may one within this many stroke widths, or twice as many in a n
 RULED = 1.3  # residual over the noise, up to which a polygon was drawn with a ruler
 EXACT = 1.2  # the term `worst_side`, below which its corners are sharp too
 DECISIVE = 8.0  # nats below a smooth curve, from which an exact polygon needs no rivals
-CLEAR_LEAD = 2.0  # nats; a rival count that comes nearer is a doubt
+CLEAR_LEAD = 3.0  # nats; a rival count that comes nearer is a doubt
 SLENDER = 2.5  # length over breadth from which a sketch is made rounder before its corners are looked for
 TEETH = 10  # times that a side crosses its own line; more are teeth too fine to count
 LONGEST_MARK = 0.4  # share of size that the way round a dot, a tick or a rounded corner may take
@@ -223,9 +223,10 @@ STAR_CENTRE = 0.015  # share of size squared; the central hole of a {7/3} star h
 # Colour
 SAME_INK = math.cos(math.radians(38))  # pixels whose colours leave the background this alike are one ink
 PLATEAU = 0.5  # share of a stroke at full strength below which it is diluted by the background
-MOST_DILUTION = 5.0  # a hairline covers at least a fifth of a pixel
+MOST_DILUTION = 20.0  # a hairline that can be seen covers at least a twentieth of a pixel
+PLAIN_TINT = 70  # levels from white at which any tint has a name
 GRAY_CHROMA = 0.09  # range of the channels over 255, below which no hue is seen,
-GRAY_SATURATION = 0.18  # or the same over the brightest channel
+GRAY_SATURATION = 0.18  # or the same over the brightest channel, at a value of 0.6; less if lighter
 BLACK_VALUE, WHITE_VALUE = 0.25, 0.85  # brightest channel over 255
 # Degrees of hue at which each name ends, midway between the everyday shades on either side.
 HUES = ((15, "red"), (45, "orange"), (70, "yellow"), (165, "green"), (192, "cyan"), (256, "blue"),

@@ -1,21 +1,17 @@
 """The colour of a decorated figure: its fill's or its outline's, or `mixed`."""
 
-import math
-
 import cv2
 import numpy as np
 
 from ...support.jit import Bytes, Floats
 from .. import tolerances as limits
+from ..colors import ink_color, is_mixed, name_color, yields_to_outline
 from ..pixels.contrast import levels_over
 from ..pixels.edges import Picture, grown
 from ..record import MIXED
 from .backdrops import is_near_the_border, is_upright_rectangle
 from .candidates import Candidate
 from .claims import Claim
-from .colors import ink_color, name_color
-
-_GRAYS = ("black", "gray", "white")
 
 
 def find_color(candidate: Candidate, claim: Claim, picture: Picture) -> tuple[str, str]:
@@ -50,26 +46,6 @@ def find_color(candidate: Candidate, claim: Claim, picture: Picture) -> tuple[st
     return MIXED if is_mixed(inks) else name, behind
 
 
-def yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool:
-    """Say whether a fill is white, or a pale tint of its outline, on white or on the background."""
-    wash, ink = fill - background, outline - background
-    has_a_hue = name_color(*fill) not in (*_GRAYS, name_color(*background))
-    is_unlike = _hue_gap(fill, outline) > limits.SAME_HUE or fill.std() > outline.std()
-    if has_a_hue and is_unlike and _angle(wash, ink) > limits.MIXED_HUE / 3:
-        return False  # light blue is no tint of black
-    if np.linalg.norm(wash) < limits.PALE / 3 * np.linalg.norm(ink):
-        return True
-    if np.linalg.norm(wash) < np.linalg.norm(ink) and _angle(wash, ink) < limits.MIXED_HUE / 3 < _chroma_share(ink):
-        return True  # the outline's own ink, thinly laid, as when yellow on black looks olive
-    for paper in (np.full(3, 255.0), background):
-        tint, full = fill - paper, outline - paper
-        if np.linalg.norm(tint) < limits.PALE * np.linalg.norm(full) and (
-            _angle(tint, full) < limits.SAME_HUE or name_color(*fill) == "white"
-        ):
-            return True
-    return False
-
-
 def _inks_of_sides(
     candidate: Candidate, picture: Picture, levels: Bytes, background: Floats
 ) -> list[tuple[Floats, str]]:
@@ -88,26 +64,3 @@ def _inks_of_sides(
         if (own := levels * mask).max() > 3 * limits.LEAST_CONTRAST:
             inks.append(ink_color(picture.rgb, own, background))
     return inks
-
-
-def is_mixed(inks: list[tuple[Floats, str]]) -> bool:
-    """Say whether two inks differ in both hue and name."""
-    return any(
-        name != other_name and _hue_gap(color, other) > limits.MIXED_HUE
-        for color, name in inks
-        for other, other_name in inks
-    )
-
-
-def _hue_gap(color: Floats, other: Floats) -> float:
-    """Return the angle between two colours' hues. Grey is far from every hue."""
-    is_gray = [name_color(*each) in _GRAYS for each in (color, other)]
-    return math.pi * (is_gray[0] != is_gray[1]) if any(is_gray) else _angle(color - color.mean(), other - other.mean())
-
-
-def _chroma_share(color: Floats) -> float:
-    return float(color.std() / (np.abs(color).max() + 1e-9))
-
-
-def _angle(one: Floats, other: Floats) -> float:
-    return math.acos(np.clip(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-9), -1, 1))

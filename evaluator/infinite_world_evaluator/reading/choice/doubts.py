@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import tolerances as limits
-from ..fits.verdict import Verdict
+from ..fits.verdict import Verdict, doubt_of_fit
 from ..pixels.edges import Picture
 from ..record import MIXED
 from ..tolerances import Tolerances
@@ -13,13 +13,6 @@ from .claims import Claim
 
 if TYPE_CHECKING:
     from .choosing import Explanation
-
-
-def doubt_of_fit(verdict: Verdict) -> str | None:
-    """Return a doubt if another number of sides fits nearly as well, or a sketch's corner is hardly one."""
-    if verdict.measurements.get("margin", limits.CLEAR_LEAD) < limits.CLEAR_LEAD:
-        return "another number of sides fits nearly as well"
-    return None if verdict.is_ruled else _doubt_of_corners(verdict, 2 * Tolerances.corner)
 
 
 def _doubt_of_corners(verdict: Verdict, least_turn: float) -> str | None:

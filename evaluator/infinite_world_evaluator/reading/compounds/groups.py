@@ -34,15 +34,12 @@ def fit_group(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None
         return None
     every = [*marks.outlines, *(it for it in marks.specks if it.size >= limits.LEAST_SHAPE * ink.pixel_scale)]
     boxes = np.array([[*it.points.min(axis=0), *it.points.max(axis=0)] for it in every])
-    inside = [
-        [every[at] for at in _within(boxes, box) if mark.holds(every[at])]
-        for mark, box in zip(every, boxes, strict=True)
-    ]
+    inside, holes = _held(every, boxes, every), _held(every, boxes, marks.holes)
     held = {id(each) for inner in inside for each in inner}
     shapes: dict[int, _Shape] = {}
     for at, mark in enumerate(every):
         if id(mark) not in held:
-            shapes[at] = _read_mark(mark, inside[at], marks, ink, tolerances)
+            shapes[at] = _read_mark(mark, inside[at], holes[at], marks.size, ink, tolerances)
             is_large = mark.size > limits.LETTER_SHARE * marks.size
             if is_large and (shapes[at].kind in (None, _OTHER) or shapes[at].kind != shapes[0].kind):
                 return None
@@ -52,8 +49,7 @@ def fit_group(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None
         return None
     if shapes[0].sides and len({shape.sides for shape in members.values()}) == 1:
         return None
-    extent = np.ptp(boxes[list(members)].reshape(-1, 2), axis=0).max()
-    could_be_dots = len(members) >= limits.LEAST_DOTS and marks.size < limits.DOT_SHARE * extent
+    could_be_dots = shapes[0].kind != "triangles" and _are_strung_out(boxes[list(members)], marks.size)
     vertices = np.concatenate([shape.vertices for shape in members.values()])
     ignored = (
         ("label",)
@@ -63,8 +59,23 @@ def fit_group(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None
     return Compound(str(shapes[0].kind), len(members), vertices, marks.stroke, ignored, not could_be_dots)
 
 
-def _within(boxes: Floats, box: Floats) -> list[int]:
-    return list(np.flatnonzero((boxes[:, :2] > box[:2]).all(axis=1) & (boxes[:, 2:] < box[2:]).all(axis=1)))
+def _held(marks: list[Contour], boxes: Floats, others: list[Contour]) -> list[list[Contour]]:
+    """Return for each mark, whose box is given, the other contours that lie inside it."""
+    places = np.array([other.points[0] for other in others]).reshape(-1, 2)
+    is_in_box = ((boxes[:, None, :2] < places) & (places < boxes[:, None, 2:])).all(axis=2)
+    return [
+        [others[at] for at in np.flatnonzero(row) if mark.holds(others[at])]
+        for mark, row in zip(marks, is_in_box, strict=True)
+    ]
+
+
+def _are_strung_out(boxes: Floats, size: float) -> bool:
+    """Say whether shapes are tiny and each has just two close neighbours, as the dots of a dotted line have."""
+    centres = (boxes[:, :2] + boxes[:, 2:]) @ (0.5, 0.5j)
+    if len(boxes) < limits.LEAST_DOTS or size > limits.DOT_SHARE * np.ptp(boxes.reshape(-1, 2), axis=0).max():
+        return False
+    _, nearest, _, third = np.median(np.sort(np.abs(centres[:, None] - centres))[:, :4], axis=0)
+    return bool(third > 1.7 * nearest)
 
 
 def _letters(shapes: dict[int, _Shape], boxes: Floats, largest: float) -> set[int]:
@@ -78,13 +89,16 @@ def _letters(shapes: dict[int, _Shape], boxes: Floats, largest: float) -> set[in
     return set(letters)
 
 
-def _read_mark(mark: Contour, inner: list[Contour], marks: Marks, ink: Ink, tolerances: Tolerances) -> _Shape:
+def _read_mark(
+    mark: Contour, inner: list[Contour], every_hole: list[Contour], largest: float, ink: Ink, tolerances: Tolerances
+) -> _Shape:
     """Read a mark that no other holds. What it holds may be its fill or a label, but not another shape."""
-    holes = [hole for hole in marks.holes if mark.holds(hole) and not any(it.holds(hole) for it in inner)]
+    holes = [hole for hole in every_hole if not any(it.holds(hole) for it in inner)]
     rings = [hole for hole in holes if hole.size > limits.LETTER_SHARE * mark.size]
+    stroke = 2 * (mark.area - sum(it.area for it in rings)) / (mark.length + sum(it.length for it in rings))
     for each in (*inner, *(hole for hole in holes if len(holes) > 1 and hole.size <= limits.LETTER_SHARE * mark.size)):
-        is_fill = bool(rings) and each.size > rings[0].size - limits.FILL_GAP * ink.pixel_scale - 2 * marks.stroke
-        if is_fill and not any(map(each.holds, marks.holes)):
+        is_fill = bool(rings) and each.size > rings[0].size - limits.FILL_GAP * ink.pixel_scale - 2 * stroke
+        if is_fill and not any(map(each.holds, every_hole)):
             rings, holes = [], []
         elif each.size > limits.LETTER_SHARE * mark.size or _is_a_shape(each, ink, tolerances):
             return _Shape(_OTHER)
@@ -93,8 +107,7 @@ def _read_mark(mark: Contour, inner: list[Contour], marks: Marks, ink: Ink, tole
     shape = _read_silhouette(mark, ink, tolerances)
     if rings and shape.kind in ("triangles", "squares") and shape.vertices is not None:
         return shape._replace(vertices=_midway(shape.vertices, rings[0].area / mark.area))
-    if shape.kind is None and mark.size > limits.LETTER_SHARE * marks.size:  # a sketch, with gaps and overshoots
-        stroke = 2 * (mark.area - sum(it.area for it in rings)) / (mark.length + sum(it.length for it in rings))
+    if shape.kind is None and mark.size > limits.LETTER_SHARE * largest:  # a sketch, with gaps and overshoots
         verdict = read_whole(Marks([mark], rings, mark.size, stroke, 0, 0.0, []), ink, tolerances)
         return _shape_of(verdict.name, verdict.vertices, verdict.path, ink.pixel_scale, tolerances)
     return shape
@@ -119,6 +132,8 @@ def _read_silhouette(mark: Contour, ink: Ink, tolerances: Tolerances) -> _Shape:
         return _Shape(None)
     if mark.size < limits.LEAST_SHAPE * ink.pixel_scale:  # it could be one more shape, so only other letters excuse it
         return _Shape(_OTHER if is_solid(mark, ink.pixel_scale) and mark.area > mark.size**2 / 3 else None)
+    if np.abs((mark.points - mark.points.mean(axis=0)) @ (1, 1j)).std() < ink.jitter:  # no fit is needed
+        return _shape_of("curved", None, mark.points, ink.pixel_scale, tolerances)
     verdict = read_region(mark, ink, tolerances)
     return _shape_of(verdict.name, verdict.vertices, mark.points, ink.pixel_scale, tolerances)
 

@@ -4,8 +4,8 @@ Every number of sides is tried, and each polygon has a cost in nats, like a desc
 are not straight and for corners that are hard to see. A smooth curve costs 0. The cheapest wins, and its lead over the
 next is the margin. `tolerances.PolygonCosts` lists the terms.
 
-Where no plain polygon is exact, three more kinds compete. One is fitted to a slender curve that has been widened. One is
-fitted to the straight stretches alone, so that dots, ticks and rounded corners do not count. One is regular, and is
+Where no plain polygon is exact, three more kinds compete. One is fitted to a slender curve that has been widened. One
+is fitted to the straight stretches alone, so that dots, ticks and rounded corners do not count. One is regular, and is
 found from the ripple in the curve's radius, which shows even where a single corner is lost in the pixels.
 """
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...support.jit import Floats
+from .. import tolerances as limits
 
 
 class Verdict(NamedTuple):
@@ -23,3 +24,9 @@ class Verdict(NamedTuple):
 def exception(name: str, **measurements: float) -> Verdict:
     """Return the verdict that there is no figure, for the named reason."""
     return Verdict(name, None, None, measurements)
+
+
+def doubt_of_fit(verdict: Verdict) -> str | None:
+    """Return a doubt if another number of sides fits nearly as well."""
+    is_close = verdict.measurements.get("margin", limits.CLEAR_LEAD) < limits.CLEAR_LEAD
+    return "another number of sides fits nearly as well" if is_close else None

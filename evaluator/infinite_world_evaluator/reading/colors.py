@@ -14,8 +14,10 @@ import operator
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats, kernel
-from .. import tolerances as limits
+from ..support.jit import Bytes, Floats, kernel
+from . import tolerances as limits
+
+_GRAYS = ("black", "gray", "white")
 
 
 def ink_color(
@@ -31,7 +33,14 @@ def ink_color(
     *offset, plateau = _ray(rgb, levels, box, background, floor, limits.SAME_INK)
     base = background.tolist()
     seen = list(map(operator.add, base, offset))
-    return np.array(seen), name_color(*seen) if plateau >= limits.PLATEAU else _name_diluted(base, offset)
+    name, is_diluted = name_color(*seen), plateau < limits.PLATEAU
+    if name in ("white", "pink") and name_color(*base) == "white" and not is_diluted:
+        # An upright hairline is diluted evenly. Diluted red has no blue in it, as pink has.
+        is_a_hairline = not cv2.erode((levels > floor).view(np.uint8), np.ones((3, 3), np.uint8)).any()
+        is_diluted = is_a_hairline and (name == "white" or seen[2] - seen[1] < limits.LEAST_CONTRAST)
+        if name == "white":  # beside the paper, its tint shows
+            name = name_color(*(background + np.array(offset) * limits.PLAIN_TINT / (max(map(abs, offset)) + 1e-9)))
+    return np.array(seen), _name_diluted(base, offset) if is_diluted else name
 
 
 def _name_diluted(base: list[float], offset: list[float]) -> str:
@@ -51,7 +60,7 @@ def name_color(red: float, green: float, blue: float) -> str:
 @functools.lru_cache(maxsize=4096)
 def _name(*channels: int) -> str:
     hue, saturation, value = colorsys.rgb_to_hsv(*(min(1.0, each / 255) for each in channels))
-    if saturation * value < limits.GRAY_CHROMA or saturation < limits.GRAY_SATURATION:
+    if saturation * value < limits.GRAY_CHROMA or saturation < limits.GRAY_SATURATION * (1.6 - value):
         return "black" if value < limits.BLACK_VALUE else "white" if value > limits.WHITE_VALUE else "gray"
     name = next(name for end, name in limits.HUES if hue * 360 <= end)
     if name in ("orange", "yellow") and value < limits.BROWN_VALUE:
@@ -61,6 +70,49 @@ def _name(*channels: int) -> str:
     if name in ("red", "magenta") and saturation < limits.PINK_SATURATION:
         return "pink" if value > limits.MAGENTA_VALUE else "brown"
     return name
+
+
+def yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool:
+    """Say whether a fill is white, or a pale tint of its outline, on white or on the background."""
+    wash, ink = fill - background, outline - background
+    has_a_hue = name_color(*fill) not in (*_GRAYS, name_color(*background))
+    is_unlike = _hue_gap(fill, outline) > limits.SAME_HUE or fill.std() > outline.std()
+    if has_a_hue and is_unlike and _angle(wash, ink) > limits.MIXED_HUE / 3:
+        return False  # light blue is no tint of black
+    if np.linalg.norm(wash) < limits.PALE / 3 * np.linalg.norm(ink):
+        return True
+    if np.linalg.norm(wash) < np.linalg.norm(ink) and _angle(wash, ink) < limits.MIXED_HUE / 3 < _chroma_share(ink):
+        return True  # the outline's own ink, thinly laid, as when yellow on black looks olive
+    for paper in (np.full(3, 255.0), background):
+        tint, full = fill - paper, outline - paper
+        if np.linalg.norm(tint) < limits.PALE * np.linalg.norm(full) and (
+            _angle(tint, full) < limits.SAME_HUE or name_color(*fill) == "white"
+        ):
+            return True
+    return False
+
+
+def is_mixed(inks: list[tuple[Floats, str]]) -> bool:
+    """Say whether two inks differ in both hue and name."""
+    return any(
+        name != other_name and _hue_gap(color, other) > limits.MIXED_HUE
+        for color, name in inks
+        for other, other_name in inks
+    )
+
+
+def _hue_gap(color: Floats, other: Floats) -> float:
+    """Return the angle between two colours' hues. Grey is far from every hue."""
+    is_gray = [name_color(*each) in _GRAYS for each in (color, other)]
+    return math.pi * (is_gray[0] != is_gray[1]) if any(is_gray) else _angle(color - color.mean(), other - other.mean())
+
+
+def _chroma_share(color: Floats) -> float:
+    return float(color.std() / (np.abs(color).max() + 1e-9))
+
+
+def _angle(one: Floats, other: Floats) -> float:
+    return math.acos(np.clip(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-9), -1, 1))
 
 
 @kernel
