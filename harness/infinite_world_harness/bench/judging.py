@@ -1,9 +1,15 @@
-"""The judge reads a reply from its pixels, and passes it only if it is exactly what the problem asks for."""
+"""The judge reads a reply from its pixels, and passes it only if it is exactly what the problem asks for.
 
+SVG that fails is drawn again at twice the size, if it shows no figure or a smaller one than its level is certified for.
+A drawing that is still under half of that is too fine.
+"""
+
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -19,12 +25,11 @@ from infinite_world_evaluator.support.jit import Bytes
 from infinite_world_evaluator.svg.errors import CutOffError, UnsupportedSvgError
 
 from .polygons import interior_angles, orders, side_lengths
-from .suite import SVG_SIZES, Problem, tracks_of
+from .suite import CERTIFIED_FILL, SVG_SIZES, Problem, tracks_of
 from .tracks import ANGLE_TOLERANCE, LENGTH_TOLERANCE
 
 PASSED, WRONG, TOO_FINE, CUT_OFF = "passed", "wrong", "too fine", "cut off"
 NO_ANSWER, UNSUPPORTED = "no answer", "unsupported"
-OUTCOMES = (PASSED, WRONG, TOO_FINE, CUT_OFF, NO_ANSWER, UNSUPPORTED)
 
 
 class Verdict(NamedTuple):
@@ -68,18 +73,14 @@ def judge(problem: Problem | Mapping[str, Any], reply: Any) -> Verdict:
             return Verdict(NO_ANSWER, f"the answer is {graded.parsed}")
         return Verdict(PASSED) if graded.right else Verdict(WRONG, f"answered {graded.parsed}, not {problem.level}")
     try:
-        first = _look(problem, _pixels(reply, SVG_SIZES[0]))
-        if first.passed or not isinstance(reply, str):
-            return first
-        closer = _look(problem, _pixels(reply, SVG_SIZES[1]))
+        for size in SVG_SIZES if isinstance(reply, str) else SVG_SIZES[:1]:
+            verdict, fill = _look(problem, rgb := _pixels(reply, size)), _span(rgb) / problem.least_size
+            if verdict.passed or not fill or (fill >= CERTIFIED_FILL and verdict.reading and verdict.reading.figure):
+                break
     except ImageError as error:
         kinds = {CutOffError: CUT_OFF, UnsupportedSvgError: UNSUPPORTED}
         return Verdict(kinds.get(type(error), NO_ANSWER), str(error))
-    assert first.reading and closer.reading
-    # If a closer look finds more, though not yet enough, a still closer one might find the rest.
-    if first.reading.count and first.reading.count < (closer.reading.count or 0) < problem.level:
-        return closer._replace(outcome=TOO_FINE)
-    return closer
+    return verdict._replace(outcome=TOO_FINE) if not verdict and 0 < fill < CERTIFIED_FILL / 2 else verdict
 
 
 def passes(output: Any, row: Mapping[str, Any]) -> float:
@@ -121,6 +122,13 @@ def _problem_of(row: Problem | Mapping[str, Any]) -> Problem:
 
 def _pixels(reply: Any, size: int) -> Bytes:
     return load_reply(reply, size) if isinstance(reply, str) else load_image(reply)
+
+
+def _span(rgb: Bytes) -> float:
+    """Return the mean side, in pixels, of the box round all that differs from the top left corner."""
+    gray = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    *_, width, height = cv2.boundingRect((cv2.absdiff(gray, np.full_like(gray, gray[0, 0])) > 16).view(np.uint8))
+    return math.sqrt(width * height)
 
 
 def _look(problem: Problem, rgb: Bytes) -> Verdict:

@@ -30,7 +30,8 @@ RUNGS = ((3, 4), (5, 6), (7, 9), (10, 13), (14, 18), (19, 25), (26, 35), (36, 49
          (140, 199))  # fmt: skip
 PER_RUNG = 10  # problems
 ALL_BUT_FAILED = 1  # passes at most; a track stops after two such rungs in a row
-SVG_SIZES = (1024, 2048)  # pixels; a drawing that fails at the first is looked at again at the second
+SVG_SIZES = (1024, 2048)  # pixels; the second is for a closer look
+CERTIFIED_FILL = 0.6  # share of a picture's side that the drawings of the certificate span
 LEAST_QUESTION_SIZE = 1024  # pixels
 
 # A prompt's style is its canvas or its ink. It is not judged, and makes the prompts of one level differ. The suite and
@@ -72,10 +73,15 @@ class Problem:
     prompt: str
     witness: str
 
+    @property
+    def least_size(self) -> int:
+        """The side in pixels of the smallest picture in which the judge is certified for this level."""
+        reach = PICTURE_REACH.get(self.track, PICTURE_REACH["irregular"])
+        return min((size for size, top in reach.items() if top >= self.level), default=max(reach))
+
     def image(self) -> Image.Image:
-        """Draw the witness as a question shows it, at a size that is certified for its level."""
-        sizes = (size for size, top in PICTURE_REACH.get(self.track, {}).items() if top >= self.level)
-        return Image.fromarray(load_reply(self.witness, max(LEAST_QUESTION_SIZE, min(sizes, default=0))))
+        """Draw the witness as a question shows it."""
+        return Image.fromarray(load_reply(self.witness, max(LEAST_QUESTION_SIZE, self.least_size)))
 
     def row(self) -> dict[str, Any]:
         """Return the fields, without the witness."""
@@ -150,8 +156,9 @@ def problems(track: str, level: int, task: str = "svg", seed: int = 0) -> Iterat
 @functools.cache
 def digest() -> str:
     """Return the suite's digest. The problems of seed 0 stand for those of every seed."""
-    rules = SUITE, RUNGS, PER_RUNG, ALL_BUT_FAILED, SVG_SIZES, LEAST_QUESTION_SIZE, PICTURE_REACH, METRIC_VERSION
-    everything = [rules, [asdict(problem) for task in PROMPTS for problem in all_problems(task)]]
+    rules = SUITE, RUNGS, PER_RUNG, ALL_BUT_FAILED, METRIC_VERSION
+    sizes = SVG_SIZES, CERTIFIED_FILL, LEAST_QUESTION_SIZE, PICTURE_REACH
+    everything = [rules, sizes, [asdict(problem) for task in PROMPTS for problem in all_problems(task)]]
     return hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:16]
 
 

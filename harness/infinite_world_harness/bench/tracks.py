@@ -90,8 +90,8 @@ TRACKS = {
 }
 
 PROMPTS = {
-    "svg": "Draw {subject}. {rules}\nUse a square canvas of {style} units, and let the drawing fill most of it. Use one "
-    "dark colour on white, and draw nothing else: no labels, markers or frame. Reply with the complete SVG "
+    "svg": "Draw {subject}. {rules}\nUse a square canvas of {style} units, and let the drawing fill most of it. "
+    "Use one dark colour on white, and draw nothing else: no labels, markers or frame. Reply with the complete SVG "
     "code, without scripts.",
     "image": "A flat diagram of {subject}, large and centred, drawn in {style} on a plain white background, "
     "with nothing else.",
