@@ -40,7 +40,7 @@ from infinite_world_harness.people.showing import overlay
 from infinite_world_harness.people.sittings import Sitting
 from infinite_world_harness.reporting import report
 from infinite_world_harness.result_types import AnswerReport, Comparison, Report
-from infinite_world_harness.rewards import ddpo_reward, trl_reward, verl_reward
+from infinite_world_harness.rewards import ddpo_reward, flow_grpo_reward, trl_reward, verl_reward
 from infinite_world_harness.running import run
 
 __all__ = [
@@ -69,6 +69,7 @@ __all__ = [
     "episodes",
     "export_result",
     "export_suite",
+    "flow_grpo_reward",
     "grade_answer",
     "judge",
     "metric_path",
