@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import datasets
+import fsspec
 import pyarrow.parquet as pq
 import pytest
 from huggingface_hub import DatasetCard
@@ -132,6 +133,18 @@ def test_a_bad_manifest(built, old, new, cause):
     path.write_text(path.read_text().replace(old, new, 1))
     with pytest.raises(infinite_world.InfiniteWorldError, match=cause):
         infinite_world.build(out="data", per_class=3)
+
+
+def test_a_build_at_a_url_resumes_and_replaces(cli):
+    url, store = "memory://bucket/data", fsspec.filesystem("memory")
+    cli("build", *SMALL, "--out", url, "--seed", 2, "--shard", "0/2")  # it is given up
+    cli("build", *SMALL, "--out", url, "--seed", 1)
+    cli("build", *SMALL, "--out", url, "--overwrite", "--shard", "0/3")
+    assert infinite_world.build("3-4", url, per_class=1, workers=1, overwrite=True).drawn == 36
+    cli("build", *SMALL, "--out", "odd [name]")
+    local = {str(path.relative_to("odd [name]")): path.read_bytes() for path in files("odd [name]")}
+    assert {path.removeprefix("/bucket/data/"): store.cat_file(path) for path in store.find(url)} == local
+    assert "cannot use nowhere://data" in cli("build", "--out", "nowhere://data", fails=True)
 
 
 def test_the_builder_class():

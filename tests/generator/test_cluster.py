@@ -1,14 +1,17 @@
 import os
+import pickle
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import distributed
+import fsspec
 import pytest
 from helpers import circle, lines, svg_of, wait_for
 
 import infinite_world
+from infinite_world_generator.storage import building, shards
 from infinite_world_harness.analysis import evaluation
 
 
@@ -65,16 +68,41 @@ def test_a_worker_with_another_metric_is_refused(client, cli, monkeypatch):
     assert not Path("report/summary.json").exists()
 
 
-def test_a_cluster_that_loses_a_worker_draws_the_same_rows(client):
+@pytest.fixture
+def relayed(monkeypatch):
+    """The sizes of what the workers send back, shard by shard."""
+    sizes, real = [], building.run_on_cluster
+
+    def counting(*arguments):
+        for outcome in real(*arguments):
+            sizes.append(len(pickle.dumps(outcome)))
+            yield outcome
+
+    monkeypatch.setattr(building, "run_on_cluster", counting)
+    monkeypatch.setattr(shards, "SHARD_ROWS", ((2**31, 100),))
+    return sizes
+
+
+def test_workers_write_the_shards_and_a_killed_one_loses_nothing(client, relayed):
     client.wait_for_workers(2)
     with ThreadPoolExecutor(1) as thread:
         workers = client.run(os.getpid)
-        remote = thread.submit(infinite_world.build, out="remote", per_class=100, scheduler=client.scheduler.address)
+        remote = thread.submit(infinite_world.build, out="remote", per_class=10, scheduler=client.scheduler.address)
         wait_for(lambda: remote.done() or list(Path("remote/.building").glob("*/*.record")))
         kill_a_busy_worker(client, workers)
-        assert remote.result(240).rows["train"] == 9000
-    infinite_world.build(out="local", per_class=100, workers=1)
-    assert Path("remote/manifest.json").read_text() == Path("local/manifest.json").read_text()
+        assert remote.result(240).rows["train"] == 900
+    assert len(relayed) == 22 and max(relayed) < 1000
+    infinite_world.build(out="local", per_class=10, workers=1)
+    assert files_in("remote") == files_in("local")
+
+
+def test_workers_that_cannot_see_the_destination_send_the_shards_back(client, relayed, cli):
+    url = "memory://only-in-this-process/data"
+    assert f"{url}/3-4/zero_shot-*" in cli(
+        "build", "3-4", "--per-class", 1, "--out", url, "--scheduler", client.scheduler.address
+    )
+    assert min(relayed) > 5000 and "is whole" in cli("verify", url, "--workers", 1)
+    assert not any(client.run(lambda: len(fsspec.filesystem("memory").store)).values())
 
 
 def test_a_scheduler_that_is_not_there(cli, monkeypatch):

@@ -21,7 +21,7 @@ def test_sample_stream_build_and_prompts_agree(built):
     stream = infinite_world.stream("3-9", split="zero_shot")
     assert isinstance(stream, datasets.IterableDataset) and stream.features == stored.features
     for index, row, streamed, prompt in zip(range(40), stored, stream, infinite_world.prompts(), strict=False):
-        assert plain(row) == plain(streamed) == plain(infinite_world.sample("3-9", "zero_shot", index))
+        assert row == streamed == infinite_world.sample("3-9", "zero_shot", index)
         assert (prompt["id"], prompt["caption"], prompt["count"]) == (row["id"], row["caption"], row["count"])
     assert infinite_world.sample(index=10**12)["id"] == f"train-{10**12}"
 

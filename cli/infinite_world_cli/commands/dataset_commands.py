@@ -11,6 +11,7 @@ from typer import Argument, Exit, Option, echo
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
+from .bench_commands import verify_result
 from .options import Seed, Size, Workers, WorldName, picture_format
 
 FOLDER = Path("infinite_world")
@@ -18,7 +19,9 @@ FOLDER = Path("infinite_world")
 
 def build(
     world: WorldName = "3-9",
-    out: Annotated[Path, Option(help="The dataset's folder.")] = FOLDER,
+    out: Annotated[
+        str, Option(metavar="PATH", help="The dataset's folder, or a URL as in s3://bucket/data.")
+    ] = FOLDER.name,
     seed: Seed = 0,
     size: Size = None,
     per_class: Annotated[int | None, Option(help="Train rows of each class; other splits get no more.")] = None,
@@ -46,6 +49,9 @@ def build(
     echo(f"{'Built' if built.drawn else 'Up to date:'} {built.name} in {built.path}: {rows}.")
     echo(f"Confirmed at the first try: {built.first_try:.2%} of all, {built.worst_first_try:.2%} in the worst class.")
     split = list(built.rows)[-1]
+    if not isinstance(built.path, Path):
+        echo(f'Load a split with datasets.load_dataset("parquet", data_files="{built.path}/{built.name}/{split}-*").')
+        return
     metric = json.dumps(built.metric.as_posix(), ensure_ascii=False) if built.metric else "infinite_world.metric_path()"
     echo(f"""
 Next, in Python:
@@ -75,8 +81,13 @@ def preview(
     echo(f"Wrote {out}.")
 
 
-def verify(folder: Annotated[Path, Argument(help="A built folder.")] = FOLDER, workers: Workers = None) -> None:
+def verify(
+    folder: Annotated[str, Argument(help="A built folder or URL, or a folder that `bench` wrote.")] = FOLDER.name,
+    workers: Workers = None,
+) -> None:
     """Check a folder against its manifest, and read its images again."""
+    if Path(folder, "bench.json").is_file():
+        return verify_result(Path(folder), workers)
     from infinite_world_generator.storage.verifying import verify
 
     rows, faults, notes = verify(folder, workers)

@@ -46,13 +46,18 @@ class Row(NamedTuple):
     question: Question | None
     extras: dict[str, Any]
 
-    def columns(self) -> dict[str, Any]:
-        """Return the row as the dataset stores it, with the image as a PNG and the figure and colour as labels."""
+    def columns(self, image: Any = None) -> dict[str, Any]:
+        """Return the row as the dataset stores it, with the figure and colour as labels.
+
+        The image is encoded as a PNG, unless the caller gives it in a form of their own.
+        """
         text = self.text
-        png = cv2.imencode(".png", cv2.cvtColor(self.pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
+        if image is None:
+            png = cv2.imencode(".png", cv2.cvtColor(self.pixels, cv2.COLOR_RGB2BGR))[1].tobytes()
+            image = {"bytes": png, "path": f"{text.id}.png"}
         return {
             "id": text.id,
-            "image": {"bytes": png, "path": f"{text.id}.png"},
+            "image": image,
             "caption": text.captions[0],
             "captions": text.captions,
             "figure": ALL_FIGURES.index(text.figure),

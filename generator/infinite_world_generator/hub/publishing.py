@@ -11,15 +11,14 @@ from typing import NamedTuple
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from ..storage.card import UNFINISHED, Card, updated_card
+from ..storage.card import CARD, UNFINISHED, Card, updated_card
 from ..storage.folder import Folder
-from ..storage.manifest import MANIFEST, Manifest, built_configs, is_whole, manifest_text, parse_manifest
+from ..storage.manifest import MANIFEST, Manifest, manifest_text, parse_manifest
 from ..storage.shipped import ROOT
 from .card_merging import dataset_card, merge_cards
 from .repository import COMMIT_FILES, Files, Repository, update_repository
 from .space import SDK_KEYS, SHIPPED_CARD, SHIPPED_METRIC, space_files, space_settings
 
-CARD = "README.md"
 MOST_FOLDER_FILES = 10_000  # the Hub's limit
 # Until a new repository has its card, `load_dataset` would serve whichever shards had arrived. It also reads this
 # file, which makes it fail and say why.
@@ -43,13 +42,14 @@ def publish_dataset(folder: Path, repo: str, private: bool = False, dry_run: boo
     Configs that only the repository has stay in it, and so do edits to its card. Replaced shards are removed.
     """
     check_repo(repo, "dataset")
-    configs, local_card = built_configs(folder), Folder(folder).read_card()
+    built = Folder(folder)
+    configs, local_card = built.built_configs(), built.card()
     shards: Files = {}
     for name, config in configs.items():
         _check_room(name, len(config.shards))
         for shard in config.shards:
             shards[shard.path] = path = folder / shard.path
-            if not is_whole(path, shard):
+            if not built.holds(shard.path, shard.sha256):
                 raise InfiniteWorldError(f"{path} is missing or damaged; run the same build again to mend it")
     if dry_run:
         index = {CARD: updated_card(local_card, configs).text().encode(), MANIFEST: manifest_text(configs).encode()}

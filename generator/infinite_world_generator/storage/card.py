@@ -17,6 +17,7 @@ from ..worlds.holding_out import held_out_in_words
 from .manifest import Config
 from .shipped import ROOT
 
+CARD = "README.md"
 START, END = "<!-- infinite-world: builds -->", "<!-- infinite-world: end of builds -->"
 UNFINISHED = "this-build-is-unfinished--run-infinite-world-build-again"
 TABLE = re.compile(f"{START}.*{END}", re.DOTALL)

@@ -1,4 +1,4 @@
-"""Jobs are run on a Dask cluster. Their outcomes travel back to the client, so workers need no shared disk."""
+"""Jobs are run on a Dask cluster. Their outcomes travel back to the client."""
 
 import collections
 import functools

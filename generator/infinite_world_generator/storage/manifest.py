@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, PlainSerializer, PlainValidator, TypeAdapter
@@ -84,18 +83,3 @@ def parse_manifest(content: bytes, place: object) -> Manifest:
     except (ValueError, RecursionError) as error:
         raise InfiniteWorldError(f"{place} is not a usable manifest: {error}") from None
     return configs
-
-
-def built_configs(folder: Path) -> Manifest:
-    """Return the configs of a built folder, or raise an error if it holds no finished build."""
-    if not (folder / MANIFEST).is_file():
-        raise InfiniteWorldError(f"{folder} holds no finished build: it has no {MANIFEST}; run `infinite-world build`")
-    return parse_manifest((folder / MANIFEST).read_bytes(), folder / MANIFEST)
-
-
-def is_whole(path: Path, shard: Shard) -> bool:
-    """Say whether the file at `path` exists and has the bytes that the shard's record names."""
-    if not path.is_file():
-        return False
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == shard.sha256

@@ -26,7 +26,7 @@ SHARD_ROWS = ((128, 2000), (1024, 500), (2**31, 100))  # up to this size, this m
 
 @dataclass(frozen=True)
 class Job:
-    """A job holds all that a worker needs to make one shard."""
+    """A job holds all that a worker needs to make one shard. One that mends a build has the `digest` to match."""
 
     world: World
     seed: int
@@ -35,6 +35,7 @@ class Job:
     path: str
     schema: pa.Schema
     versions: str
+    digest: str | None = None
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,11 @@ def make_shard(job: Job) -> tuple[Shard, bytes]:
                 if row.tries > 1:
                     redrawn[" ".join(map(str, row.text[2:]))] += 1
             writer.write_table(pa.Table.from_pylist(group, job.schema))
+    if job.digest not in (None, digest.hexdigest()):
+        raise InfiniteWorldError(
+            f"{job.path} is missing or damaged, and this release draws some of its rows differently; "
+            f"restore the file, or pass --overwrite to draw all of {job.world.name} again"
+        )
     content = sink.getvalue().to_pybytes()
     digests = hashlib.sha256(content).hexdigest(), digest.hexdigest()
     return Shard(job.path, job.split, job.indices.start, len(job.indices), len(content), *digests, {**redrawn}), content

@@ -6,8 +6,8 @@ is still as it was built, and the image is only noted.
 
 import functools
 import hashlib
+import io
 import os
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,8 @@ from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
 from infinite_world_evaluator.scoring.grading import grade
 from infinite_world_evaluator.support.parallel import run_jobs
 
-from .manifest import built_configs, is_whole
+from .card import CARD
+from .folder import Folder
 from .shards import ROW_GROUP, Shard, row_digest
 
 
@@ -35,17 +36,14 @@ class Verification(NamedTuple):
 
 def verify(folder: str | os.PathLike[str], workers: int | None = None, progress: bool = True) -> Verification:
     """Check a built folder."""
-    root, faults, notes = Path(folder), list[str](), list[str]()
-    configs = built_configs(root)
-    card = (root / "README.md").read_bytes() if (root / "README.md").is_file() else b""
+    root, faults, notes = Folder(folder), list[str](), list[str]()
+    configs, card = root.built_configs(), root.read(CARD) or b""
     for name, config in configs.items():
         if config.digest.encode() not in card:
             faults.append(f"README.md does not list the manifest's build of {name}")
-        listed = {shard.path for shard in config.shards}
-        found = (root / name).glob(f"*-{config.shards[0].path.rpartition('-')[2]}")
-        faults += [
-            f"{name}/{path.name} is not in the manifest" for path in found if f"{name}/{path.name}" not in listed
-        ]
+        strays = set(root.names_in(name)) - {shard.path for shard in config.shards}
+        ending = config.shards[0].path.rpartition("-")[2]  # the card's patterns would load any file that has it
+        faults += [f"{path} is not in the manifest" for path in sorted(strays) if path.endswith(ending)]
         images = bytearray()
         with tqdm(desc=name, total=sum(config.rows.values()), unit=" rows", disable=not progress) as bar:
             outcomes = run_jobs(functools.partial(_check_shard, root), config.shards, workers)
@@ -59,13 +57,13 @@ def verify(folder: str | os.PathLike[str], workers: int | None = None, progress:
     return Verification(sum(sum(config.rows.values()) for config in configs.values()), faults, notes)
 
 
-def _check_shard(root: Path, shard: Shard) -> tuple[list[str], list[str], bytes]:
+def _check_shard(root: Folder, shard: Shard) -> tuple[list[str], list[str], bytes]:
     """Return a shard's faults, its misread images, and a hash of each of its images."""
-    path = root / shard.path
-    if not is_whole(path, shard):
-        return [f"{shard.path} is {'changed or damaged' if path.exists() else 'missing'}"], [], b""
+    content = root.read(shard.path)
+    if content is None or hashlib.sha256(content).hexdigest() != shard.sha256:
+        return [f"{shard.path} is {'missing' if content is None else 'changed or damaged'}"], [], b""
     faults, misread, hashes, digest = [], [], [], hashlib.sha256()
-    for batch in pq.ParquetFile(path).iter_batches(ROW_GROUP):
+    for batch in pq.ParquetFile(io.BytesIO(content)).iter_batches(ROW_GROUP):
         for row in batch.to_pylist():
             pixels = load_image(row["image"])
             digest.update(row_digest(row, pixels))

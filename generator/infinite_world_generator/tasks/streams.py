@@ -1,8 +1,11 @@
 """This module draws rows on demand, either one by its index or all of them in an endless stream."""
 
+import functools
+import io
 from typing import Any
 
 import datasets
+from PIL import Image, PngImagePlugin
 
 from ..drawing.rows import make_row
 from ..worlds import checks
@@ -32,6 +35,18 @@ def stream(world: WorldLike = "3-9", split: str = "train", seed: int = 0) -> dat
 
 
 def _decoded(index: int, world: World, seed: int, split: str) -> dict[str, Any]:
-    """`map` takes what it is given as decoded already."""
-    columns = make_row(world, seed, split, index).columns()
-    return columns | {"image": datasets.Image().decode_example(columns["image"])}
+    """Return a row as a built dataset gives it, without the time that encoding and decoding its PNG would take.
+
+    Pillow's images are equal only if their classes are, so the pixels go into a PNG image that was opened blank.
+    """
+    row = make_row(world, seed, split, index)
+    image = PngImagePlugin.PngImageFile(io.BytesIO(_blank_png(len(row.pixels))))
+    image.load()
+    image.frombytes(row.pixels.tobytes())
+    return row.columns(image)
+
+
+@functools.lru_cache(maxsize=4)
+def _blank_png(size: int) -> bytes:
+    Image.new("RGB", (size, size)).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
