@@ -20,7 +20,7 @@ from infinite_world_evaluator.support.replies import THINK, first_mark, opens_re
 from .bench.judging import passes
 from .sources.reply_tables import text_of
 
-_BATCH = list | tuple | np.ndarray
+_BATCH = (list, tuple, np.ndarray)
 _REASONING_FIELDS = ("reasoning_content", "reasoning", "thinking")  # where a parser puts what it took from a reply
 
 

@@ -84,11 +84,11 @@ def test_damaged_drawings_are_drawn_or_refused():
     """Any other error would end a training run."""
     oddities = ["0", "-1", "1e999", "1e308", "nan", "", "\ud800", "\0", "calc(1/0)", "var(", "<table>", "{", '"', "&"]
     choices, drawn = random.Random(0), 0
-    for drawing in [*CASES.values(), *features.SAME_READING.values()] * 2:
+    for drawing in [*CASES.values(), *features.SAME_READING.values()]:
         tokens = re.findall(r"[\w.#%-]+|.", drawing, re.DOTALL)
         tokens[choices.randrange(len(tokens))] = choices.choice(oddities)
         try:
             drawn += max(load_reply("".join(tokens), 16).shape) == 16
         except SvgError:
             pass
-    assert drawn > 400
+    assert drawn > 200

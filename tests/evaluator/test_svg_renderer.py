@@ -25,9 +25,9 @@ HUNGRY = svg(
 SLOW = svg('<filter id="f"><feTurbulence numOctaves="9"/></filter>' + hexagon('filter="url(#f)"') * 500)
 # Each image has a shade of its own, which shows if an answer reaches the wrong caller.
 SHADES = """
-from infinite_world_evaluator.inputs import load_image
+from infinite_world_evaluator.inputs import load_image, load_reply
 def shade(red):
-    return int(load_image(f'<svg viewBox="0 0 99 1"><circle r="99" fill="rgb({red},0,0)"/></svg>')[5, 5, 0])
+    return int(load_reply(f'<svg viewBox="0 0 9 9"><circle r="99" fill="rgb({red},0,0)"/></svg>', 9)[5, 5, 0])
 """
 
 
@@ -71,6 +71,11 @@ def test_the_child_is_reused_and_is_replaced_if_it_is_killed():
     assert not any("numpy" in each.path for each in child.memory_maps())
     child.kill()
     assert read(svg()).count == 6
+
+
+def test_a_child_is_retired_before_it_grows_too_large(monkeypatch):
+    monkeypatch.setattr(renderer, "_MOST_WEAR", 1)
+    assert load_image(svg()).any() and not children_of(os.getpid())
 
 
 def test_an_interrupted_drawing_is_not_taken_for_the_next(monkeypatch):

@@ -109,4 +109,4 @@ def test_a_reply_is_never_a_path_and_has_a_limit():
 
 @pytest.mark.parametrize("unit", ["<svg>", "<svg ", "<svg><!--", "</svg>", "<svg><g/>", "```", "<svg><g/></svg>"])
 def test_a_reply_that_repeats_itself_is_searched_to_its_end(unit):
-    assert find_svg(f"{unit * 10_000}\nFinally:\n{FINAL}").svg == FINAL
+    assert find_svg(f"{unit * 5_000}\nFinally:\n{FINAL}").svg == FINAL

@@ -20,7 +20,8 @@ from .transparency import flatten
 
 __all__ = ["ValueRange", "is_reply", "load_image", "load_reply", "split_batch"]
 
-_PATH = re.compile(r"[^\n]*\.(?:png|jpe?g|webp|gif|bmp|tiff?|avif|svg|html?|txt|md)|[^\s/\\]*+[/\\]\S*+", re.IGNORECASE)
+# A line that ends as an image's name does, or one word with a suffix or a folder.
+_PATH = re.compile(r".*\.(?:png|jpe?g|webp|gif|bmp|tiff?|avif|svg|txt)|\S+\.\w+|[^\s/\\]*+[/\\]\S*+", re.IGNORECASE)
 
 
 def is_reply(text: str) -> bool:

@@ -14,8 +14,13 @@ _PIXELS = {"px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 /
 _DEGREES = {"deg": 1, "rad": 180 / math.pi, "grad": 0.9, "turn": 360}
 _HUNDREDTHS = ("vw", "vh", "vmin", "vmax")
 _MATH: dict[str, Callable[..., float]] = {
-    **{"calc": float, "min": lambda *all: min(all), "max": lambda *all: max(all), "abs": abs},
-    **{"sqrt": math.sqrt, "pow": math.pow, "clamp": lambda least, value, most: max(least, min(value, most))},
+    "calc": float,
+    "min": lambda *values: min(values),
+    "max": lambda *values: max(values),
+    "clamp": lambda least, value, most: max(least, min(value, most)),
+    "abs": math.fabs,
+    "sqrt": math.sqrt,
+    "pow": math.pow,
 }
 _TRIGONOMETRY = {"sin": math.sin, "cos": math.cos, "tan": math.tan}
 _NEW_COLORS = {"hwb", "lab", "lch", "oklab", "oklch", "color", "color-mix", "light-dark"}

@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..support.replies import ends_in_reasoning, final_answer
 from .errors import CutOffError, NoSvgError
@@ -25,9 +25,6 @@ _PAGE_STARTS = re.compile(r"```|<!doctype html|<html[\s>]|</html>", re.IGNORECAS
 _PAGE_ENDS = re.compile(r"```|</html>|\Z", re.IGNORECASE)
 
 
-Span = tuple[int, int]
-
-
 class SvgSource(NamedTuple):
     """This is the text of an `svg` element, and of the page or code block round it, whose styles may reach into it."""
 
@@ -40,9 +37,9 @@ class SvgSource(NamedTuple):
 def find_svg(reply: str) -> SvgSource:
     """Return the drawing in a reply's final answer, or raise `NoSvgError` or `CutOffError`."""
     answer, chosen = final_answer(reply), None
-    for span in _complete_elements(answer):
-        if chosen is None or not _is_example(answer, span, chosen):
-            chosen = span
+    for candidate in (_Candidate.of(answer, *span) for span in _complete_elements(answer)):
+        if chosen is None or not candidate.illustrates(chosen):
+            chosen = candidate
     if chosen is None:
         if ends_in_reasoning(reply):
             raise CutOffError("the reply is cut off in its reasoning, which is no answer")
@@ -51,42 +48,44 @@ def find_svg(reply: str) -> SvgSource:
         if SVG_TAG.search(reply) and not SVG_TAG.search(answer):
             raise NoSvgError("its only SVG is in the model's reasoning, which is no answer")
         raise NoSvgError("the reply holds no SVG" if reply.strip() else "the reply is empty")
-    start, end = chosen
+    start, end = chosen.start, chosen.end
     page_start = max((mark.start() for mark in _PAGE_STARTS.finditer(answer, 0, start)), default=0)
     before, after = answer[page_start:start], _PAGE_ENDS.split(answer[end:], maxsplit=1)[0]
     return SvgSource(_unescaped(answer[start:end]), before, after, "".join(_ENTITIES.findall(before)[-1:]))
 
 
-def _is_example(text: str, later: Span, drawing: Span) -> bool:
-    """Say whether an SVG only illustrates a remark about the drawing before it, and is not a revision of it.
+class _Candidate(NamedTuple):
+    """A candidate is a complete `svg` element, with what its text and its place say about it."""
 
-    An example draws nothing, or it is shorter and is set out as less of a document than the drawing is.
-    """
-    if not _DRAWS.search(text, *later):
-        return True
-    share = (later[1] - later[0]) / (drawing[1] - drawing[0])
-    if share >= 1 or not _DRAWS.search(text, *drawing):
-        return False
-    tag, drawing_tag = (text[start : text.index(">", start)] for start, _ in (later, drawing))
-    side, drawing_side = _canvas_side(tag), _canvas_side(drawing_tag)
-    is_quoted = _is_in_sentence(text, later) and not _is_in_sentence(text, drawing)
-    if share < 1 / 2:
-        return is_quoted or 4 * side < drawing_side  # the canvas of an icon, or none
-    return (is_quoted and tag != drawing_tag) or side == 0 < drawing_side
+    start: int
+    end: int
+    tag: str  # the opening one
+    side: float  # the first width that the tag states, or 0
+    draws: bool
+    is_quoted: bool  # as inline code, or inside a sentence
+
+    @classmethod
+    def of(cls, text: str, start: int, end: int) -> Self:
+        tag = text[start : text.index(">", start)]
+        side = float(found[1]) if (found := _CANVAS.search(tag)) else 0
+        is_quoted = _SENTENCE_BEFORE.search(text, max(0, start - 4), start) and _SENTENCE_AFTER.match(text, end)
+        return cls(start, end, tag, side, bool(_DRAWS.search(text, start, end)), bool(is_quoted))
+
+    def illustrates(self, drawing: "_Candidate") -> bool:
+        """Say whether this is only an example in a remark about an earlier drawing, and is not a revision of it.
+
+        An example draws nothing, or it is shorter and is set out as less of a document than the drawing is.
+        """
+        share = (self.end - self.start) / (drawing.end - drawing.start)
+        if not self.draws or share >= 1 or not drawing.draws:
+            return not self.draws and (drawing.draws or share < 1)
+        is_quoted = self.is_quoted and not drawing.is_quoted
+        if share < 1 / 2:
+            return is_quoted or 4 * self.side < drawing.side  # the canvas of an icon, or none
+        return (is_quoted and self.tag != drawing.tag) or self.side == 0 < drawing.side
 
 
-def _canvas_side(tag: str) -> float:
-    """Return the first width that an opening tag states, or 0."""
-    return float(found[1]) if (found := _CANVAS.search(tag)) else 0
-
-
-def _is_in_sentence(text: str, span: Span) -> bool:
-    """Say whether an element is quoted as inline code, or has words before it and more of the sentence after it."""
-    start, end = span
-    return bool(_SENTENCE_BEFORE.search(text, max(0, start - 4), start) and _SENTENCE_AFTER.match(text, end))
-
-
-def _complete_elements(text: str) -> Iterator[Span]:
+def _complete_elements(text: str) -> Iterator[tuple[int, int]]:
     """Yield the span of each `svg` element that is closed, and that is neither prose nor a part of another."""
     unclosed: list[tuple[re.Match[str], bool]] = []  # each opening tag, and whether it is nested
     endings, position, previous = {"<!--": "-->", "<![CDATA[": "]]>"}, 0, 0

@@ -181,7 +181,7 @@ def expand_uses(svg: Element, declared: Declared) -> None:
         for child in element if element.tag != "clipPath" else []:  # which may hold a `use`, but no group
             expand(child, expanding | {element})
 
-    values = (value for each in svg.iter() for _, value, *_ in [*each.items(), *declared[each]])
+    values = (it for each in svg.iter() for it in [*each.attrib.values(), *(one.value for one in declared[each])])
     is_circular = any(targets.get(each.get("href", "")) is parent for parent in svg.iter() for each in parent)
     if svg.find(".//use") is not None and (is_circular or any("var(" in it or it.endswith("-box") for it in values)):
         expand(svg, frozenset())

@@ -24,6 +24,8 @@ from .protocol import MOST_MEMORY, READY, Kind, Message, receive, send
 
 MOST_CPU_SECONDS = 5  # processor time, so that a busy machine gives the same scores as an idle one
 
+# A child grows by about this many bytes with each drawing, so it is replaced long before it nears its limit on memory.
+_LEAK, _MOST_WEAR = 10_000, 2**25
 _SETTINGS = {
     "FONTCONFIG_FILE": str(Path(__file__).with_name("fonts") / "fonts.conf"),  # the same font on every machine
     "PANGOCAIRO_BACKEND": "fontconfig",
@@ -58,11 +60,12 @@ class _Child:
         finally:
             os.close(watched)
         self.requests, self.answers = cast(FileIO, self.process.stdin), cast(FileIO, self.process.stdout)
-        self.is_ready = False
+        self.is_ready, self.wear = False, 0
 
     def ask(self, request: bytes) -> Message:
         if not self.is_ready:
             self._wait_until_ready()
+        self.wear += len(request) + _LEAK
         send(self.requests, Message(Kind.REQUEST, request))
         return receive(self.answers)
 
@@ -101,7 +104,10 @@ class _Pool:
             except BaseException:  # after Ctrl-C, its answer would be taken for that of the next request
                 self._end(child)
                 raise
-            self.idle.append(child)
+            if child.wear < _MOST_WEAR:
+                self.idle.append(child)
+            else:
+                self._end(child)
             return answer
 
     def _take(self) -> _Child:
