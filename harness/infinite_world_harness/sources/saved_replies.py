@@ -13,7 +13,7 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
-from infinite_world_evaluator.support.replies import MOST_REPLY_CHARS, ends_in_reasoning, final_answer, first_mark
+from infinite_world_evaluator.support.replies import ends_in_reasoning, final_answer, first_mark
 
 RUN_FORMAT = 2  # format 1 lacks only fields that have defaults
 RECORD, REPLIES, IMAGES = "run.json", "replies.jsonl", "images"
@@ -153,15 +153,10 @@ class SavedReplies:
     def account(self) -> dict[str, Any]:
         """Say how the replies were made and what became of them, for a summary. `notes` are sentences to print."""
         record, entries = self.record, self.replies.values()
-        too_large = sum(it.status == TOO_LARGE for it in entries)
         asked, notes = record.settings["sampling"], []
         if record.sent:
             rejected = " and ".join(name for name, value in asked.items() if record.sent.get(name) != value)
             notes.append(f"The server rejected {rejected}, so these settings were sent: {json.dumps(record.sent)}")
-        if too_large:
-            notes.append(
-                f"Too large ({too_large:,}): a reply has at most {MOST_REPLY_CHARS:,} characters, or scores 0."
-            )
         for cause, times in Counter(it.redrawn for it in entries if it.redrawn).items():
             notes.append(f"Drawn again from the next seed ({times:,}): {cause}.")
         return {
@@ -176,7 +171,7 @@ class SavedReplies:
             "cut_off": sum(it.is_cut_off or key in self.unanswered for key, it in self.replies.items()),
             "unanswered": len(self.unanswered),
             "reasoning_only": sum(it.status == DONE and bool(it.reasoning) and not it.answer for it in entries),
-            "too_large": too_large,
+            "too_large": sum(it.status == TOO_LARGE for it in entries),
             "tokens": sum(it.tokens or 0 for it in entries) or None,
             "prompt_tokens": sum(it.prompt_tokens or 0 for it in entries) or None,
             "notes": notes,
