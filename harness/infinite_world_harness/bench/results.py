@@ -8,7 +8,7 @@ import json
 import math
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -222,11 +222,16 @@ def value_of(track: Mapping[str, Any]) -> float:
 
 
 def ceiling_text(track: Mapping[str, Any]) -> str:
-    """Word a ceiling, as in "41 (36 to 47)", "≥ 199" or "< 3". The interval is rounded outward."""
+    """Word a ceiling, as in "41 (36 to 47)", "≥ 199" or "< 3". From 10 on, it is rounded down and its interval outward."""
     ceiling, (low, high) = track["ceiling"], track["interval"]
     if ceiling is None:
         return "none"
     if track["censored"]:
         return f"{'≥' if track['censored'] == 'above' else '<'} {ceiling:.0f}"
-    ends = math.floor(low) if low else "< 3", math.ceil(high) if high else f"≥ {track['rungs'][-1]['band'][1]}"
-    return f"{ceiling:.{int(ceiling < 10)}f} ({ends[0]} to {ends[1]})"
+    top = max((rung["band"][1] for rung in track["rungs"]), default=0)
+
+    def rounded(level: float, way: Callable[[float], int]) -> str:
+        return f"{level if ceiling < 10 else way(level):g}"
+
+    ends = rounded(low, math.floor) if low else "< 3", rounded(high, math.ceil) if high else f"≥ {top}"
+    return f"{rounded(ceiling, math.floor)} ({ends[0]} to {ends[1]})"

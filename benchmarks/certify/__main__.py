@@ -1,0 +1,67 @@
+"""Measure the benchmark's judge on right drawings and on drawings that are one off, and print each track's reach.
+
+    python -m benchmarks.certify [--task image] [--track lines] [--each 10] [--top 100] [--failures FOLDER]
+
+A rung is certified if on it, and on every rung below, the judge passes 99% of the right drawings and at most 1% of the
+others. The reach that is printed belongs in `bench/tracks.py`. For pictures, each size starts at the rung at which the
+size before it stopped.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from infinite_world_evaluator.inputs import load_reply
+from infinite_world_harness.bench.judging import judge
+from infinite_world_harness.bench.suite import RUNGS, top_rung, tracks_of
+from infinite_world_harness.bench.tracks import TRACKS
+
+from .painters import paint
+
+PICTURE_SIZES = (128, 256, 512, 1024, 2048)
+
+
+def errors(track: str, rung: int, size: int | None, is_right: bool, count: int, seed: int) -> Iterator[tuple[str, str]]:
+    """Paint and judge so many drawings, as SVG or at a size. Yield the name and SVG of each that is judged wrongly."""
+    low, high = RUNGS[rung]
+    for index in range(count):
+        random = Random(name := f"{track}-{size or 'svg'}-{rung}-{'right' if is_right else 'off'}-{seed}-{index}")
+        problem, svg = paint(track, random.randint(max(low, TRACKS[track].least), high), is_right, size, random)
+        verdict = judge(problem, load_reply(svg, size) if size else svg)
+        if verdict.passed != is_right:
+            yield name, f"<!-- n = {problem.level} {problem.given}: {verdict.reason or 'passed'} -->\n{svg}"
+
+
+def is_certified(track: str, rung: int, size: int | None, count: int, options: argparse.Namespace) -> bool:
+    """Measure a rung, and print how many drawings were judged wrongly."""
+    missed, let_through = (list(errors(track, rung, size, right, count, options.seed)) for right in (True, False))
+    print(f"{track} {size or 'svg'} {RUNGS[rung]}: of {count}, {len(missed)} failed and {len(let_through)} let through")
+    if options.failures:
+        options.failures.mkdir(parents=True, exist_ok=True)
+        for name, svg in missed + let_through:
+            (options.failures / f"{name}.svg").write_text(svg, encoding="utf-8")
+    return max(len(missed), len(let_through)) <= count / 100
+
+
+def main() -> None:
+    """Climb each track until the judge errs, or to the top that the suite has for SVG."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--task", choices=["svg", "image"], default="svg")
+    parser.add_argument("--track", action="append")
+    parser.add_argument("--each", type=int, default=10, help="right drawings a rung, and as many that are one off")
+    parser.add_argument("--top", type=int, default=100, help="the same for SVG's top rung")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--failures", type=Path, help="a folder for the drawings that are judged wrongly")
+    options = parser.parse_args()
+    for track in tracks_of(options.task, options.track):
+        rung, top, reach = 0, top_rung("svg", track), {}
+        for size in PICTURE_SIZES if options.task == "image" else [None]:
+            counts = [*[options.each] * (top - 1), options.each if size else options.top]
+            while rung < top and is_certified(track, rung, size, counts[rung], options):
+                reach[size or "svg"], rung = RUNGS[rung][1], rung + 1
+        print(f"The reach of {track}: {reach}")
+
+
+if __name__ == "__main__":
+    main()
