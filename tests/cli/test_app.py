@@ -179,6 +179,7 @@ def test_browsing_the_worlds(visit):
     page.keyboard.press("Enter")
     caption = infinite_world.sample("3-9", "zero_shot", 40, 7)["caption"]
     expect(page.locator("#rows figure").first).to_contain_text(f"{caption}zero_shot-000040")
+    expect(page.locator("#rows figure").first).to_be_in_viewport()
     expect(page.locator(".error:visible")).to_have_count(0)
     assert page.url.endswith("#worlds?config=3-9&split=zero_shot&seed=7&row=40")
 

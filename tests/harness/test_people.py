@@ -142,7 +142,9 @@ def test_a_study_takes_only_its_own_sittings():
         study.sitting(ANN, trial.id)
     assert not Path("study").exists()
     Path("trial/study.json").unlink()  # as in a folder of the release before studies had ids
-    assert Study(Path("trial")).sitting(ANN, None).task == "regular-3"
+    kept = Study(Path("trial"))
+    kept.sitting(ANN, None).path.unlink()
+    assert Study(Path("trial")).id != kept.id
     Path("trial/study.json").write_text('{"format": 2, "id": "new"}')
     with pytest.raises(InfiniteWorldError, match="in format 1"):
         Study(Path("trial"))

@@ -30,6 +30,7 @@ _SCREEN_WORDS = {
     r"--naming says how.*": "File names says how files are matched to prompts, so add a prompts file",
     r"pass --naming ([\w-]+)": r"set File names to “\1”",
     r"--naming ([\w-]+)": r"File names set to “\1”",
+    r"a folder, a zip, a Parquet file,": "an image, a zip,",
 }
 
 
@@ -92,6 +93,8 @@ def store_outputs(uploads: Sequence[Upload], folder: Path) -> Path:
         raise InfiniteWorldError("add the model's images, replies or answers first")
     if twice := [name for name, times in Counter(each.name for each in uploads).items() if times > 1]:
         raise InfiniteWorldError(f"two of the files are named {twice[0]}")
+    if any(PurePosixPath(each.name).name == "bench.json" for each in uploads):
+        raise InfiniteWorldError("this is a result of `bench`; open it on the Benchmark screen")
     check_sizes(uploads)
     suffixes = {each.suffix for each in uploads}
     if ".parquet" in suffixes:

@@ -6,7 +6,7 @@ import {Sitting} from "./sitting.js";
 
 const HINTS = {freehand: "Drag to draw. You may lift the pen.", corners: "Click each corner; drag to move one."};
 const welcome = $("#welcome"), message = $("#verdict"), pad = new Pad($("#pad"), step => editDraft(steps => steps.push(step)));
-let study, sitting;
+let study, sitting, draftComplaint;
 let results = {}; // of one participant: the `zsi` and `verdicts` so far, and how many drawings they were `asked` for
 
 export async function start(served) {
@@ -25,7 +25,7 @@ export async function start(served) {
   $("#confirm").onclick = () => exclusively([$("#confirm"), $("#skip")], confirmDrawing);
   $("#skip").onclick = () => exclusively([$("#confirm"), $("#skip")], skip);
   $("#end").onclick = () => confirm("End the test? The drawings that are left cannot be done later.")
-    && attempt("Not ended", () => sitting.synchronize("end"));
+    && attempt("Not ended", () => sitting.synchronize("end").then(() => $("#task").focus()));
   $("#leave").onclick = () => confirm("Pass this browser on? Your drawings stay on the server, but you cannot come back to them.")
     && attempt("Not passed on", () => sitting.leave());
   $("#download-drawings").onclick = () => attempt("Not downloaded", async () => download(await sitting.zip(), `${sitting.record.state.participant}.zip`));
@@ -61,7 +61,7 @@ async function begin(event) {
 }
 
 function editDraft(change) {
-  if (message.dataset.about === "draft") say(message), delete message.dataset.about;
+  if (draftComplaint?.isConnected) say(message);
   sitting.update(({drafts, state}) => state.task && change(drafts[state.task].steps));
 }
 
@@ -70,17 +70,17 @@ async function confirmDrawing() {
   if (!confirmed[task]) {
     const isBlank = !strokes.some(([, points]) => points.some(point => String(point) !== String(points[0])));
     if (isBlank || strokes.flatMap(([, points]) => points).length > study.most_points) {
-      message.dataset.about = "draft";
-      return complain(message, "Not confirmed", isBlank ? "draw on the canvas first" : "the drawing has too many strokes; undo some");
+      complain(message, "Not confirmed", isBlank ? "draw on the canvas first" : "the drawing has too many strokes; undo some");
+      draftComplaint = message.firstChild;
+      return;
     }
     sitting.confirm(task, strokes);
   }
-  delete message.dataset.about;
   say(message, "Saving…");
   const advice = "Your drawing is kept in this browser; press Confirm to send it again.";
   if (!await attempt("Not saved", () => sitting.synchronize(), {advice})) return;
   const {state} = sitting.record;
-  say(message, !study.gives_feedback ? "Saved." : state.withholds_feedback ? "Saved. The scores come at the end." : "Saved. Reading it…");
+  say(message, !state.gives_feedback ? "Saved." : state.withholds_feedback ? "Saved. The scores come at the end." : "Saved. Reading it…");
   results.awaited = {task, notice: message.firstChild};
   showResults();
 }

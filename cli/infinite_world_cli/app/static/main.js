@@ -43,11 +43,12 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     event.preventDefault(); // or the file would replace the page
     document.body.classList.toggle("dragging", type === "dragover");
     if (type !== "drop") return;
+    say(trouble);
     const files = await droppedFiles(event.dataTransfer);
     await Promise.allSettled(Object.values(started));
-    if (!shown.takeFiles) complain(trouble, "Not taken", "this screen takes no files");
+    if (!shown?.takeFiles) complain(trouble, "Not taken", "this screen takes no files");
     else if (!files.length) complain(trouble, "Not taken", "the folder is empty");
-    else say(trouble), shown.takeFiles(files, event.target);
+    else shown.takeFiles(files, event.target);
   });
 }
 show();

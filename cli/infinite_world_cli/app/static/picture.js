@@ -26,6 +26,7 @@ export async function start() {
 export async function show(asked) {
   const wasProblem = isProblem;
   isProblem = $("#try-screen").classList.toggle("on-problem", "task" in asked);
+  $("#try-screen").classList.toggle("on-text", isProblem && asked.task !== "image");
   [$("#on-caption").ariaCurrent, $("#on-problem").ariaCurrent] = [!isProblem, isProblem];
   if (!isProblem && !wasProblem) return;
   problem = null;
@@ -114,7 +115,10 @@ async function grade(wait = 0) {
   const state = (isRight, outcome, ...details) => say(place, element("strong", {className: isRight ? "good" : ""}, outcome), element("div", {}, ...details));
   say($("#caption-message"));
   if (!found) return;
-  if (isProblem) return state(found.passed, found.passed ? "Passed" : "Failed", found.reason || "exactly right", !found.passed && note(`It counts as “${found.outcome}”.`));
+  if (isProblem) {
+    const {passed, reason, outcome} = found;
+    return state(passed, passed ? "Passed" : "Failed", reason || "exactly right", !passed && outcome !== "wrong" && note(`It counts as “${outcome}”.`));
+  }
   say(place, note(caption.value.trim() ? "Scoring…" : "Type a caption to get a score."));
   if (!caption.value.trim()) return;
   const json = {reading: found.reading, caption: caption.value};

@@ -31,6 +31,7 @@ export async function start() {
   $("#download-report").onclick = () => request(`runs/${shown.run}/report.zip`)
     .then(response => download(response, "report.zip").then(() => say(message)), error => complain(message, "Not downloaded", error));
   addEventListener("storage", listRuns);
+  await Promise.all(Object.keys(runs.get() ?? {}).map(run => call(`runs/${run}`).catch(error => error.status === 400 && forget(run))));
   const latest = Object.keys(runs.get() ?? {}).at(-1);
   if (latest && location.hash === "#score") location.replace(addressOf("score", {run: latest}));
 }
@@ -56,6 +57,7 @@ export function takeFiles(files, target) {
   if (outputs.length) choose("outputs", outputs);
 }
 
+const forget = run => runs.set({...runs.get(), [run]: undefined});
 const isTable = ({name}) => limits.prompt_suffixes.some(suffix => name.toLowerCase().endsWith(suffix));
 const nameOf = files => files.length === 1 ? files[0].name : `${counted(files.length, "file")} (${files[0].name}, …)`;
 
@@ -101,7 +103,7 @@ function putAway() {
 
 function discard() {
   if (shown.run) request(`runs/${shown.run}`, {method: "DELETE"}).catch(() => {}); // or else it expires
-  runs.set({...runs.get(), [shown.run]: undefined});
+  forget(shown.run);
   putAway();
 }
 
@@ -116,7 +118,7 @@ async function attempt(work, signal) {
     await work();
   } catch (error) {
     if (signal.aborted) return;
-    if (error.status === 400) runs.set({...runs.get(), [shown.run]: undefined}); // the run failed, or is gone
+    if (error.status === 400) forget(shown.run); // the run failed, or is gone
     clear();
     complain(message, "No result", error);
   }

@@ -21,6 +21,7 @@ export class Sitting {
 
   update(change) {
     const {record} = this;
+    if (!record) return; // another tab has passed the browser on
     change(record);
     this.storage.set(record);
     this.onChange();
@@ -55,7 +56,7 @@ export class Sitting {
       if (state.task && !state.done.includes(task)) state = await send(`tasks/${task}`, {method: "PUT", json});
     }
     if (last || (record.isEnded && state.task)) state = await send(last ?? "end");
-    if (this.record?.secret !== record.secret) return; // another tab has passed the browser on
+    if (this.record?.secret !== record.secret) return; // the reply is about the last participant
     this.update(now => {
       // What was drawn while a confirmed drawing was on its way is the start of the next.
       const before = now.state?.task, begun = now.confirmed[before] && now.drafts[before]?.steps;

@@ -31,7 +31,8 @@ export function show({enlarged, ...asked}) {
     const {size, splits} = worlds[shown.config];
     say($("#rows-title"), `${shown.split} `, element("span", {className: "note"}, `${counted(splits[shown.split], "row")} in a build, ${size} × ${size} pixels`));
     say($("#rows"));
-    showMoreRows();
+    // On a small screen the rows lie far below the field that asks for them.
+    showMoreRows().then(isShown => isShown && shown.row !== (before.row ?? "0") && $("#rows").firstChild?.scrollIntoView({block: "nearest"}));
   }
   enlargeRow(enlarged);
 }
@@ -61,6 +62,7 @@ function figureClasses(figure, counts) {
 
 const fetchRows = (start, count, signal) => call(`worlds/${shown.config}/rows`, {query: {split: shown.split, seed: shown.seed, start, count}, signal});
 
+/** Add the next rows, and resolve to true if they came. */
 async function showMoreRows() {
   const signal = rowsTurn(), message = $("#rows-message"), wrong = [seed, row].find(input => !/^\d{1,12}$/.test(input.value));
   $("#more-rows").hidden = Boolean(wrong);
@@ -69,6 +71,7 @@ async function showMoreRows() {
   try {
     $("#rows").append(...(await fetchRows(Number(shown.row) + $("#rows").children.length, 12, signal)).map(tile));
     say(message);
+    return true;
   } catch (error) {
     if (!signal.aborted) complain(message, "No rows", error, "More rows tries again.");
   }
