@@ -48,7 +48,7 @@ def test_options_reach_the_version():
 
 def test_a_reply_that_gives_no_picture_scores_nothing(zsi):
     right = svg_of("parallel_lines", 3, "red")
-    replies = [right, "I cannot draw that.", "", right[:-9], f"<think>{right}"]
+    replies = [right, "I saved it as figure.svg", "N/A", right[:-9], f"<think>{right}"]
     with pytest.warns(UserWarning, match="4 of 5 replies give no picture, and score 0: the reply holds no SVG"):
         summary = zsi.compute(predictions=replies, references=["3 lines"] * 5)
     assert (summary["zsi"], summary["n"], summary["unreadable"]) == (20, 5, 4)

@@ -172,6 +172,7 @@ def test_a_huge_file_is_refused_from_its_header(side):
         read(f"P5 {side} {side} 255 ".encode())
 
 
+@pytest.mark.extra
 def test_reading_and_scoring_need_no_torch():
     code = "import infinite_world as w; r = w.sample(); print(w.score([r['image']], [r]).zsi)"
     assert run(sys.executable, "-c", f"import sys; sys.modules['torch'] = None; {code}").strip() == "100.0"

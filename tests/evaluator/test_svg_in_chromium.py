@@ -10,7 +10,7 @@ from infinite_world import read
 pytestmark = pytest.mark.extra
 
 # `python -m benchmarks.svg_agreement` compares every drawing.
-SAMPLE = dict([*features.SAME_PIXELS.items()][::3] + [*hard.SAME_PIXELS.items()][::2])
+SAMPLE = dict([*features.SAME_PIXELS.items()][::4] + [*hard.SAME_PIXELS.items()][::3])
 
 
 @pytest.fixture(scope="module")

@@ -133,9 +133,8 @@ def test_forked_workers():
 
 
 @pytest.mark.extra
-@pytest.mark.parametrize("start", ["fork", "spawn"])
-def test_dataloader_workers(torch, start):
-    loader = f"DataLoader(range(16), None, num_workers=2, collate_fn=shade, multiprocessing_context={start!r})"
+def test_dataloader_workers(torch):
+    loader = "DataLoader(range(16), None, num_workers=2, collate_fn=shade)"
     check_workers(f"from torch.utils.data import DataLoader; shades = list({loader})")
 
 

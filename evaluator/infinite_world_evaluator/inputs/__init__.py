@@ -20,8 +20,8 @@ from .transparency import flatten
 
 __all__ = ["ValueRange", "is_reply", "load_image", "load_reply", "split_batch"]
 
-# A line that ends as an image's name does, or one word with a suffix or a folder.
-_PATH = re.compile(r".*\.(?:png|jpe?g|webp|gif|bmp|tiff?|avif|svg|txt)|\S+\.\w+|[^\s/\\]*+[/\\]\S*+", re.IGNORECASE)
+# The name of a file has a suffix. It has spaces only along with a folder, since a sentence may end in a name too.
+_PATH = re.compile(r"(?:\S+|\S*(?: \S*)?[/\\].*)\.[A-Za-z]\w{1,4}")
 
 
 def is_reply(text: str) -> bool:

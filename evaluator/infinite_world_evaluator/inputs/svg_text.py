@@ -30,13 +30,11 @@ def load_reply(reply: str, size: int = SVG_SIZE) -> Bytes:
 def from_svg_file(content: bytes) -> Bytes:
     """Draw the SVG in a file that is not an image of another kind."""
     if len(content) > MOST_REPLY_CHARS:
-        raise ImageError(
-            f"not an image that Pillow knows, and too large for SVG: the limit is {MOST_REPLY_CHARS:,} bytes"
-        )
+        raise ImageError(f"not an image, and too large for SVG: the limit is {MOST_REPLY_CHARS:,} bytes")
     try:
         # Markup is ASCII, so it is enough to tell UTF-16 and UTF-32 from the rest.
         return load_reply(content.decode(json.detect_encoding(content), errors="replace"))
     except NoSvgError as error:
         if b"<svg" in content:
             raise
-        raise ImageError("not an image that Pillow knows, nor a well-formed SVG") from error
+        raise ImageError("not an image (PNG, JPEG, WebP or the like), nor a well-formed SVG") from error
