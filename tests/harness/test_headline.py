@@ -33,6 +33,7 @@ def page():
     [
         (lambda count, place: count, "shown"),
         (lambda count, place: count if place % 5 < 2 else 1, "partial"),
+        (lambda count, place: count if place % 5 < 3 else -1, "partial"),  # the rest are blank, so a copier is ahead
         (lambda count, place: 8, "not shown"),  # half are exactly right, and the ZSI is 78
         (lambda count, place: count + 1, "not shown"),
     ],

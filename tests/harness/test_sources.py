@@ -96,7 +96,9 @@ def test_archives_that_cannot_be_read_say_what_to_do():
     with zipfile.ZipFile("nested.zip", "w") as archive:
         archive.write("whole.zip"), archive.writestr("README.md", "Ours")
     shutil.make_archive("packed/images", "gztar", "images")
-    advice = dict.fromkeys(("packed/images.tar.gz", "packed", "nested.zip"), "unpack")
+    write_lines({"id": "a", "svg": FIVE})
+    shutil.make_archive("table", "zip", ".", "r.jsonl")
+    advice = {"table.zip": "give that file"} | dict.fromkeys(("packed/images.tar.gz", "packed", "nested.zip"), "unpack")
     for name, words in (advice | dict.fromkeys(("short.zip", "flipped.zip"), "damaged.*make the zip")).items():
         with pytest.raises(InfiniteWorldError, match=words):
             report(name)

@@ -18,6 +18,7 @@ from PIL import Image
 import infinite_world
 from infinite_world import InfiniteWorldError, compare
 from infinite_world_evaluator.support.staging import staging
+from infinite_world_harness.analysis.saved_reports import open_report
 from infinite_world_harness.output import writing
 
 circle, polygon = functools.cache(helpers.circle), functools.cache(helpers.polygon)
@@ -233,7 +234,7 @@ def test_kill_9_before_each_change_on_disk():
     states, found = [shown("report"), shown("new")], []
     for folder in (f"killed/{point}" for point in range(points)):
         found.append(states.index(shown(folder)))
-        assert compare([folder, "new"]).pairings[0].unpaired == 0
+        assert open_report(Path(folder)).result().n == 3
         infinite_world.report("images", "prompts.jsonl", folder, review="copy.csv", workers=1)
         assert shown(folder) == states[1] and is_tidy(folder)
     assert found == sorted(found) and min(found.count(0), found.count(1)) > 10

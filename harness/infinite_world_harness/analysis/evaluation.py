@@ -3,48 +3,31 @@
 import functools
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tqdm.auto import tqdm
 
-from infinite_world_evaluator.language.targets import Target
 from infinite_world_evaluator.reading.methods import Reader
 from infinite_world_evaluator.reading.record import Reading
 from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
-from infinite_world_evaluator.scoring.grading import Grade, grade
+from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 from infinite_world_evaluator.support.parallel import run_jobs
 from infinite_world_evaluator.support.replies import opens_reasoning
-from infinite_world_evaluator.svg.errors import CutOffError, UnsupportedSvgError
 from infinite_world_generator.storage.cluster import run_on_cluster
 
 from ..sources.naming import Ids, id_of_sample, match_names
 from ..sources.prompt_files import Prompt, id_of, prompt_of
-from ..sources.reply_tables import fault_of
-from ..sources.samples import Content, Sample, Source, pixels_of
+from ..sources.samples import Content, Sample, Source, size_of
+from .batches import Item, Scored, brief, grade_batch
 
 BATCH_IMAGES, BATCH_BYTES = 256, 2**23
 LONE_BATCH_IMAGES = 16  # with one worker nothing is sent between processes, so progress can move in small steps
 CLUSTER_BATCHES = 256  # in flight, which bounds the images that a cluster holds, and the cores that it can use
-MOST_ALIKE = 4  # images of one figure, count and outcome that a report shows
-_FAULTS: dict[type, str] = {CutOffError: "cut_off", UnsupportedSvgError: "unsupported"}
 
 Progress = bool | Callable[[int, int | None], object]
-
-
-class Scored(NamedTuple):
-    """This is the outcome for one image, or for a prompt with none. `content` is kept only if it may be shown."""
-
-    id: str
-    file: str
-    content: Content | None
-    grade: Grade
-    status: str  # read, exception, unreadable or missing
-    participant: str | None = None  # in the drawing test
-    fault: str | None = None  # why a reply is unreadable, if that is counted apart
-    size: tuple[int, int] = (0, 0)  # the width and height at which it was read
 
 
 @dataclass
@@ -72,8 +55,7 @@ def score_source(
     If the evaluation has no prompts, they are taken from the source's own rows. With `keep_all`, every outcome brings
     its image's content, and not only those that are wrong or doubtful, and a few right ones for the gallery.
     """
-    shared: dict[tuple[object, ...], Grade] = {}
-    read_batch = functools.partial(_read_batch, evaluation.reader, keep_all)
+    read_batch = functools.partial(grade_batch, evaluation.reader, keep_all)
     if evaluation.scheduler is None:
         batches = _batches(evaluation, source, LONE_BATCH_IMAGES if workers == 1 else BATCH_IMAGES)
         outcomes = run_jobs(read_batch, batches, workers)
@@ -83,12 +65,7 @@ def score_source(
     with tqdm(desc="Scoring", total=source.total, unit=" images", disable=not has_bar, delay=0.5) as bar:
         for batch in outcomes:
             for scored in batch:
-                seen = scored.grade.reading
-                outcome = (seen.figure, seen.count, seen.color, seen.exception, seen.doubt)
-                key = (scored.grade.target, outcome, scored.grade.score)
-                if key not in shared:
-                    shared[key] = replace(scored.grade, reading=replace(seen, vertices=(), measurements={}, ignored=()))
-                evaluation.grades.setdefault(scored.id, []).append(shared[key])
+                evaluation.grades.setdefault(scored.id, []).append(brief(scored.grade))
                 if scored.status == "unreadable":
                     evaluation.unreadable[scored.file] = scored.grade.reason
                 if scored.fault:
@@ -112,17 +89,9 @@ def score_source(
             yield Scored(name, "", None, evaluation.grades[name][0], "missing")
 
 
-class _Item(NamedTuple):
-    id: str
-    file: str
-    content: Content
-    target: Target
-    participant: str | None
-
-
-def _batches(evaluation: Evaluation, source: Source, most: int) -> Iterator[list[_Item]]:
+def _batches(evaluation: Evaluation, source: Source, most: int) -> Iterator[list[Item]]:
     size = 0
-    batch: list[_Item] = []
+    batch: list[Item] = []
     for sample, name in _matched(evaluation, source):
         if not name or not sample.load:
             evaluation.extra.append(sample.name)
@@ -131,20 +100,13 @@ def _batches(evaluation: Evaluation, source: Source, most: int) -> Iterator[list
         if isinstance(content, str) and opens_reasoning(evaluation.prompts[name].caption):
             content = "<think>" + content
         who = str(participant) if participant else None
-        batch.append(_Item(name, sample.name, content, evaluation.prompts[name].target, who))
-        size += len(content) if isinstance(content, bytes | str) else _size_of(content)
+        batch.append(Item(name, sample.name, content, evaluation.prompts[name], who))
+        size += size_of(content)
         if len(batch) >= most or size >= BATCH_BYTES:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def _size_of(content: Content) -> int:
-    try:
-        return content.stat().st_size if isinstance(content, Path) else 0
-    except OSError:  # reading it will say why
-        return 0
 
 
 def _matched(evaluation: Evaluation, source: Source) -> Iterator[tuple[Sample, str | None]]:
@@ -174,12 +136,12 @@ def _own_id(sample: Sample, prompts: dict[str, Prompt]) -> str | None:
 
 
 def _read_on_cluster(
-    read_batch: Callable[[list[_Item]], list[Scored]], batches: Iterator[list[_Item]], address: str
+    read_batch: Callable[[list[Item]], list[Scored]], batches: Iterator[list[Item]], address: str
 ) -> Iterator[list[Scored]]:
     """Send each file's bytes, since workers may not share this disk, and put its path back in the outcome."""
     paths = deque[list[Path | None]]()
 
-    def jobs() -> Iterator[list[_Item]]:
+    def jobs() -> Iterator[list[Item]]:
         for batch in batches:
             paths.append([it.content if isinstance(it.content, Path) else None for it in batch])
             yield [it._replace(content=_portable(it.content)) for it in batch]
@@ -200,30 +162,8 @@ def _portable(content: Content) -> Content:
 
 
 def _read_with_version(
-    version: str, read_batch: Callable[[list[_Item]], list[Scored]], batch: list[_Item]
+    version: str, read_batch: Callable[[list[Item]], list[Scored]], batch: list[Item]
 ) -> list[Scored]:
     if version != METRIC_VERSION:
         raise InfiniteWorldError(f"a worker has metric version {METRIC_VERSION}, not {version}; install one release")
     return read_batch(batch)
-
-
-def _read_batch(reader: Reader, keep_all: bool, batch: list[_Item]) -> list[Scored]:
-    """Each batch keeps as many right images as a report shows, so the report does not depend on the batches' size."""
-    scored, right = [], Counter[tuple[str, int | None]]()
-    for name, file, content, target, participant in batch:
-        try:
-            pixels = pixels_of(content)
-            graded, size = grade(reader(pixels), target, reader.method), (pixels.shape[1], pixels.shape[0])
-            status = "exception" if graded.reading.exception else "read"
-            is_plain = not (graded.reason or graded.reading.doubt)
-            right[target.figure, target.count] += is_plain
-            is_kept = keep_all or not is_plain or right[target.figure, target.count] <= MOST_ALIKE
-            scored.append(Scored(name, file, content if is_kept else None, graded, status, participant, size=size))
-        except ImageError as error:
-            cause = str(error).removeprefix(f"{content}: ") if isinstance(content, Path) else str(error)
-            kept = content if keep_all and (isinstance(content, bytes | str) or _size_of(content)) else None
-            fault = _FAULTS.get(type(error)) or (fault_of(content) if isinstance(content, str) else None)
-            scored.append(
-                Scored(name, file, kept, Grade(target, Reading(), 0.0, cause), "unreadable", participant, fault)
-            )
-    return scored

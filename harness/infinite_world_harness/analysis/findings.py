@@ -26,14 +26,14 @@ def explain(summary: Mapping[str, Any], grades: Grades, splits: Splits, particip
     tallies = tallies_by_target(grades)
     every = [each for samples in grades.values() for each in samples]
     found = {
-        **tally_of(grades.values()).result(summary["version"]).summary(),
+        **joined(tallies).result(summary["version"]).summary(),
         "by": breakdown(tallies, splits),
         "classes": by_class(tallies, splits),
         "confusion": confusion(every),
         "flagged": sum(each.reading.exception is not None for each in every),
         "doubted": sum(each.reading.doubt is not None for each in every),
         "participants": [
-            _part(name, tally_of([grades[it][place]] for it, place in drawings))
+            _part(name, joined(tallies_by_target({f"{it}/{place}": [grades[it][place]] for it, place in drawings})))
             for name, drawings in sorted(participants.items())
         ],
     }
@@ -49,12 +49,12 @@ def tallies_by_target(grades: Grades) -> dict[Target, Tally]:
     return tallies
 
 
-def tally_of(prompts: Iterable[Sequence[Grade]]) -> Tally:
-    """Tally some prompts, from the grades of each one's samples."""
-    tally = Tally()
-    for samples in prompts:
-        tally.add(samples)
-    return tally
+def joined(tallies: Mapping[Target, Tally]) -> Tally:
+    """Tally all the prompts together."""
+    whole = Tally()
+    for tally in tallies.values():
+        whole.join(tally)
+    return whole
 
 
 def breakdown(by_target: Mapping[Target, Tally], splits: Splits) -> dict[str, list[dict[str, Any]]]:

@@ -33,7 +33,7 @@ def headline(summary: Mapping[str, Any], missing: int) -> dict[str, Any]:
     if not (summary["trained"] and is_whole):
         lead["verdict"] = None
     elif held_out["exact_ci"][0] > chance:
-        verdict = "shown" if held_out["exact"] >= LEAST_EXACT else "partial"
+        verdict = "shown" if held_out["exact"] >= LEAST_EXACT and lead["value"] > 0 else "partial"
     else:
         verdict = "not shown"
         lead["verdict"] = lead["verdict"].replace("above", "unclear")  # near misses or luck could give that lead

@@ -23,6 +23,7 @@ from ..sources.stored_reports import ACCURACY, GRADED, SCORES, SHEET, SUMMARY, r
 from ..sources.tables import read_table
 from . import findings
 from .accuracy import chance_of
+from .batches import shared_grade
 from .splits import Splits, seen_classes, split_in_id, split_of
 
 ROUNDING = 0.005  # points of 100; a spreadsheet may save scores with two decimals
@@ -72,7 +73,7 @@ class SavedReport:
     @property
     def world(self) -> str | None:
         """This is the name of the world that the prompts come from, if it is known."""
-        return self.run["world"].get("name") if self.run else self.summary.get("world")  # type: ignore[no-any-return]
+        return self.run["world"].get("name") if self.run else self.summary.get("world")
 
     @property
     def is_complete(self) -> bool:
@@ -101,7 +102,7 @@ class SavedReport:
 
     def result(self, reviewed: bool = False) -> Result:
         """Give the score of those grades."""
-        return findings.tally_of(self.grades(reviewed).values()).result(self.summary["version"])
+        return findings.joined(findings.tallies_by_target(self.grades(reviewed))).result(self.summary["version"])
 
     @functools.cached_property
     def prompts(self) -> dict[str, PromptScore]:
@@ -169,16 +170,15 @@ def _rows_by_id(path: Path, parse: Callable[[Mapping[str, str]], _Row]) -> dict[
 
 
 def _image(row: Mapping[str, str]) -> SavedImage:
-    cells = tuple(row[key] for key in ("figure", "count", "color", "read_figure", "read_count", "read_color"))
-    graded = _grade(cells, row["exception"], row.get("doubt"), row["score"])
+    asked = (row["figure"], count_of(row["count"]), row["color"] or None)
+    read = (
+        row["read_figure"] or None,
+        count_of(row["read_count"]),
+        row["read_color"] or None,
+        row["exception"] or None,
+    )
+    graded = shared_grade(asked, read, row.get("doubt") or None, float(row["score"].replace(",", ".")))
     return SavedImage(graded, row["caption"], key_of(row.get("copy", "")), row.get("participant", ""))
-
-
-@functools.lru_cache(maxsize=8192)  # equal grades take the memory of one
-def _grade(cells: tuple[str, ...], exception: str, doubt: str | None, score: str) -> Grade:
-    asked, read = ((figure or None, count_of(count), color or None) for figure, count, color in (cells[:3], cells[3:]))
-    reading = Reading(*read, exception or None, doubt=doubt or None)
-    return Grade(Target(str(asked[0]), *asked[1:]), reading, float(score.replace(",", ".")), "")
 
 
 def _answer(row: Mapping[str, str]) -> PromptScore:
@@ -190,12 +190,13 @@ _Figures = Iterator[tuple[str, float, float]]  # each with its name, its value i
 
 
 def _figures_of_images(saved: SavedReport) -> _Figures:
-    summary, result = saved.summary, saved.result()
+    summary, tallies = saved.summary, findings.tallies_by_target(saved.grades())
+    result = findings.joined(tallies).result(summary["version"])
     yield "the number of images", result.n, summary["n"]
     yield "the number of prompts", len(saved.images), summary["prompts"]
     yield "the ZSI", result.zsi, summary["zsi"]
     yield "the exact share", 100 * result.exact, 100 * summary["exact"]
-    by = findings.breakdown(findings.tallies_by_target(saved.grades()), saved.splits)
+    by = findings.breakdown(tallies, saved.splits)
     for group in ("figure", "count", "color"):
         found = {part["name"]: part["zsi"] for part in by.get(group, ())}
         for part in summary["by"].get(group, ()):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from infinite_world_evaluator.language.targets import Target
 from infinite_world_evaluator.scoring.grading import Grade, grade
 
-from ..analysis.evaluation import MOST_ALIKE, Scored
+from ..analysis.batches import MOST_ALIKE, Scored
 from .image_copies import picture_of
 
 MOST_FIRSTS = 400  # images that are the first of their figure, count and outcome

@@ -16,7 +16,7 @@ from PIL import Image
 from infinite_world_evaluator.inputs import load_reply
 from infinite_world_evaluator.support.errors import ImageError
 
-from ..analysis.evaluation import Scored
+from ..analysis.batches import Scored
 from ..sources.file_sources import SUFFIXES, is_reply
 from ..sources.samples import pixels_of
 from ..sources.stored_reports import COPIES

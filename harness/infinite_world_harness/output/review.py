@@ -10,7 +10,7 @@ from typing import Any
 from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
-from ..analysis.evaluation import Scored
+from ..analysis.batches import Scored
 from ..analysis.findings import Grades
 from ..sources import review_sheets as sheets
 from ..sources.stored_reports import KEPT, SHEET, SUMMARY, read_summary

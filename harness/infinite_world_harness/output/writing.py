@@ -8,15 +8,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.support.staging import staging
 from infinite_world_generator.worlds.world import World
 
 from ..analysis import findings
-from ..analysis.evaluation import Evaluation, Progress, Scored, score_source
+from ..analysis.batches import line_of
+from ..analysis.evaluation import Evaluation, Progress, score_source
 from ..analysis.saved_reports import open_report
 from ..analysis.splits import Seen, Splits, seen_classes, split_of, world_behind
-from ..sources.prompt_files import Prompt, digest_of
+from ..sources.prompt_files import digest_of
 from ..sources.samples import Source
 from ..sources.stored_reports import (
     COPIES,
@@ -29,7 +29,7 @@ from ..sources.stored_reports import (
     SUMMARY,
     check_replaceable,
 )
-from ..sources.tables import CsvWriter, open_text, read_table
+from ..sources.tables import CsvWriter, csv_line, open_text, read_table
 from .gallery import Gallery
 from .page import GALLERY_MARK, render_gallery, render_page
 from .review import Review
@@ -55,11 +55,12 @@ def write_report(
         check_replaceable(out, _FILES)
         gallery, review, participants = Gallery(), Review(out, sheet), defaultdict(list)
         with open_text(stage.new / SCORES) as file:
-            table = CsvWriter(file, SCORE_COLUMNS)
+            file.write(csv_line(SCORE_COLUMNS))
             for scored in score_source(evaluation, source, workers, progress, keep_all=bool(review.verdicts)):
-                prompt, place = evaluation.prompts[scored.id], len(evaluation.grades[scored.id]) - 1
-                gallery.offer(scored, prompt.caption)
-                table.write(_row(scored, prompt, *review.take(scored, place, stage.new)))
+                caption, place = evaluation.prompts[scored.id].caption, len(evaluation.grades[scored.id]) - 1
+                gallery.offer(scored, caption)
+                copy, regraded = review.take(scored, place, stage.new)
+                file.write(line_of(scored, caption, copy, regraded) if copy or not scored.line else scored.line)
                 if scored.participant:
                     participants[scored.participant].append((scored.id, place))
         world = world or world_behind(evaluation.prompts)
@@ -114,16 +115,6 @@ def apply_review(folder: Path) -> bool:
 def _write_summary_and_page(folder: Path, summary: dict[str, Any], gallery: str) -> None:
     (folder / SUMMARY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
     (folder / PAGE).write_bytes((render_page(summary) + GALLERY_MARK + gallery).encode(errors="replace"))
-
-
-def _row(scored: Scored, prompt: Prompt, copy: str | None, reviewed: Grade | None) -> dict[str, Any]:
-    graded, seen = scored.grade, scored.grade.reading
-    outcome = (scored.id, scored.file, scored.status, round(graded.score, 6), graded.reason, prompt.caption)
-    asked = (prompt.target.figure, prompt.target.count, prompt.target.color)
-    read = (seen.figure, seen.count, seen.color, seen.exception)
-    second = None if reviewed is None else round(reviewed.score, 6)
-    notes = ("; ".join(seen.ignored), seen.doubt, copy, scored.participant)
-    return dict(zip(SCORE_COLUMNS, (*outcome, *asked, *read, second, *notes), strict=True))
 
 
 def _summary(evaluation: Evaluation, splits: Splits, seen: Seen) -> dict[str, Any]:

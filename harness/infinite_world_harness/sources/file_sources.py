@@ -11,7 +11,8 @@ from pathlib import Path, PurePosixPath
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 
 from .prompt_files import id_of
-from .samples import Content, Sample, Source
+from .reply_tables import TABLE_SUFFIXES
+from .samples import Sample, Source
 from .stored_reports import COPIES, PAGE, SUMMARY
 from .tables import MOST_TABLE_BYTES, parse_table
 
@@ -74,7 +75,7 @@ def _members_of(path: Path) -> dict[str, _Member]:
     except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
         if path.suffix.lower() == ".zip":
             raise InfiniteWorldError(f"{path} is damaged or incomplete; make the zip or download it again") from None
-        _check_not_packed([str(path)])
+        _refuse_what_is_packed([str(path)])
         raise InfiniteWorldError(
             f"{path} is not a folder, a zip, a Parquet file, or a table of replies in CSV, JSON or JSON Lines"
         ) from None
@@ -86,7 +87,7 @@ def _members_of(path: Path) -> dict[str, _Member]:
 
 
 def _of_members(members: dict[str, _Member]) -> Source:
-    def load(name: str, limit: int) -> Content:
+    def load(name: str, limit: int) -> bytes | ImageError:
         archive, member = members[name]
         if member.file_size > limit:
             return ImageError(f"it unpacks to more than the limit of {limit:,} bytes")
@@ -101,7 +102,7 @@ def _of_members(members: dict[str, _Member]) -> Source:
     return of_files(sorted(members), load)
 
 
-def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
+def of_files(names: list[str], load: Callable[[str, int], Path | bytes | ImageError]) -> Source:
     """Make a source of named files, and attach to each its row of a `metadata.csv` or `metadata.jsonl`.
 
     `load` takes a name and a limit in bytes, and returns that file's content.
@@ -112,7 +113,7 @@ def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
         content = load(table, MOST_TABLE_BYTES)
         if isinstance(content, ImageError):
             raise InfiniteWorldError(f"{table}: {content}")
-        for number, row in parse_table(content if isinstance(content, bytes) else content.read_bytes(), table):
+        for number, row in parse_table(content.read_bytes() if isinstance(content, Path) else content, table):
             if not row.get("file_name"):
                 raise InfiniteWorldError(f"{table}, line {number}: file_name is missing")
             name = str(PurePosixPath(table).parent / str(row["file_name"]).replace("\\", "/"))
@@ -124,7 +125,7 @@ def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
     listing = {name: id_of(rows.get(name, {})) for name in (*names, *absent) if name in rows or _may_be_sample(name)}
 
     if all(PurePosixPath(name).stem.lower() == "readme" for name in listing):
-        _check_not_packed(names)
+        _refuse_what_is_packed(names)
 
     def samples() -> Iterator[Sample]:
         for name in names:
@@ -138,12 +139,17 @@ def of_files(names: list[str], load: Callable[[str, int], Content]) -> Source:
     return Source(samples(), len(names) - len(tables) + len(absent), listing)
 
 
-def _check_not_packed(names: list[str]) -> None:
+def _refuse_what_is_packed(names: list[str]) -> None:
+    """Say what to do if a source has no samples because they lie within one of these files."""
     for name in names:
         if is_zip(name):
             raise InfiniteWorldError(f"the zip holds another zip, {name}; unpack the outer one, and give what it holds")
         if _OTHER_ARCHIVE.search(name):
             raise InfiniteWorldError(f"{name} is an archive but no zip; unpack it, and give the folder or a zip of it")
+    if tables := [name for name in names if name.lower().endswith(TABLE_SUFFIXES)]:
+        raise InfiniteWorldError(
+            f"there are no images; to score a table of replies, such as {tables[0]}, give that file"
+        )
 
 
 def is_image(name: str) -> bool:

@@ -139,7 +139,11 @@ def match_names(listing: Listing, prompts: Collection[str], naming: str | None =
     ids, judged = Ids(prompts), _without_notes(listing)
     by_name = None in judged.values()
     tried = [naming] if naming else list(NAMINGS) if by_name else ["file"]
-    fits = {each: _fit(each, judged, ids, prompts) for each in tried}
+    fits: dict[str, _Fit] = {}
+    for each in tried:  # beside a perfect fit, a naming on request matters only if it too matches every file
+        is_beaten = each not in ("file", "folder") and any(it.misfit == 0 for it in fits.values())
+        if not is_beaten or id_of_sample(*next(iter(judged.items())), ids, each):
+            fits[each] = _fit(each, judged, ids, prompts)
     chosen, rival = _choose(fits, judged, ids, prompts) if len(fits) > 1 else (fits[tried[0]], None)
     _check_leftovers(chosen, min(fits.values(), key=lambda it: it.misfit), len(prompts), noun)
     if chosen.missing and chosen.strays:

@@ -36,3 +36,13 @@ def pixels_of(content: Content) -> Bytes:
     if isinstance(content, ImageError):
         raise content
     return load_reply(content) if isinstance(content, str) else load_image(content)
+
+
+def size_of(content: Content) -> int:
+    """Return a sample's length in bytes or characters, or 0 if it has no content. Reading it will say why."""
+    if isinstance(content, bytes | str):
+        return len(content)
+    try:
+        return content.stat().st_size if isinstance(content, Path) else 0
+    except OSError:
+        return 0

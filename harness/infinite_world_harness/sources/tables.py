@@ -207,6 +207,12 @@ class CsvWriter:
         self._writer.writerow({key: _inert(cell) for key, cell in row.items()})
 
 
+def csv_line(cells: Iterable[Any]) -> str:
+    """Return one row as `CsvWriter` writes it."""
+    csv.writer(line := io.StringIO()).writerow(map(_inert, cells))
+    return line.getvalue()
+
+
 def _inert(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
