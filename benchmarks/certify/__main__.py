@@ -3,8 +3,8 @@
     python -m benchmarks.certify [--task image] [--track lines] [--each 10] [--top 100] [--failures FOLDER]
 
 A rung is certified if on it, and on every rung below, the judge passes 99% of the right drawings and at most 1% of the
-others. The reach that is printed belongs in `bench/tracks.py`. For pictures, each size starts at the rung at which the
-size before it stopped.
+others. A small sample finds the top rung, and a larger one confirms it or steps down. For pictures, each size starts
+where the size before it stopped. The reach that is printed belongs in the benchmark's `tracks.py`.
 """
 
 import argparse
@@ -12,12 +12,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from infinite_world_evaluator.inputs import load_reply
 from infinite_world_harness.bench.judging import judge
 from infinite_world_harness.bench.suite import RUNGS, top_rung, tracks_of
 from infinite_world_harness.bench.tracks import TRACKS
 
-from .painters import paint
+from .painters import paint, picture_of
 
 PICTURE_SIZES = (128, 256, 512, 1024, 2048)
 
@@ -28,7 +27,7 @@ def errors(track: str, rung: int, size: int | None, is_right: bool, count: int, 
     for index in range(count):
         random = Random(name := f"{track}-{size or 'svg'}-{rung}-{'right' if is_right else 'off'}-{seed}-{index}")
         problem, svg = paint(track, random.randint(max(low, TRACKS[track].least), high), is_right, size, random)
-        verdict = judge(problem, load_reply(svg, size) if size else svg)
+        verdict = judge(problem, picture_of(svg, size, random) if size else svg)
         if verdict.passed != is_right:
             yield name, f"<!-- n = {problem.level} {problem.given}: {verdict.reason or 'passed'} -->\n{svg}"
 
@@ -45,21 +44,25 @@ def is_certified(track: str, rung: int, size: int | None, count: int, options: a
 
 
 def main() -> None:
-    """Climb each track until the judge errs, or to the top that the suite has for SVG."""
+    """Climb each track until the judge errs, or to the top that the suite has for SVG, which its budget limits."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--task", choices=["svg", "image"], default="svg")
     parser.add_argument("--track", action="append")
     parser.add_argument("--each", type=int, default=10, help="right drawings a rung, and as many that are one off")
-    parser.add_argument("--top", type=int, default=100, help="the same for SVG's top rung")
+    parser.add_argument("--top", type=int, default=100, help="the same, to confirm the top rung")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--failures", type=Path, help="a folder for the drawings that are judged wrongly")
     options = parser.parse_args()
     for track in tracks_of(options.task, options.track):
         rung, top, reach = 0, top_rung("svg", track), {}
         for size in PICTURE_SIZES if options.task == "image" else [None]:
-            counts = [*[options.each] * (top - 1), options.each if size else options.top]
-            while rung < top and is_certified(track, rung, size, counts[rung], options):
-                reach[size or "svg"], rung = RUNGS[rung][1], rung + 1
+            start = rung
+            while rung < top and is_certified(track, rung, size, options.each, options):
+                rung += 1
+            while rung > start and not is_certified(track, rung - 1, size, options.top, options):
+                rung -= 1
+            if rung > start:
+                reach[size or "svg"] = RUNGS[rung - 1][1]
         print(f"The reach of {track}: {reach}")
 
 

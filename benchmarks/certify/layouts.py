@@ -62,7 +62,7 @@ def _stairs(count: int, random: Random) -> list[complex]:
 
 def _ribbon(count: int, random: Random) -> list[complex]:
     """Wind a band round a spiral of straight legs, out along one edge and back along the other."""
-    turn, half = math.tau / random.uniform(4, 7), count // 2
+    turn, half = math.tau / random.randint(4, 7), count // 2
     pitch = [cmath.rect(1 + index * turn / math.tau, index * turn) for index in range(half + 1)]
     outer = [each * (1 + 0.25 / abs(each)) for each in pitch[:half]]
     inner = [each * (1 - 0.25 / abs(each)) for each in pitch[:half]]

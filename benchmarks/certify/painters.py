@@ -4,11 +4,14 @@ They share no drawing code with the generator or the witnesses, and keep the rul
 """
 
 import cmath
+import io
 import math
 from random import Random
 
 import numpy as np
+from PIL import Image, ImageFilter
 
+from infinite_world_evaluator.inputs import load_reply
 from infinite_world_harness.bench.polygons import Corners, interior_angles, side_lengths
 from infinite_world_harness.bench.suite import Problem
 from infinite_world_harness.bench.tracks import ANGLE_TOLERANCE, LENGTH_TOLERANCE, TRACKS
@@ -35,11 +38,22 @@ def paint(track: str, level: int, is_right: bool, size: int | None, random: Rand
         body = _regular(count, side, pen, random)
     else:
         corners = lawful_polygon(count, random) * side
-        body, given = _polygon(corners, side, pen, random), _list(track, corners, is_right, random) if has_list else ""
+        body = _polygon(corners, side, pen, random, track)
+        given = _list(track, corners, is_right, random) if has_list else ""
     box = random.choice([f'viewBox="0 0 {side} {side}"', f'width="{side}" height="{side}"'])
     paper = random.choice(["", '<rect width="100%" height="100%" fill="white"/>'])
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" {box} color="{random.choice(INKS)}">{paper}{body}</svg>'
     return Problem("", "svg", track, level, figure, given, "", ""), svg
+
+
+def picture_of(svg: str, size: int, random: Random) -> bytes:
+    """Draw SVG as an image model might deliver it: half of the time a little soft, and as a JPEG."""
+    image, file = Image.fromarray(load_reply(svg, size)), io.BytesIO()
+    if random.random() < 0.5:
+        image.filter(ImageFilter.GaussianBlur(0.5)).save(file, "JPEG", quality=90)
+    else:
+        image.save(file, "BMP")
+    return file.getvalue()
 
 
 def _list(track: str, corners: Corners, is_right: bool, random: Random) -> str:
@@ -62,10 +76,13 @@ def _lines(count: int, side: int, pen: float, random: Random) -> str:
     start, gap = (side - span) / 2, span / count
     width = min(pen, 0.45 * gap)
     jitter = random.choice([0, 0, 0.2 * (gap - 2 * width)])
+    tilt = random.choice([0, min(0.02 * span, 0.1 * (gap - 2 * width))])
     ys = [start + gap * (index + 0.5) + random.uniform(-jitter, jitter) for index in range(count)]
     ways = [
         "".join(
-            f'<line x1="{start}" y1="{y:.2f}" x2="{start + span}" y2="{y:.2f}" stroke-linecap="round"/>' for y in ys
+            f'<line x1="{start}" y1="{y:.2f}" x2="{start + span}" '
+            f'y2="{y + random.uniform(-tilt, tilt):.2f}" stroke-linecap="round"/>'
+            for y in ys
         ),
         '<path d="' + "".join(f"M{start} {y:.1f}h{span}" for y in ys) + '"/>',
         "".join(
@@ -87,7 +104,7 @@ def _regular(count: int, side: int, pen: float, random: Random) -> str:
     radius, start = side * random.uniform(0.36, 0.48), random.choice([0, -math.pi / 2, random.random()])
     corners = np.array([cmath.rect(radius, start + math.tau * index / count) for index in range(count)])
     if random.random() < 0.8:
-        return _polygon(corners + side * (0.5 + 0.5j), side, pen, random)
+        return _polygon(corners + side * (0.5 + 0.5j), side, pen, random, "regular")
     uses = "".join(f'<use href="#s" transform="rotate({360 * index / count:.3f})"/>' for index in range(count))
     return (
         f'<defs><polyline id="s" points="{_points(corners[:2], 2)}" stroke="currentColor" stroke-linecap="round" '
@@ -95,10 +112,11 @@ def _regular(count: int, side: int, pen: float, random: Random) -> str:
     )
 
 
-def _polygon(corners: Corners, side: int, pen: float, random: Random) -> str:
-    shortest = side_lengths(corners).min()
-    digits = random.choice([0, 1, 2] if shortest > 80 else [1, 2])  # rounding must stay well within the tolerances
-    width, fill = min(pen, shortest / 8), random.choice(["none", "none", "currentColor"])
+def _polygon(corners: Corners, side: int, pen: float, random: Random, track: str) -> str:
+    shortest = float(side_lengths(corners).min())
+    may_be_whole = shortest > 80 or track not in ("angles", "lengths")  # rounding must stay within the tolerances
+    digits = random.choice([1, 2, *[0] * may_be_whole])
+    width, fill = min(pen, shortest / 8), random.choice(["none", "none", *["currentColor"] * (track != "lengths")])
     stroke = random.choice(["none", "currentColor"]) if fill != "none" else "currentColor"
     join = random.choice(["miter", "round"])
     style = f"fill:{fill};stroke:{stroke};stroke-width:{width:.2f};stroke-linejoin:{join}"

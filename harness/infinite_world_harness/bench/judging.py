@@ -1,7 +1,7 @@
 """The judge reads a reply from its pixels, and passes it only if it is exactly what the problem asks for.
 
-SVG that fails is drawn again at twice the size, if it shows no figure or a smaller one than its level is certified for.
-A drawing that is still under half of that is too fine.
+SVG that fails is drawn again at twice the size, unless it shows a figure with pixels to spare: one that spans more than
+the smallest picture that is certified for its level. A drawing that spans far less than that is too fine.
 """
 
 import math
@@ -25,7 +25,7 @@ from infinite_world_evaluator.support.jit import Bytes
 from infinite_world_evaluator.svg.errors import CutOffError, UnsupportedSvgError
 
 from .polygons import interior_angles, orders, side_lengths
-from .suite import CERTIFIED_FILL, SVG_SIZES, Problem, tracks_of
+from .suite import LEAST_FILL, SVG_SIZES, Problem, tracks_of
 from .tracks import ANGLE_TOLERANCE, LENGTH_TOLERANCE
 
 PASSED, WRONG, TOO_FINE, CUT_OFF = "passed", "wrong", "too fine", "cut off"
@@ -75,12 +75,12 @@ def judge(problem: Problem | Mapping[str, Any], reply: Any) -> Verdict:
     try:
         for size in SVG_SIZES if isinstance(reply, str) else SVG_SIZES[:1]:
             verdict, fill = _look(problem, rgb := _pixels(reply, size)), _span(rgb) / problem.least_size
-            if verdict.passed or not fill or (fill >= CERTIFIED_FILL and verdict.reading and verdict.reading.figure):
+            if verdict.passed or not fill or (fill >= 1 and verdict.reading and verdict.reading.figure):
                 break
     except ImageError as error:
         kinds = {CutOffError: CUT_OFF, UnsupportedSvgError: UNSUPPORTED}
         return Verdict(kinds.get(type(error), NO_ANSWER), str(error))
-    return verdict._replace(outcome=TOO_FINE) if not verdict and 0 < fill < CERTIFIED_FILL / 2 else verdict
+    return verdict._replace(outcome=TOO_FINE) if not verdict and 0 < fill < LEAST_FILL else verdict
 
 
 def passes(output: Any, row: Mapping[str, Any]) -> float:

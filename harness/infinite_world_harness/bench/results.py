@@ -222,7 +222,7 @@ def value_of(track: Mapping[str, Any]) -> float:
 
 
 def ceiling_text(track: Mapping[str, Any]) -> str:
-    """Word a ceiling, as in "41 (36 to 47)", "≥ 199" or "< 3". From 10 on, it is rounded down and its interval outward."""
+    """Word a ceiling, as in "41 (36 to 47)", "≥ 199" or "< 3". From 10 on, its numbers are made whole."""
     ceiling, (low, high) = track["ceiling"], track["interval"]
     if ceiling is None:
         return "none"

@@ -31,7 +31,7 @@ RUNGS = ((3, 4), (5, 6), (7, 9), (10, 13), (14, 18), (19, 25), (26, 35), (36, 49
 PER_RUNG = 10  # problems
 ALL_BUT_FAILED = 1  # passes at most; a track stops after two such rungs in a row
 SVG_SIZES = (1024, 2048)  # pixels; the second is for a closer look
-CERTIFIED_FILL = 0.6  # share of a picture's side that the drawings of the certificate span
+LEAST_FILL = 0.3  # of the least certified size; under half of what the certificate's drawings span
 LEAST_QUESTION_SIZE = 1024  # pixels
 
 # A prompt's style is its canvas or its ink. It is not judged, and makes the prompts of one level differ. The suite and
@@ -157,7 +157,7 @@ def problems(track: str, level: int, task: str = "svg", seed: int = 0) -> Iterat
 def digest() -> str:
     """Return the suite's digest. The problems of seed 0 stand for those of every seed."""
     rules = SUITE, RUNGS, PER_RUNG, ALL_BUT_FAILED, METRIC_VERSION
-    sizes = SVG_SIZES, CERTIFIED_FILL, LEAST_QUESTION_SIZE, PICTURE_REACH
+    sizes = SVG_SIZES, LEAST_FILL, LEAST_QUESTION_SIZE, PICTURE_REACH
     everything = [rules, sizes, [asdict(problem) for task in PROMPTS for problem in all_problems(task)]]
     return hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:16]
 

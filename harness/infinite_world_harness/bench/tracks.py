@@ -8,10 +8,9 @@ from typing import NamedTuple
 ANGLE_TOLERANCE = 3  # degrees
 LENGTH_TOLERANCE = 5  # percent
 
-_SIMPLE = "The polygon must not cross or touch itself."
-_LEGIBLE = "No side may be shorter than 2% of the canvas's width."
-_CORNERS = "No interior angle may be within 15° of 180°, or within 15° of 0° or 360°."
-_ORDER = "The list may start at any corner and run either way round."
+_SIMPLE = "The polygon must not cross or touch itself, and no side may be shorter than 2% of the canvas's width."
+_CORNERS = "No interior angle may be within 15° of 0°, 180° or 360°."
+_ORDER = "You may start anywhere on the polygon, and go round it in either direction."
 
 
 class Track(NamedTuple):
@@ -39,60 +38,60 @@ TRACKS = {
         "n parallel lines",
         "parallel_lines",
         "exactly {n} straight parallel lines",
-        "They must lie side by side and be parallel to within 5°. Each gap must be wider than a line is thick.",
+        "They may run in any direction, must be parallel to within 5°, and must not lie end to end. Each gap must be "
+        "wider than a line is thick.",
         "How many lines are in this picture?",
     ),
     "regular": Track(
         "a regular polygon of n sides",
         "regular_polygon",
         "one regular polygon with exactly {n} sides",
-        "Its sides, and its corners' distances from the centre, must be equal to within 8%, "
-        "and its angles to within 8°.",
+        "Each side, and each corner's distance from the centre, must be within 8% of their mean. Each angle must be "
+        "right to within 8°.",
         "How many sides does this polygon have?",
     ),
     "irregular": Track(
         "a simple irregular polygon of n sides",
         "irregular_polygon",
         "one irregular polygon with exactly {n} sides",
-        f"{_SIMPLE} Its longest side must be at least 30% longer than its shortest, and it must not be a star or a "
-        f"gear, with like points all round. {_CORNERS} {_LEGIBLE}",
+        f"{_SIMPLE} {_CORNERS} Its longest side must be at least 30% longer than its shortest. It may have any number "
+        "of notches, but do not draw a star or a gear whose points are all alike.",
         "How many sides does this polygon have?",
     ),
     "groups": Track(
         "n separate shapes",
         "group",
         "exactly {n} separate {shape}",
-        "No two may touch or overlap, or lie one inside the other. "
-        "Each must be at least 2% of the canvas's width across.",
+        "No two may touch or overlap, or lie one inside the other. Each must be wider than 2% of the canvas.",
         "How many {shape} are in this picture?",
     ),
     "turns": Track(
         "a simple polygon whose n corners are convex or reflex in a given order",
         "polygon",
         "one polygon with exactly {n} corners, which are convex or reflex in this order: {given}",
-        f"A reflex corner has an interior angle above 180°. {_ORDER} {_SIMPLE} {_CORNERS} {_LEGIBLE}",
+        f"A reflex corner has an interior angle above 180°. {_ORDER} {_SIMPLE} {_CORNERS}",
         least=4,  # every triangle is convex
     ),
     "angles": Track(
         "a simple polygon with n given interior angles, in order",
         "polygon",
         "one polygon with exactly {n} corners, whose interior angles in degrees are, in order: {given}",
-        f"Each must be right to within {ANGLE_TOLERANCE}°. {_ORDER} {_SIMPLE} Its sides may have any "
-        f"lengths. {_LEGIBLE}",
+        f"Each must be right to within {ANGLE_TOLERANCE}°. {_ORDER} {_SIMPLE} The lengths of its "
+        "sides are your choice.",
     ),
     "lengths": Track(
         "a simple polygon with n given side lengths, in order and up to scale",
         "polygon",
         "one polygon with exactly {n} sides, whose lengths are, in order: {given}",
         f"Multiply them all by one factor of your choice; each must then be right to within {LENGTH_TOLERANCE}%. "
-        f"{_ORDER} {_SIMPLE} {_CORNERS} {_LEGIBLE}",
+        f"{_ORDER} {_SIMPLE} {_CORNERS} Draw its outline, with no fill.",
     ),
 }
 
 PROMPTS = {
-    "svg": "Draw {subject}. {rules}\nUse a square canvas of {style} units, and let the drawing fill most of it. "
-    "Use one dark colour on white, and draw nothing else: no labels, markers or frame. Reply with the complete SVG "
-    "code, without scripts.",
+    "svg": "Draw {subject}. {rules}\nUse a square canvas of {style} units, and make the drawing span most of it. Use "
+    "one dark colour on a white background, and draw nothing else: no labels, markers or frame. Reply with the "
+    "complete SVG code, without scripts.",
     "image": "A flat diagram of {subject}, large and centred, drawn in {style} on a plain white background, "
     "with nothing else.",
     "questions": "{question} Give the exact number, in digits.",
@@ -100,10 +99,10 @@ PROMPTS = {
 
 # The certificate, which `benchmarks/certify.py` measures: the highest level at which the judge is right. It is given
 # for SVG, and for pictures by the pixels along their shorter side.
-SVG_REACH = {"lines": 199, "regular": 49, "irregular": 99, "groups": 99, "turns": 49, "angles": 25, "lengths": 25}
+SVG_REACH = {"lines": 199, "regular": 49, "irregular": 99, "groups": 199, "turns": 99, "angles": 49, "lengths": 49}
 PICTURE_REACH = {
-    "lines": {128: 13, 256: 35, 512: 69, 1024: 199},
-    "regular": {128: 9, 256: 13, 512: 25, 1024: 35, 2048: 49},
-    "irregular": {128: 9, 256: 18, 512: 49, 1024: 99},
-    "groups": {128: 9, 256: 25, 512: 69, 1024: 99},
+    "lines": {128: 18, 256: 35, 512: 69, 1024: 139, 2048: 199},
+    "regular": {128: 18, 256: 25, 512: 35, 1024: 49},
+    "irregular": {128: 18, 256: 35, 512: 69, 1024: 99},
+    "groups": {128: 9, 256: 49, 512: 139, 1024: 199},
 }

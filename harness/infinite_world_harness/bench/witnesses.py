@@ -38,7 +38,7 @@ def group(count: int, shape: str, random: Random) -> str:
     cell, elements = 2 * RADIUS / across, []
     for place in random.sample(range(across**2), count):
         offset = complex(*(index + random.uniform(0.4, 0.6) for index in divmod(place, across)))
-        centre, radius = CENTRE - RADIUS * (1 + 1j) + cell * offset, cell * random.uniform(0.24, 0.32)
+        centre, radius = CENTRE - RADIUS * (1 + 1j) + cell * offset, max(15, cell * random.uniform(0.24, 0.32))
         elements.append(
             f'<polygon points="{_points(centre + radius * _ring(SHAPES[shape], random))}" fill="black"/>'
             if SHAPES[shape]
