@@ -115,6 +115,12 @@ def test_an_incomplete_run_is_not_ranked(cli):
     assert "No verdict" in cli("compare", "a", "c")
 
 
+def test_leaving_out_hard_prompts_wins_no_lead():
+    whole, easy = table_of(scored("whole", 10), scored("easy", 5, PROMPTS[:40])).models
+    assert easy.measures["held out"].value > whole.measures["held out"].value
+    assert not easy.measures["held out"].leads
+
+
 def test_one_model_on_two_worlds_is_one_row():
     runs = [answered("a"), answered("b", world="3-30"), answered("c", "blue", name="other", world="3-30")]
     standings = table_of(*runs)

@@ -7,6 +7,11 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from .saved_reports import SavedReport
 
 Rows = Mapping[str, Sequence[SavedReport]]
+_COUNTS: dict[str, Callable[[SavedReport], int]] = {
+    "Images scored by a reviewer's verdict": lambda it: it.judged,
+    "Prompts with nothing to grade, scored 0": lambda it: len(it.summary["missing"]),
+    "SVG that we cannot draw faithfully, scored 0": lambda it: it.summary["faults"].get("unsupported", 0),
+}
 _FATES = {
     "cut_off": "Replies cut off at the token limit",
     "reasoning_only": "Replies with only reasoning",
@@ -19,9 +24,10 @@ def shortfalls(rows: Rows) -> list[str]:
     sentences = []
     if names := [name for name, reports in rows.items() if not all(it.is_complete for it in reports)]:
         sentences.append(f"Incomplete, and so not ranked: {', '.join(names)}.")
-    judged = {name: sum(it.judged for it in reports) for name, reports in rows.items()}
-    if counts := [f"{images:,} in {name}" for name, images in judged.items() if images]:
-        sentences.append(f"Images scored by a reviewer's verdict: {', '.join(counts)}.")
+    for fate, count_in in _COUNTS.items():
+        totals = {name: sum(map(count_in, reports)) for name, reports in rows.items()}
+        if counts := [f"{total:,} in {name}" for name, total in totals.items() if total]:
+            sentences.append(f"{fate}: {', '.join(counts)}.")
     for key, fate in _FATES.items():
         sums = {
             name: [sum(it.run.get(k, 0) for it in reports) for k in (key, "replies")] for name, reports in rows.items()

@@ -185,6 +185,10 @@ def _column(rows: Rows, measure: str) -> dict[str, Estimate]:
     if len(ranked) < 2:
         return estimates
     leader = max(ranked, key=lambda name: estimates[name].value)
+    shared = set.intersection(*(set(samples[name].scores) for name in ranked))
+    totals = {name: math.fsum(samples[name].scores[key] for key in shared) for name in ranked}
+    if not math.isclose(totals[leader], max(totals.values())):  # it leads only because its prompts are easier
+        return estimates
     close = {name for name in ranked if name != leader and not _is_ahead(samples[leader], samples[name])}
     close |= {leader} if close else set()
     for name in ranked:

@@ -79,6 +79,7 @@ class _Stored(_Entry):
     prompts_digest: str
     n: int
     missing: list[str]
+    faults: dict[str, int] = {}
     run: _Run | None = None
     trained: bool | None = None
 
