@@ -341,13 +341,18 @@ def test_the_review_command_saves_as_it_goes(visit, outputs):
     expect(page.locator("#review .message")).to_contain_text("Not saved: the server cannot be reached")
 
 
-def test_the_tab_key_passes_through_a_result_and_its_review(visit, outputs):
+def test_the_focus_is_never_trapped_in_a_result_or_its_review(visit, outputs):
     page = scored(visit, outputs)
     for view in ("Report", "Review 3 images"):
         press(page, view)
         expect(page.get_by_role("button", name=view, exact=True)).to_have_attribute("aria-pressed", "true")
         page.evaluate("document.body.append(window.last = document.createElement('input'))")
         assert any(page.keyboard.press("Tab") or page.evaluate("document.activeElement === last") for _ in range(80))
+    page.get_by_role("spinbutton", name="Count").fill("12")
+    page.keyboard.press("Escape")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".standing")).to_contain_text("Image 2 of 3")
+    expect(page.get_by_role("spinbutton", name="Count")).to_be_empty()
 
 
 def test_the_report_on_a_phone(visit):

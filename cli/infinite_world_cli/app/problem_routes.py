@@ -20,7 +20,8 @@ router = APIRouter(prefix="/suite")
 
 def problem_at(task: str, track: str, rung: int, number: int, seed: int) -> Problem:
     """Return a problem of the suite. Its rung and its number within that both count from 0."""
-    if not (0 <= rung < suite.top_rung(task, *suite.tracks_of(task, [track])) and 0 <= number < suite.PER_RUNG):
+    suite.tracks_of(task, [track])  # refuses an unknown task or track
+    if not (0 <= rung < suite.top_rung(task, track) and 0 <= number < suite.PER_RUNG):
         raise InfiniteWorldError(f"the suite {suite.SUITE} has no such problem")
     return suite.rung_problems(task, track, rung, seed)[number]
 

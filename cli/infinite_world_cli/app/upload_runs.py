@@ -55,7 +55,7 @@ class Run:
     @property
     def kind(self) -> str | None:
         """This says whether the result is of `images` or of `answers`. It is None until there is a result."""
-        return self.result and ("images" if isinstance(self.result, Report) else "answers")
+        return None if self.result is None else "images" if isinstance(self.result, Report) else "answers"
 
     def score(self) -> None:
         """Wait for this run's turn, and score its uploads."""

@@ -113,17 +113,24 @@ export class ReviewPanel {
     const isInCount = this.root.contains(event.target) && event.target.matches("input");
     if (!isInCount && event.target.matches("input, select, textarea")) return;
     const key = event.key.toLowerCase(), name = this.step === "figure" ? "figure" : "color";
-    const isOwnKey = isInCount ? /^(\d|backspace|delete|arrow)/.test(key) : key === "enter" && event.target.matches("a, button");
+    // The count's box keeps the keys that edit a number. Any other key, such as Escape, leads out of it.
+    const editsCount = /^(\d|arrowup|arrowdown)$/.test(key) || (event.target.value && /^(backspace|delete|arrow)/.test(key));
+    const isOwnKey = isInCount ? editsCount : key === "enter" && event.target.matches("a, button");
     if (isOwnKey || (event.repeat && !key.startsWith("arrow"))) return;
-    if (this.keys[name].has(key)) this.choose(name, this.keys[name].get(key));
-    else if (/^\d$/.test(key)) this.choose("count", Number(this.digits += key));
-    else if (key === "enter") this.save(this.draft);
-    else if (key === "delete") this.save({});
-    else if (key === "backspace") this.go(this.index);
-    else if (key === "arrowleft" || key === "arrowright") this.go(this.index + (key === "arrowleft" ? -1 : 1));
-    else return;
+    const actions = {
+      enter: () => this.save(this.draft),
+      delete: () => this.save({}),
+      backspace: () => this.go(this.index),
+      arrowleft: () => this.go(this.index - 1),
+      arrowright: () => this.go(this.index + 1),
+      escape: () => {},
+    };
+    if (this.keys[name].has(key)) actions[key] = () => this.choose(name, this.keys[name].get(key));
+    if (/^\d$/.test(key)) actions[key] = () => this.choose("count", Number(this.digits += key));
+    if (!actions[key]) return;
     event.preventDefault();
     this.focus();
+    actions[key]();
     this.root.scrollIntoView({block: "nearest"});
   }
 

@@ -105,6 +105,7 @@ function discard() {
   if (shown.run) request(`runs/${shown.run}`, {method: "DELETE"}).catch(() => {}); // or else it expires
   forget(shown.run);
   putAway();
+  $("#score-button").focus();
 }
 
 function listRuns() {
