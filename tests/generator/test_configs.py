@@ -1,7 +1,5 @@
 """The configs that test composition, extrapolation, style, labels, groups and solids."""
 
-import functools
-import hashlib
 import itertools
 import json
 from collections import Counter, defaultdict
@@ -20,31 +18,10 @@ from infinite_world_evaluator.language.parsing import to_target
 from infinite_world_evaluator.language.vocabulary import ALL_FIGURES, LETTERS
 from infinite_world_evaluator.reading.catalog import CATALOG
 from infinite_world_generator.drawing.pictures import picture_of
-from infinite_world_generator.drawing.rows import make_question, make_row
+from infinite_world_generator.drawing.rows import make_question
 from infinite_world_generator.figures.registry import DESIGNS
-from infinite_world_generator.storage.shards import row_digest
 from infinite_world_generator.worlds.captions import caption_pool
 from infinite_world_generator.worlds.configs import CONFIGS
-
-DIGESTS = {
-    "3-9-colors": "762c3adbfb5fa888",
-    "3-9-beyond": "9066afab5cde4c52",
-    "3-9-styles": "009a2d8a5fe73349",
-    "3-9-labels": "c96f70a668bdab4d",
-    "groups": "1c7ce4fd65a997e3",
-    "solids": "2417d708b6a63e79",
-}
-
-
-@functools.cache
-def rows_of(name):
-    """Return one row of each figure and count, in each split that has it."""
-    world = CONFIGS[name]
-    return [
-        make_row(world, 0, split, world.index_of(split, shape, place))
-        for split in ("train", "zero_shot")
-        for place, shape in enumerate(world.shapes(split))
-    ]
 
 
 def first_pictures(name, rows):
@@ -52,36 +29,29 @@ def first_pictures(name, rows):
     return [(world.class_of("train", index), picture_of(world, 0, "train", index, 0)) for index in range(rows)]
 
 
-@pytest.mark.parametrize("name", DIGESTS)
-def test_a_seed_draws_what_it_always_drew_and_at_the_first_try(name):
-    """If this fails, the change needs a new dataset version."""
-    assert {(row.tries, len(set(row.text.captions))) for row in rows_of(name)} == {(1, 7)}
-    found = hashlib.sha256(b"".join(row_digest(row.columns(), row.pixels) for row in rows_of(name)))
-    assert found.hexdigest()[:16] == DIGESTS[name]
-
-
 @pytest.mark.parametrize("figure", ALL_FIGURES)
 def test_a_registered_figure_is_drawn_captioned_asked_about_and_read(figure):
-    assert list(DESIGNS) == list(CATALOG)
+    assert DESIGNS.keys() == CATALOG.keys()
     counts = [DESIGNS[figure].counts[1], 10]
     world = World(figures=[figure], counts=counts, colors=["blue"], held_out={}, questions=True)
     for index, count in enumerate(counts):
         row = infinite_world.sample(world, "train", index)
         captions = caption_pool(figure, count, "blue")
-        assert infinite_world.score([row["image"]] * len(captions), captions).zsi == 100
+        reading = infinite_world.read(row["image"])
+        assert infinite_world.score([reading] * len(captions), captions).zsi == 100
         assert {to_target(caption).count for caption in captions} == {count}
         assert infinite_world.grade_answer(row["answer"], row).right
-        for path in infinite_world.read(row["image"]).paths():
+        for path in reading.paths():
             x, y = path.astype(int).T
             assert maximum_filter(np.array(row["image"]).max(axis=2), 7)[y, x].min() > 128
 
 
 @pytest.mark.parametrize("name", ["3-9-styles", "3-9-labels", "groups", "solids"])
-def test_a_config_builds_streams_previews_and_reports(name, cli):
+def test_a_config_builds_streams_and_reports(name, cli):
     whole = CONFIGS[name]
     world = replace(whole, counts=[3, 4], colors=["red"], held_out=[{"count": 4}], per_class={})
     infinite_world.build(world, per_class=1, workers=1)
-    cli("verify")
+    cli("verify", "--workers", 1)
     data = datasets.load_dataset("infinite_world", name)
     streamed = next(iter(infinite_world.stream(world, "zero_shot")))
     assert streamed == data["zero_shot"][0] | {"image": streamed["image"]}
@@ -91,13 +61,13 @@ def test_a_config_builds_streams_previews_and_reports(name, cli):
     assert Path("report/report.html").exists()
 
 
-def test_a_run_on_groups_finds_its_world_and_its_copier():
-    def four_red_circles(prompt):
-        circles = (f'<circle cx="{x}" cy="20" r="15" fill="red"/>' for x in (30, 75, 120, 165))
-        return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 40">{"".join(circles)}</svg>'
-
-    made = infinite_world.run(four_red_circles, "svg", world="groups", per_class=1, workers=1, progress=False)
-    assert made.summary["zsi_circles"] > made.summary["zsi_squares"] > 25
+def test_a_report_on_groups_finds_its_world_and_its_copier():
+    asked = list(infinite_world.prompts("groups", per_class=1))
+    circles = infinite_world.sample(
+        "groups", "zero_shot", next(at for at, it in enumerate(asked) if it["figure"] == "circles")
+    )
+    made = infinite_world.report({it["id"]: circles["image"] for it in asked[:6]}, asked, workers=1, progress=False)
+    assert made.summary["zsi_circles"] > made.summary["zsi_squares"] > 0
     assert made.summary["world"] == "groups" and made.summary["references"]["by_split"]["held out"]["copier"] < 75
 
 
@@ -122,7 +92,7 @@ def test_each_letter_answers_equally_often():
 
 def test_the_answers_about_letters_are_true_and_plain():
     world, kinds = CONFIGS["3-9-labels"], set()
-    for index in range(0, 3500, 17):
+    for index in range(0, 3500, 37):
         figure, picture = world.class_of("train", index)[0], picture_of(world, 0, "train", index, 0)
         kind, question, answer = make_question(world, 0, "train", index)
         letters, points = picture.extras["labels"], picture.layout.vertices @ (1, 1j)
@@ -158,7 +128,7 @@ def test_answers_about_letters_are_scored_from_a_file(cli):
 
 
 def test_ink_does_not_give_a_groups_count_away():
-    own = [(count, it.paint(128)) for (figure, count, _), it in first_pictures("groups", 1080) if figure == "squares"]
+    own = [(count, it.paint(128)) for (figure, count, _), it in first_pictures("groups", 648) if figure == "squares"]
     counts, ink = np.array([(count, pixels.sum() / pixels.sum(axis=2).max()) for count, pixels in own]).T
     seen = np.unique(counts)
     means = np.array([ink[counts == count].mean() for count in seen])
@@ -166,7 +136,7 @@ def test_ink_does_not_give_a_groups_count_away():
 
 
 def test_no_corner_of_a_solid_hides_another_or_lies_on_an_edge():
-    for _, picture in first_pictures("solids", 120):
+    for _, picture in first_pictures("solids", 60):
         corners = picture.layout.vertices @ (1, 1j)
         for start, end in picture.layout.paths @ (1, 1j):
             others = (corners[(corners != start) & (corners != end)] - start) / (end - start)

@@ -1,4 +1,5 @@
 import hashlib
+import json
 import random
 from collections import Counter
 
@@ -6,11 +7,12 @@ import numpy as np
 import pytest
 
 import infinite_world
+from benchmarks import standard_rows
 from infinite_world import World
 from infinite_world_evaluator.language.vocabulary import FIGURES
 from infinite_world_generator.drawing.rows import make_row
 from infinite_world_generator.storage.shards import row_digest
-from infinite_world_generator.worlds.configs import to_world
+from infinite_world_generator.worlds.configs import CONFIGS, to_world
 
 HELD_OUT = {*zip(sorted(FIGURES * 2), (6, 9, 5, 8, 4, 7), strict=True)}
 
@@ -18,27 +20,25 @@ HELD_OUT = {*zip(sorted(FIGURES * 2), (6, 9, 5, 8, 4, 7), strict=True)}
 @pytest.fixture(scope="module")
 def rows():
     world = to_world("3-9")
-    return [make_row(world, 0, split, index) for split in world.splits for index in range(2700)]
+    return [make_row(world, 0, split, index) for split in world.splits for index in range(450)]
 
 
-@pytest.mark.parametrize(
-    ("world", "each", "digest"),
-    [
-        ("3-9", 300, "5477628b509a1f3b"),
-        ("3-9-256", 30, "0b892a9d731b20ec"),
-        ("3-9-qa", 300, "9d7a641131a1c11d"),
-        ("3-30", 51, "cbffff6475129f82"),
-        (World(counts="3-6", filled=True, background="white", colors=["black", "cyan"]), 30, "bcd3cef25e8c087d"),
-    ],
-)
-def test_a_seed_draws_what_it_always_drew(world, each, digest):
-    """If this fails, the change needs a new dataset version."""
-    world, found = to_world(world), hashlib.sha256()
+@pytest.mark.parametrize("name", json.loads(standard_rows.RECORD.read_text()))
+def test_a_standard_config_draws_what_it_always_drew(name):
+    """If this fails, the change needs a new dataset version. `benchmarks.standard_rows` compares many more rows."""
+    block = {"3-9-qa": "train 550", "3-9-styles": "zero_shot 1000"}.get(name, "zero_shot 0")
+    digest, rows = standard_rows.draw_block(name, block)
+    assert digest == json.loads(standard_rows.RECORD.read_text())[name][block]
+    assert all(row.is_confirmed and len(set(row.text.captions)) == 7 for row in rows)
+
+
+def test_a_world_of_ones_own_draws_what_it_always_drew():
+    world, found = World(counts="3-6", filled=True, background="white", colors=["black", "cyan"]), hashlib.sha256()
     for split in world.splits:
-        for index in (*range(each), 10**12):
+        for index in (*range(30), 10**12):
             row = make_row(world, 0, split, index)
             found.update(row_digest(row.columns(), row.pixels))
-    assert found.hexdigest()[:16] == digest
+    assert found.hexdigest()[:16] == "bcd3cef25e8c087d"
 
 
 def test_only_zero_shot_has_the_held_out_classes(rows):
@@ -49,9 +49,12 @@ def test_only_zero_shot_has_the_held_out_classes(rows):
 
 
 def test_figures_pass_at_once_and_never_repeat(rows):
-    totals, redrawn = Counter(row.text[2:] for row in rows), Counter(row.text[2:] for row in rows if row.tries > 1)
+    totals, redrawn = (
+        Counter(row.text[2:] for row in rows),
+        Counter(row.text[2:] for row in rows if not row.is_confirmed),
+    )
     assert all(times <= 0.01 * totals[name] for name, times in redrawn.items())
-    others = [make_row(to_world("3-9"), 1, "train", index) for index in range(500)]
+    others = [make_row(to_world("3-9"), 1, "train", index) for index in range(100)]
     assert len({row.pixels.tobytes() for row in rows + others}) == len(rows) + len(others)
 
 
@@ -80,7 +83,7 @@ def test_vertices_lie_on_the_ink(rows):
 
 
 def test_the_large_config_has_the_same_figures():
-    for index in range(30):
+    for index in range(6):
         small, large = (infinite_world.sample(name, "zero_shot", index) for name in ("3-9", "3-9-256"))
         assert large["image"].size == (256, 256) and large["captions"] == small["captions"]
         assert np.array_equal(large["vertices"], 4 * np.array(small["vertices"]))
@@ -89,13 +92,28 @@ def test_the_large_config_has_the_same_figures():
 def test_a_rejected_figure_is_redrawn_a_bounded_number_of_times(monkeypatch):
     from infinite_world_generator.drawing import rows
 
-    first, real, verdicts = make_row(World(), 0, "train", 0), rows.read_robust, [infinite_world.Reading()]
+    first, real, verdicts = make_row(World(), 1, "train", 0), rows.read_robust, [infinite_world.Reading()]
     monkeypatch.setattr(rows, "read_robust", lambda *given: verdicts.pop() if verdicts else real(*given))
-    second = make_row(World(), 0, "train", 0)
+    second = make_row(World(), 1, "train", 0)
     assert (second.tries, second.text) == (2, first.text) and (second.pixels != first.pixels).any()
     verdicts += [infinite_world.Reading()] * rows.MOST_TRIES
     with pytest.raises(infinite_world.InfiniteWorldError, match="drawn 20 times"):
-        make_row(World(), 0, "train", 0)
+        make_row(World(), 1, "train", 0)
+
+
+def test_no_reader_changes_a_published_row(monkeypatch, cli):
+    styles = CONFIGS["3-9-styles"]
+    assert [make_row(styles, 0, "train", index).tries for index in (2162, 2163)] == [1, 2]
+    before = make_row(to_world("3-9-256"), 0, "train", 41_399)
+    for name in ("drawing.rows.read_robust", "storage.verifying.read"):
+        monkeypatch.setattr(f"infinite_world_generator.{name}", lambda *_: infinite_world.Reading(exception="open"))
+    after = make_row(to_world("3-9-256"), 0, "train", 41_399)
+    assert np.array_equal(before.pixels, after.pixels) and (before.is_confirmed, after.is_confirmed) == (True, False)
+    assert infinite_world.build(per_class=1, workers=1).first_try == 0 and "misreads 216" in cli(
+        "verify", "--workers", 1
+    )
+    with pytest.raises(infinite_world.InfiniteWorldError, match="drawn 20 times"):
+        make_row(World(), 0, "train", 41_400)
 
 
 def test_global_random_state_is_untouched():

@@ -1,23 +1,20 @@
 """Letters come from the bundled capitals of DejaVu Sans Bold, and are drawn by our own renderer.
 
-No font of the machine and no font rasterizer is used, so a letter has the same pixels everywhere.
+No font of the machine and no font rasterizer is used, so a letter has the same pixels everywhere. Each line of the
+bundled file has a letter, its width, and the x and y of one contour's points, in the font's units. Each of the font's
+curves was cut into four straight pieces.
 """
 
 import functools
 from importlib import resources
-from typing import Any
 
 import numpy as np
-from fontTools.pens.basePen import decomposeQuadraticSegment
-from fontTools.pens.recordingPen import RecordingPen
-from fontTools.ttLib import TTFont
 
 from infinite_world_evaluator.support.jit import Bytes, Floats
 
 from .rendering import coverage
 
 CAP_HEIGHT = 1493  # in the font's units
-CURVE_STEPS = np.array([[0.25], [0.5], [0.75], [1.0]])  # a curve is drawn as four straight pieces
 
 
 def text_coverage(text: str, centre: Floats, height: float, size: int) -> Bytes:
@@ -36,23 +33,8 @@ def text_coverage(text: str, centre: Floats, height: float, size: int) -> Bytes:
 @functools.cache
 def _glyphs() -> dict[str, tuple[list[Floats], float]]:
     """Return each letter's contours as polygons, and the distance to the next letter."""
-    with (resources.files(__package__) / "DejaVuSans-Bold.ttf").open("rb") as file:
-        font = TTFont(file)
-        glyphs = font.getGlyphSet()
-        named = {chr(code): glyphs[name] for code, name in font.getBestCmap().items()}
-        return {letter: (_flattened(glyph), glyph.width) for letter, glyph in named.items()}
-
-
-def _flattened(glyph: Any) -> list[Floats]:
-    glyph.draw(pen := RecordingPen())
-    contours: list[list[Floats]] = []
-    for command, points in pen.value:
-        if command == "moveTo":
-            contours.append([np.array(points[0], float)])
-        elif command == "lineTo":
-            contours[-1].append(np.array(points[0], float))
-        elif command == "qCurveTo":
-            for control, end in np.array(decomposeQuadraticSegment(points), float):
-                t, start = CURVE_STEPS, contours[-1][-1]
-                contours[-1] += list((1 - t) * (1 - t) * start + 2 * t * (1 - t) * control + t * t * end)
-    return [np.array(contour) for contour in contours]
+    glyphs: dict[str, tuple[list[Floats], float]] = {}
+    for line in (resources.files(__package__) / "DejaVuSans-Bold-outlines.txt").read_text("ascii").splitlines():
+        letter, width, *points = line.split()
+        glyphs.setdefault(letter, ([], float(width)))[0].append(np.array(points, float).reshape(-1, 2))
+    return glyphs

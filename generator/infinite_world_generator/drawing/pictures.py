@@ -10,7 +10,7 @@ from infinite_world_evaluator.support.jit import Bytes
 from ..figures.design import Layout
 from ..figures.registry import DESIGNS
 from ..worlds.letter_questions import quiz_of
-from ..worlds.palette import SHADES
+from ..worlds.palette import SHADES, shade_of
 from ..worlds.seeding import row_draws
 from ..worlds.world import World
 from . import lettering, styling
@@ -58,7 +58,7 @@ def _lettered(world: World, row: tuple[int, str, int], purpose: str) -> Picture:
     if found is None:
         raise RuntimeError(f"no figure was found for {quiz}")
     layout, letters, places = found
-    ink = SHADES["white" if sum(world.background_shade) < 384 else "black"]
+    ink = SHADES["white" if sum(shade_of(world.background)) < 384 else "black"]
 
     def paint(size: int) -> Bytes:
         scale = size / world.layout_size
@@ -78,4 +78,4 @@ def _lay_out(world: World, row: tuple[int, str, int], purpose: str) -> Layout:
 
 def _render(world: World, layout: Layout, color: str, size: int) -> Bytes:
     _, stroke, paths, closed = layout.scaled(size / world.layout_size)
-    return render(paths, stroke, closed, closed and world.filled, size, SHADES[color], world.background_shade)
+    return render(paths, stroke, closed, closed and world.filled, size, SHADES[color], shade_of(world.background))

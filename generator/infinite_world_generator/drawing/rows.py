@@ -1,4 +1,4 @@
-"""A row is a pure function of the dataset version, the world, the seed, the split and the index."""
+"""A row is a pure function of the dataset version, the world, the seed, the split, the index and the reader."""
 
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from infinite_world_evaluator.support.jit import Bytes, Floats
 
 from ..worlds.captions import caption_pool, choose_captions
 from ..worlds.letter_questions import quiz_of
+from ..worlds.published import published_attempt
 from ..worlds.questions import Question, question_of
 from ..worlds.seeding import DATASET_VERSION as DATASET_VERSION
 from ..worlds.seeding import random_bytes
@@ -36,7 +37,8 @@ class RowText(NamedTuple):
 class Row(NamedTuple):
     """A drawn row holds its text, its image and its true geometry. `tries` counts the figures drawn for it.
 
-    `extras` holds the columns that only its world's styles or labels add.
+    `extras` holds the columns that only its world's styles or labels add. Only a published row may be one that
+    today's reader has not confirmed.
     """
 
     text: RowText
@@ -45,6 +47,7 @@ class Row(NamedTuple):
     tries: int
     question: Question | None
     extras: dict[str, Any]
+    is_confirmed: bool
 
     def columns(self, image: Any = None) -> dict[str, Any]:
         """Return the row as the dataset stores it, with the figure and colour as labels.
@@ -87,21 +90,23 @@ def make_question(world: World, seed: int, split: str, index: int) -> Question |
 def make_row(world: World, seed: int, split: str, index: int) -> Row:
     """Draw a row, and draw it again until the evaluator reads the figure that was meant.
 
-    The figure is confirmed at the world's least size too, so that every size has the same figures.
+    The figure is confirmed at the world's least size too, so that every size has the same figures. A published row
+    is read too, but stays what it was.
     """
     text = make_text(world, seed, split, index)
     assert world.size is not None
-    for attempt in range(MOST_TRIES):
-        picture = picture_of(world, seed, split, index, attempt)
+    published = published_attempt(world, seed, split, index)
+    for attempt in range(published or 0, MOST_TRIES):
+        picture, is_confirmed = picture_of(world, seed, split, index, attempt), True
         for size in sorted({world.least_size, world.size}):
             pixels = picture.paint(size)
-            reading = read_robust(pixels, _TOLERANCES)
-            if (reading.figure, reading.count, reading.color) != text[2:]:
-                break
-        else:
-            vertices = picture.layout.vertices * (world.size / world.layout_size)
+            if is_confirmed:
+                reading = read_robust(pixels, _TOLERANCES)
+                is_confirmed = (reading.figure, reading.count, reading.color) == text[2:]
+        if is_confirmed or published is not None:
+            vertices = (picture.layout.vertices * (world.size / world.layout_size)).astype(np.float32)
             question = make_question(world, seed, split, index)
-            return Row(text, pixels, vertices.astype(np.float32), attempt + 1, question, picture.extras)
+            return Row(text, pixels, vertices, attempt + 1, question, picture.extras, is_confirmed)
     raise InfiniteWorldError(
         f"the world {world.name} is not legible: {text.captions[0]!r} was drawn {MOST_TRIES} times, and last "
         f"read as {reading}; choose other colors or another background"

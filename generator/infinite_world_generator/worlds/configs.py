@@ -125,7 +125,9 @@ def _from_file(path: Path, size: int | None) -> World:
         return world_of(settings if size is None else {**settings, "size": size})
     except UnicodeDecodeError:
         raise InfiniteWorldError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, InfiniteWorldError) as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InfiniteWorldError(f"{path} is not valid TOML: {error}") from None
+    except InfiniteWorldError as error:
         raise InfiniteWorldError(f"{path}: {error}") from None
 
 

@@ -8,17 +8,8 @@ from collections.abc import Callable, Collection
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    FailFast,
-    Field,
-    StrictBool,
-    StrictInt,
-    TypeAdapter,
-    WrapValidator,
-)
+import pydantic
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt
 
 from infinite_world_evaluator.language.answers import KINDS
 from infinite_world_evaluator.language.vocabulary import ALL_COLORS, ALL_FIGURES
@@ -55,16 +46,13 @@ def _spanned(counts: Any) -> Any:
     return range(int(span[1]), int(span[2]) + 1)
 
 
-def _name(name: str) -> str:
-    if name and not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
-        raise ValueError(f"must be up to 64 letters, digits, '-' and '_', not {name!r}")
-    return name
+def _matching(pattern: str, wanted: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"must be {wanted}, not {text!r}")
+        return text
 
-
-def _background(color: str) -> str:
-    if color not in SHADES and not re.fullmatch("#[0-9a-fA-F]{6}", color):
-        raise ValueError(f"takes '#rrggbb' or {', '.join(SHADES)}; got {color!r}")
-    return color
+    return AfterValidator(check)
 
 
 def _flag_or_kinds(value: Any, as_kinds: Callable[[Any], Any]) -> Any:
@@ -76,27 +64,27 @@ def _flag_or_kinds(value: Any, as_kinds: Callable[[Any], Any]) -> Any:
 Whole = Annotated[StrictInt, BeforeValidator(lambda number: int(number) if isinstance(number, np.integer) else number)]
 Counts = Annotated[
     tuple[Annotated[Whole, Field(le=MOST_COUNT)], ...],
-    FailFast(),
+    Field(fail_fast=True),
     BeforeValidator(_spanned),
     AfterValidator(lambda counts: tuple(sorted(set(counts)))),
 ]
 
 
-class _Settings(BaseModel):
+class _Settings(pydantic.BaseModel):
     """These are the fields of `World`, but for `held_out`, which only the others give a meaning."""
 
-    name: Annotated[str, AfterValidator(_name)]
+    name: Annotated[str, _matching(r"([A-Za-z0-9][A-Za-z0-9_-]{0,63})?", "up to 64 letters, digits, '-' and '_'")]
     counts: Counts
     size: Annotated[Whole, Field(le=MOST_SIZE)] | None
     figures: Annotated[tuple[str, ...], _some_of(ALL_FIGURES)]
     colors: Annotated[tuple[str, ...], _some_of(ALL_COLORS)]
-    background: Annotated[str, AfterValidator(_background)]
+    background: Annotated[str, _matching("|".join(["#[0-9a-fA-F]{6}", *SHADES]), f"'#rrggbb' or {', '.join(SHADES)}")]
     filled: StrictBool
     templates: dict[Annotated[str, key_among(ALL_FIGURES)], tuple[str, ...]]
     per_class: dict[Annotated[str, key_among(SPLITS)], Annotated[Whole, Field(ge=1)]]
-    questions: Annotated[tuple[str, ...], _some_of(KINDS), WrapValidator(_flag_or_kinds)]
+    questions: Annotated[tuple[str, ...], _some_of(KINDS), pydantic.WrapValidator(_flag_or_kinds)]
     styles: StrictBool
     labels: StrictBool
 
 
-SETTINGS = TypeAdapter(_Settings)
+SETTINGS = pydantic.TypeAdapter(_Settings)

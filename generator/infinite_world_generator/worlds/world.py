@@ -14,7 +14,7 @@ from ..figures.registry import DESIGNS, wordings_of
 from .captions import check_template
 from .checks import checked
 from .holding_out import Axes, Class, HeldOut, checked_held_out, classes_held_out, held_out_key
-from .palette import RGB, SHADES, shade_of, stands_out
+from .palette import SHADES, shade_of, stands_out
 from .schema import MOST_SIZE, SETTINGS
 from .schema import SPLITS as SPLITS
 
@@ -81,10 +81,7 @@ class World:
         return hash(self._key)
 
     def settings(self) -> dict[str, Any]:
-        """Return the settings as a manifest stores them.
-
-        Styles and labels are left out when they are off, so that a world without them keeps the names of its shards.
-        """
+        """Return the settings as a manifest stores them. Styles and labels are left out when they are off."""
         return {key: value for key, value in asdict(self).items() if value or key not in _SIZE_FACTORS}
 
     def rows(self, split: str) -> int:
@@ -128,11 +125,6 @@ class World:
     def all_counts(self) -> tuple[int, ...]:
         """These are the counts one by one, in rising order."""
         return tuple(map(int, self.counts))
-
-    @cached_property
-    def background_shade(self) -> RGB:
-        """This is the background's red, green and blue."""
-        return shade_of(self.background)
 
     @property
     def splits(self) -> tuple[str, ...]:
@@ -249,5 +241,5 @@ class World:
         if self.labels and self.all_counts[-1] > len(LETTERS):
             raise InfiniteWorldError(f"labels has {len(LETTERS)} letters, too few for a count of {self.counts[-1]}")
         for color in self.colors:
-            if not stands_out(SHADES[color], self.background_shade):
+            if not stands_out(SHADES[color], shade_of(self.background)):
                 raise InfiniteWorldError(f"colors has {color}, which is lost on the background {self.background}")
