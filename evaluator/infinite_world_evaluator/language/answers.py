@@ -4,14 +4,14 @@
 """
 
 from ..support.errors import TargetError
-from ..support.replies import final_answer
+from ..support.replies import MOST_REPLY_CHARS, final_answer
 from . import question_kinds
 from .final_claim import UNPARSED
 from .mentions import HEDGED
 from .question_kinds import Answer, QuestionKind
 from .targets import Target
 
-__all__ = ["HEDGED", "KINDS", "LONGEST_REPLY", "TOO_LARGE", "UNPARSED", "parse_answer", "true_answer"]
+__all__ = ["HEDGED", "KINDS", "TOO_LARGE", "UNPARSED", "parse_answer", "true_answer"]
 
 # Each kind of question is registered here. Reports list the kinds in this order.
 KINDS: dict[str, QuestionKind] = {
@@ -26,7 +26,6 @@ KINDS: dict[str, QuestionKind] = {
     "longest_line": question_kinds.ONE_LETTER,
 }
 TOO_LARGE = "too large"
-LONGEST_REPLY = 2**24  # characters, with the reasoning
 LONGEST_ANSWER = 100_000  # characters outside the reasoning; of a longer one, the end is read
 
 
@@ -40,6 +39,6 @@ def true_answer(kind: str, target: Target) -> str:
 
 def parse_answer(text: str, kind: str, figure: str = "", question: str = "") -> str:
     """Return a reply's final claim, in the form of `true_answer`, or else `HEDGED`, `UNPARSED` or `TOO_LARGE`."""
-    if len(text) > LONGEST_REPLY:
+    if len(text) > MOST_REPLY_CHARS:
         return TOO_LARGE
     return KINDS[kind].read(Answer(final_answer(text)[-LONGEST_ANSWER:], figure, question))

@@ -20,6 +20,8 @@ class Files:
         place: The folder as the user named it: a `Path` on a disk, and otherwise the URL.
     """
 
+    _root: str
+
     def __init__(self, place: str | os.PathLike[str]) -> None:
         is_url = isinstance(place, str) and "://" in place
         try:

@@ -22,14 +22,15 @@ def checked(kind: TypeAdapter[T], value: Any, name: str = "") -> T:
         return kind.validate_python(value)
     except ValidationError as error:
         fault = error.errors()[0]
-    path = fault["loc"][:-2] if fault["loc"][-1:] == ("[key]",) else fault["loc"]
+    is_of_a_key = fault["loc"][-1:] == ("[key]",)
+    path = fault["loc"][:-2] if is_of_a_key else fault["loc"]
     key = (name + "".join(f"[{it}]" if isinstance(it, int) else f".{it}" for it in path)).lstrip(".") or "it"
     if fault["type"] == "missing":
         raise InfiniteWorldError(f"it lacks {key}")
     if fault["type"] == "value_error":
         raise InfiniteWorldError(f"{key} {fault['ctx']['error']}")
     wanted = _WANTED.get(fault["type"], fault["msg"].removeprefix("Input should be "))
-    raise InfiniteWorldError(f"{key} must be {wanted}, not {reprlib.repr(fault['input'])}")
+    raise InfiniteWorldError(f"{'a key of ' * is_of_a_key}{key} must be {wanted}, not {reprlib.repr(fault['input'])}")
 
 
 def whole(key: str, value: Any, least: int = 0, most: int | None = None) -> int:
