@@ -80,7 +80,7 @@ def bench_router(folders: Sequence[Path]) -> APIRouter:
         return [
             {"number": problems.index(it.problem), "level": it.problem.level, "prompt": it.problem.prompt}
             | {"outcome": it.outcome, "reason": it.reason}
-            | {"reply": it.reply[:MOST_REPLY_SHOWN] if isinstance(it.reply, str) else None}
+            | {"reply": _shortened(it.reply) if isinstance(it.reply, str) else None}
             for it in found
         ]
 
@@ -105,6 +105,10 @@ def bench_router(folders: Sequence[Path]) -> APIRouter:
         raise InfiniteWorldError("this attempt has no picture")
 
     return router
+
+
+def _shortened(reply: str) -> str:
+    return reply if len(reply) <= MOST_REPLY_SHOWN else reply[:MOST_REPLY_SHOWN] + "… (the rest is in replies.jsonl)"
 
 
 def _folders_in(uploads: Sequence[Upload]) -> list[_Folder]:

@@ -136,7 +136,7 @@ function enlargeAttempt(task, {name, seed}, attempt) {
   const toggle = element("input", {type: "checkbox", checked: overlay.checked, onchange: () => overlay.click()});
   enlarge(
     `${name} on ${track}`, pictureOf(attempt, 1024), verdictOf(attempt), element("label", {className: "check"}, toggle, "Overlay"),
-    note(prompt), reply !== null && element("details", {}, element("summary", {}, "The reply"), element("pre", {}, reply)),
+    note(prompt), reply !== null && element("details", {}, element("summary", {}, "The reply, without its reasoning"), element("pre", {}, reply)),
     element("a", {href: addressOf("try", {task, track, rung, number, seed})}, "Try this problem"),
   );
 }
