@@ -125,7 +125,7 @@ def of_files(names: list[str], load: Callable[[str, int], Path | bytes | ImageEr
     listing = {name: id_of(rows.get(name, {})) for name in (*names, *absent) if name in rows or _may_be_sample(name)}
 
     if all(PurePosixPath(name).stem.lower() == "readme" for name in listing):
-        _refuse_what_is_packed(names)
+        _refuse_what_is_packed([name for name in names if name not in tables])
 
     def samples() -> Iterator[Sample]:
         for name in names:
