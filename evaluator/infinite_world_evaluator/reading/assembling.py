@@ -1,5 +1,7 @@
 """The reading of a compound figure: each family's fit is tried on the ink, and what it finds is given a colour."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -7,11 +9,14 @@ from ..support.jit import Bytes, Floats
 from . import tolerances as limits
 from .catalog import CATALOG, FAMILIES
 from .colors import ink_color, is_mixed, name_color, yields_to_outline
+from .compounds.solids import fit_shaded_solid
 from .pixels.contrast import levels_over
 from .pixels.ink import Ink
 from .pixels.marks import Marks
 from .record import MIXED, Reading
 from .tolerances import Tolerances
+
+_HUE = np.exp(2j * np.pi * np.arange(3) / 3)  # the angle of a colour's product with this is its hue
 
 
 def read_compound(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> tuple[Reading | None, bool]:
@@ -33,9 +38,37 @@ def read_compound(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) ->
     background = name_color(*np.median([behind for _, _, behind in parts], axis=0))
     points = tuple(map(tuple, vertices.tolist()))
     measurements = {"size": marks.size, "stroke": found.stroke, "grain": ink.pixel_scale}
-    doubt = None if found.is_plain else "the shapes may be the dots of a dotted figure"
-    reading = Reading(found.figure, found.count, color, None, points, measurements, background, found.ignored, doubt)
-    return reading, found.is_plain
+    reading = Reading(found.figure, found.count, color, None, points, measurements, background, found.ignored)
+    return replace(reading, doubt=found.doubt), found.doubt is None
+
+
+def read_shaded_solid(rgb: Bytes, tolerances: Tolerances) -> Reading | None:
+    """Return the prism or pyramid whose shaded faces the picture shows, or None."""
+    scale = -(-max(rgb.shape) // limits.FACES_SIDE)
+    if min(rgb.shape[:2]) < scale * limits.LEAST_SIZE:
+        return None
+    small = np.asarray(cv2.resize(rgb, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA), np.uint8)
+    behind = _typical(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]))
+    if (found := fit_shaded_solid(small, behind, tolerances)) is None:
+        return None
+    edges = [edge.round().astype(np.int32) for edge in CATALOG[found.figure].paths(found.vertices)]
+    seams = cv2.polylines(np.zeros(small.shape[:2], np.uint8), edges, False, 1, round(found.stroke) + 2)
+    fills = small[cv2.fillConvexPoly(np.zeros_like(seams), cv2.convexHull(np.concatenate(edges)), 1) > seams][::7]
+    if not len(fills):
+        return None
+    # Shade and gloss both take chroma away, so the face that has most of it has the solid's own colour.
+    fills = fills[np.argsort(np.ptp(fills, axis=1), kind="stable")].astype(float)
+    fill, vertices = fills[-len(fills) // 12], (found.vertices + 0.5) * scale
+    hued = fills[np.ptp(fills, axis=1) >= np.ptp(fill) / 2]
+    hued = hued[
+        np.argsort(np.angle(hued @ _HUE / (fill @ _HUE + 1e-9)), kind="stable")[[len(hued) // 8, -len(hued) // 8]]
+    ]
+    outline, color = ink_color(small, levels_over(small, behind) * seams, behind)
+    if not yields_to_outline(fill, outline, behind):
+        color = MIXED if is_mixed([(each, name_color(*each)) for each in hued]) else name_color(*fill)
+    measurements = {"size": float(np.ptp(vertices, axis=0).max()), "stroke": scale * found.stroke, "grain": 1.0}
+    points = tuple(map(tuple, vertices.round(2).tolist()))
+    return Reading(found.figure, found.count, color, None, points, measurements, name_color(*behind), (), found.doubt)
 
 
 def _color_of(rgb: Bytes, path: Floats, width: float) -> tuple[Floats, str, Floats] | None:

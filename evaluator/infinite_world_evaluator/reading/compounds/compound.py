@@ -14,7 +14,7 @@ class Compound(NamedTuple):
         vertices: Its points, in the order that the catalog's `paths` expects.
         stroke: The pen's width in pixels.
         ignored: The kinds of decoration that were set aside.
-        is_plain: False if the same ink could as well be a single figure, which is then preferred.
+        doubt: Why a person should look at it, or None.
     """
 
     figure: str
@@ -22,4 +22,4 @@ class Compound(NamedTuple):
     vertices: Floats
     stroke: float
     ignored: tuple[str, ...] = ()
-    is_plain: bool = True
+    doubt: str | None = None

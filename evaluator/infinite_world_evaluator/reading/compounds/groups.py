@@ -56,7 +56,8 @@ def fit_group(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None
         if letters or any(it.size < limits.LETTER_SHARE * marks.size for it in every if id(it) in held)
         else ()
     )
-    return Compound(str(shapes[0].kind), len(members), vertices, marks.stroke, ignored, not could_be_dots)
+    doubt = "the shapes may be the dots of a dotted figure" if could_be_dots else None
+    return Compound(str(shapes[0].kind), len(members), vertices, marks.stroke, ignored, doubt)
 
 
 def _held(marks: list[Contour], boxes: Floats, others: list[Contour]) -> list[list[Contour]]:
@@ -74,8 +75,8 @@ def _are_strung_out(boxes: Floats, size: float) -> bool:
     centres = (boxes[:, :2] + boxes[:, 2:]) @ (0.5, 0.5j)
     if len(boxes) < limits.LEAST_DOTS or size > limits.DOT_SHARE * np.ptp(boxes.reshape(-1, 2), axis=0).max():
         return False
-    _, nearest, _, third = np.median(np.sort(np.abs(centres[:, None] - centres))[:, :4], axis=0)
-    return bool(third > 1.7 * nearest)
+    _, nearest, second, third = np.median(np.sort(np.abs(centres[:, None] - centres))[:, :4], axis=0)
+    return bool(second < 1.15 * nearest < third / 1.1)
 
 
 def _letters(shapes: dict[int, _Shape], boxes: Floats, largest: float) -> set[int]:

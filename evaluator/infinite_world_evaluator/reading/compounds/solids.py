@@ -1,35 +1,30 @@
-"""A solid is the wireframe of a prism or a pyramid on a convex base, with its hidden edges solid or dashed.
+"""A solid is a prism or a pyramid on a convex base: a wireframe, with or without its hidden edges, or shaded faces.
 
-`wires` proposes corners and edges. Every prism and pyramid among them is listed, and those that cover the most ink are
-fitted to it. One is accepted if each of its edges is drawn, nothing else is, and it is no flat pattern.
+Its strokes, or the seams between its faces, are thinned to `wires`. Its silhouette suggests a few `views`, and those
+that cover the most wire are fitted to it. One is accepted if its edges are drawn, nothing else is, and it is no flat
+pattern. Between two faces of one shade, an edge may be missing.
 """
 
-import functools
 import itertools
-import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats
+from ...support.jit import Bytes, Floats, Points
 from .. import tolerances as limits
+from ..fits.runs import corners as corners_of
+from ..fits.sides import Curve, fit_polygon, fit_ruled
 from ..pixels.ink import Ink
 from ..pixels.marks import Marks
 from ..tolerances import Tolerances
 from .compound import Compound
-from .wires import Drawing, Points, find_corners, inked_shares, offsets_from, trace_drawing
+from .shading import find_body, find_seams
+from .views import View, holds, prisms, pyramids
+from .wires import Wires, inked_shares, offsets_from, support, trace_wires
 
-Node = TypeVar("Node", int, tuple[int, int])
 _MARGIN = 8  # pixels round the drawing
 # Of a prism on four sides, any two opposite faces can be taken for its bases.
 _OPPOSITE_FACES = np.array([[[0, 1, 2, 3], [4, 5, 6, 7]], [[0, 1, 5, 4], [3, 2, 6, 7]], [[1, 2, 6, 5], [0, 3, 7, 4]]])
-
-
-class _Solid(NamedTuple):
-    figure: str
-    corners: tuple[int, ...]  # the base in order, then the apex or the other base
 
 
 def edges_of(figure: str, corners: int) -> list[tuple[int, int]]:
@@ -47,28 +42,59 @@ def wireframe_of(figure: str, vertices: Floats) -> list[Floats]:
 
 
 def fit_solid(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None:
-    """Return the prism or pyramid that the marks make, or None if they make none."""
+    """Return the prism or pyramid whose wireframe the marks are, or None."""
     if not _may_be_a_wireframe(marks, ink.pixel_scale):
         return None
-    mask, origin, scale, has_labels = _working_mask(marks, ink)
-    drawing = trace_drawing(mask, marks.size * scale, marks.stroke * scale)
-    corners = find_corners(drawing)
-    for figure, members in _best_solids(drawing, corners):
-        edges = np.array(edges_of(figure, len(members)))
-        fitted = _fitted(drawing, corners[list(members)], edges)
-        shares = inked_shares(drawing, fitted[edges], slack=1.0)
-        is_drawn = shares.all() and _explains(drawing, fitted, edges) and _has_own_ink(drawing, fitted, edges)
-        if is_drawn and _has_depth(figure, fitted, edges, shares):
-            vertices = (np.column_stack([fitted.real, fitted.imag]) - _MARGIN + 0.5) / scale - 0.5 + origin
-            sides = len(members) - 1 if figure == "pyramid" else len(members) // 2
-            return Compound(figure, sides, vertices, marks.stroke, ("label",) if has_labels else ())
-    return None
+    outline = marks.outlines[0]
+    curve = Curve(outline.points, outline.length, outline.size, ink.pixel_scale, ink.jitter, marks.stroke)
+    if (silhouette := _silhouette(curve, tolerances)) is None:
+        return None
+    scale = limits.WIRE_SIZE / marks.size
+    if scale < 1:  # a hairline must outlast the shrinking
+        mask = _scaled((ink.field > 0).astype(np.float32), scale) > scale / 3
+    else:
+        mask = _scaled(ink.field, scale) > 0
+    found = _fit(mask.view(np.uint8), silhouette, scale, marks.stroke * scale, is_shaded=False)
+    has_labels = not all(map(outline.holds, [*marks.outlines[1:], *marks.specks]))
+    return found and found._replace(ignored=("label",) * has_labels)
+
+
+def fit_shaded_solid(rgb: Bytes, background: Floats, tolerances: Tolerances) -> Compound | None:
+    """Return the prism or pyramid whose shaded faces a picture shows, or None."""
+    if (body := find_body(rgb, background)) is None:
+        return None
+    inside = cv2.fillPoly(np.zeros(rgb.shape[:2], np.uint8), [body], 1) > 0
+    if np.abs(np.median(rgb[inside][::31], axis=0) - background).max() <= limits.LEAST_CONTRAST:
+        return None  # it is a line drawing, whose every edge must be there
+    size, origin = float(np.ptp(body, axis=0).max()), (body.min(axis=0) - 4).clip(0)
+    curve = Curve(body - origin.astype(float), cv2.arcLength(body, True), size, 1.0, 2 * limits.STEPPED_JITTER, 4.0)
+    if (silhouette := _silhouette(curve, tolerances)) is None:
+        return None
+    (left, top), (right, bottom), scale = origin, body.max(axis=0) + 5, limits.WIRE_SIZE / size
+    seams = find_seams(_scaled(rgb[top:bottom, left:right], scale))
+    if not seams.any():
+        return None
+    stroke = max(2.0, 4 * float(cv2.distanceTransform(seams, cv2.DIST_L2, 3)[seams > 0].mean()) - 2)
+    found = _fit(seams, silhouette, scale, stroke, is_shaded=True)
+    return found and found._replace(vertices=found.vertices + origin)
+
+
+def _scaled(image: np.ndarray, scale: float) -> np.ndarray:
+    return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+
+
+def _silhouette(curve: Curve, tolerances: Tolerances) -> Points | None:
+    """Return the corners of an outer edge, moved to the middle of its stroke, if it is a convex polygon."""
+    sides = fit_ruled(curve, limits.MOST_BASE_SIDES + 2)
+    if (sides is None or sides["turn"].min() < 0) and (fit := fit_polygon(curve, tolerances)):
+        sides = fit.sides
+    return None if sides is None or sides["turn"].min() < 0 else corners_of(sides, -curve.pen / 2) @ (1, 1j)
 
 
 def _may_be_a_wireframe(marks: Marks, pixel: float) -> bool:
     """Say quickly whether one thin, convex outline has faces or dashes in it, and nothing large beside it."""
     outline, others = marks.outlines[0], [*marks.outlines[1:], *marks.specks]
-    if not 1 <= len(marks.holes) <= 2 * limits.MOST_WIRES or marks.size < 3 * limits.LEAST_SIZE * pixel:
+    if not 1 <= len(marks.holes) <= limits.MOST_FACES or marks.size < 3 * limits.LEAST_SIZE * pixel:
         return False
     if marks.stroke > limits.WIRE_STROKE * marks.size or any(it.size > limits.SMALL * marks.size for it in others):
         return False
@@ -77,134 +103,120 @@ def _may_be_a_wireframe(marks: Marks, pixel: float) -> bool:
     return sum(map(outline.holds, marks.holes)) > 1 or sum(map(outline.holds, others)) >= 3
 
 
-def _working_mask(marks: Marks, ink: Ink) -> tuple[Bytes, Floats, float, bool]:
-    """Return the ink within the outline at a standard size, its origin and scale, and whether any lies outside."""
-    outline = marks.outlines[0]
-    origin = np.floor(outline.points.min(axis=0))
-    (left, top), (right, bottom) = origin.astype(int), outline.points.max(axis=0).astype(int) + 2
-    scale, field = limits.WIRE_SIZE / marks.size, ink.field[top:bottom, left:right]
-    if scale < 1:  # a hairline must outlast the shrinking
-        mask = (
-            cv2.resize((field > 0).astype(np.float32), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-            > scale / 3
-        )
-    else:
-        mask = cv2.resize(field, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR) > 0
-    hull = cv2.convexHull(((outline.points - origin + 0.5) * scale).astype(np.int32))
-    within = cv2.dilate(cv2.fillConvexPoly(np.zeros(mask.shape, np.uint8), hull, 1), np.ones((3, 3), np.uint8))
-    has_labels = not all(map(outline.holds, [*marks.outlines[1:], *marks.specks]))
-    return np.pad(np.where(mask, within, 0), _MARGIN), origin, scale, has_labels
+def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, is_shaded: bool) -> Compound | None:
+    """Fit a solid to a mask of strokes, which is `scale` times as large as the picture that has the silhouette."""
+    shift = (_MARGIN + scale / 2 - 0.5) * (1 + 1j)
+    silhouette, mask = silhouette * scale + shift, np.pad(mask, _MARGIN)
+    within = cv2.fillConvexPoly(np.zeros_like(mask), _pairs(silhouette).round().astype(np.int32), 1)
+    mask &= cv2.dilate(within, np.ones((round(stroke) + 3 | 1,) * 2, np.uint8))
+    if not mask.any():
+        return None
+    wires = trace_wires(mask, limits.WIRE_SIZE, stroke)
+    views = filter(_has_a_convex_base, itertools.chain(prisms(wires, silhouette), pyramids(wires, silhouette)))
+    guesses = sorted(views, key=lambda view: _cost(wires, view, 2 * limits.WIRE_SLACK, 5))[: limits.SOLIDS_TRIED]
+    fitted = [view._replace(corners=_fitted(wires, view.corners, _seen_edges(view))) for view in guesses]
+    for view in sorted(filter(_has_a_convex_base, fitted), key=lambda view: _cost(wires, view, 0.0, 2)):
+        if _is_drawn(wires, view, silhouette, is_shaded):
+            doubt = "its hidden base may have another number of sides" if view.margin < limits.CLEAR_LEAD / 2 else None
+            vertices = _pairs((view.corners - shift) / scale)
+            return Compound(view.figure, len(_base_of(view)), vertices, stroke / scale, doubt=doubt)
+    return None
 
 
-def _best_solids(drawing: Drawing, corners: Points) -> list[_Solid]:
-    """Return the few solids among the corners whose edges cover the most of the skeleton."""
-    if len(corners) < 4:
-        return []
-    pairs = np.array(list(itertools.combinations(range(len(corners)), 2)))
-    pairs = pairs[inked_shares(drawing, corners[pairs], slack=limits.WIRE_SLACK) > 0]
-    if len(pairs) > limits.MOST_CHORDS:
-        return []
-    is_covered = offsets_from(drawing.points, *corners[pairs.T])[0] < 1.5 * limits.WIRE_SLACK
-    covers: dict[tuple[int, int], int] = {}  # the points that an edge covers, as the bits of a number
-    neighbours: dict[int, list[int]] = {at: [] for at in range(len(corners))}
-    for (a, b), bits in zip(pairs.tolist(), np.packbits(is_covered, axis=1), strict=True):
-        covers[a, b] = covers[b, a] = int.from_bytes(bits.tobytes())
-        neighbours[a].append(b)
-        neighbours[b].append(a)
-
-    def merit(solid: _Solid) -> float:
-        edges = [covers[solid.corners[a], solid.corners[b]] for a, b in edges_of(solid.figure, len(solid.corners))]
-        return functools.reduce(operator.or_, edges).bit_count() - limits.LEAST_WIRE_VOTES * len(edges)
-
-    places = corners.tolist()
-    found = {
-        frozenset(it.corners): it for it in itertools.chain(_pyramids(places, neighbours), _prisms(places, neighbours))
-    }
-    return sorted(found.values(), key=merit, reverse=True)[: limits.SOLIDS_TRIED]
+def _pairs(points: Points) -> Floats:
+    return np.column_stack([points.real, points.imag])
 
 
-def _pyramids(places: Sequence[complex], neighbours: Mapping[int, list[int]]) -> Iterator[_Solid]:
-    for apex, around in neighbours.items():
-        links = {at: [it for it in neighbours[at] if it in around] for at in around}
-        yield from (_Solid("pyramid", (*base, apex)) for base in _convex_cycles(links, places.__getitem__))
+def _base_of(view: View) -> Points:
+    return view.corners[: -1 if view.figure == "pyramid" else len(view.corners) // 2]
 
 
-def _prisms(places: Sequence[complex], neighbours: Mapping[int, list[int]]) -> Iterator[_Solid]:
-    """A prism is a cycle of lateral edges, in which each makes nearly a parallelogram with the next."""
-
-    def is_face(a: int, b: int, c: int, d: int) -> bool:
-        sides = (places[b] - places[a], places[d] - places[c]), (places[c] - places[a], places[d] - places[b])
-        return len({a, b, c, d}) == 4 and all(abs(u - v) < limits.PERSPECTIVE * max(abs(u), abs(v)) for u, v in sides)
-
-    links = {
-        (a, b): [(c, d) for c in neighbours[a] for d in neighbours[b] if d in neighbours[c] and is_face(a, b, c, d)]
-        for a in neighbours
-        for b in neighbours[a]
-    }
-    for cycle in _convex_cycles(links, lambda edge: places[edge[0]]):
-        corners = tuple(edge[end] for end in (0, 1) for edge in cycle)
-        if len(set(corners)) == len(corners):
-            yield _Solid("prism", corners)
+def _seen_edges(view: View) -> np.ndarray:
+    return np.asarray(np.array(edges_of(view.figure, len(view.corners)))[view.is_seen])
 
 
-def _convex_cycles(links: Mapping[Node, list[Node]], place: Callable[[Node], complex]) -> Iterator[list[Node]]:
-    """Yield the cycles of a graph that are convex polygons, each once. A dense tangle is given up on."""
-    paths: list[list[Node]] = [[first, second] for first in links for second in links[first] if second > first]
-    for _ in range(limits.MOST_PATHS):
-        if not paths:
-            return
-        path = paths.pop()
-        first, second, before, last = (place(path[at]) for at in (0, 1, -2, -1))
-        for node in links[path[-1]]:
-            if not _turns_left(before, last, place(node)):
-                continue
-            if node == path[0] and _turns_left(last, first, second):
-                yield path
-            elif node > path[0] and _turns_left(last, place(node), first) and _turns_left(place(node), first, second):
-                paths.append([*path, node])  # type: ignore[has-type]
+def _has_a_convex_base(view: View) -> bool:
+    sides = _base_of(view) - np.roll(_base_of(view), 1)
+    turns = np.angle(sides * np.roll(sides, 1).conj())
+    return bool(turns.min() > limits.LEAST_BASE_TURN and np.abs(sides).min() > 2 * limits.WIRE_SLACK)
 
 
-def _turns_left(a: complex, b: complex, c: complex) -> bool:
-    turn = (c - b) * (b - a).conjugate()
-    return turn.imag > limits.LEAST_WIRE_TURN / 2 * abs(turn)
+def _cost(wires: Wires, view: View, slack: float, stride: int) -> float:
+    """Return the length of the wires that a view leaves out, and of its edges that have none, as a share of size.
+
+    Where those tie, it has few corners, and of two faces that could be its base, that is the flatter.
+    """
+    starts, ends = view.corners[_seen_edges(view).T]
+    lacking = (1 - support(wires, starts, ends) / limits.DASHED_SHARE).clip(0) @ np.abs(ends - starts)
+    base = _base_of(view)
+    local = base / (view.corners[len(base) :].mean() - base.mean() + 1e-9)
+    roundness = min(1.0, local.real.std() / local.imag.std()) if view.margin == np.inf else 0.0
+    return float(
+        _strays(wires, view, slack, stride)
+        + lacking / wires.size / 4
+        + limits.CORNER_COST * (len(base) / 4 + 2 * roundness)
+    )
 
 
-def _fitted(drawing: Drawing, corners: Points, edges: np.ndarray) -> Points:
+def _strays(wires: Wires, view: View, slack: float = 0.0, stride: int = 2) -> float:
+    """Return the length of the skeleton off the edges, but for spikes and dots at corners, as a share of size."""
+    edges, points = _seen_edges(view), wires.points[::stride]
+    is_stray = offsets_from(points, *view.corners[edges.T])[0].min(axis=0) > wires.reach + slack
+    is_stray &= np.abs(points - view.corners[np.unique(edges), None]).min(axis=0) > 3 * wires.stroke
+    return float(stride * is_stray.sum() / wires.size)
+
+
+def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> bool:
+    """Say whether the wires show a view and nothing else, and it has depth."""
+    edges = _seen_edges(view)
+    segments = view.corners[edges]
+    shares, lengths = inked_shares(wires, segments, slack=1.0), np.abs(segments @ (1, -1))
+    is_inner = offsets_from(segments.mean(axis=1), silhouette, np.roll(silhouette, 1))[0].min(axis=0) > wires.reach
+    if (
+        not is_inner.any()
+        or _strays(wires, view) > limits.WIRE_STRAYS + is_shaded * lengths[is_inner].sum() / wires.size / 8
+    ):
+        return False
+    if not (np.average(shares > 0, weights=lengths * is_inner) > 0.3 if is_shaded else shares.all()):
+        return False
+    if not _has_depth(view.figure, view.corners, edges, np.maximum(shares, is_shaded)):
+        return False
+    if view.is_seen.all():  # a hexagon with six spokes is also a cube, two of whose corners coincide
+        gaps = np.abs(view.corners[:, None] - view.corners)[np.triu_indices(len(view.corners), 1)]
+        return bool(is_shaded or gaps.min() > wires.reach or shares.min() < limits.UNBROKEN)
+    # Without its hidden edges, it could be a tile, or a polygon with a diagonal.
+    base = _base_of(view)
+    axis, width = view.corners[len(base) :].mean() - base.mean(), np.abs(base[:, None] - base).max()
+    if abs(axis) < limits.THINNEST * width or is_inner.sum() > 1:
+        return bool(abs(axis) >= limits.THINNEST * width)
+    start, end = segments[is_inner][0]
+    if view.figure == "prism":  # a house is flat
+        return is_shaded or abs(np.cos(np.angle(axis / (end - start)))) > limits.SAME_CORNER
+    if view.margin < np.inf or (is_shaded and len(base) == 3):  # two triangles, which must be no parallelogram
+        return bool(abs(silhouette.mean() - (start + end) / 2) > limits.SAME_CORNER * wires.size / 4)
+    heights = ((view.corners - start) / (end - start)).imag
+    return is_shaded and abs(heights[-1]) > np.abs(heights[:-1]).max()
+
+
+def _fitted(wires: Wires, corners: Points, edges: np.ndarray) -> Points:
     """Move the corners so that the edges run through the skeleton, by least squares."""
+    points = wires.points[::3]
     for _ in range(3):
         starts, ends = corners[edges.T]
-        distances, shares = offsets_from(drawing.points, starts, ends)
+        distances, shares = offsets_from(points, starts, ends)
         nearest, second = np.partition(distances, 1, axis=0)[:2]
-        used = np.flatnonzero((nearest < 2 * limits.WIRE_SLACK) & (second > drawing.stroke + limits.WIRE_SLACK))
+        used = np.flatnonzero((nearest < 2 * limits.WIRE_SLACK) & (second > wires.reach))
         edge = distances[:, used].argmin(axis=0)
-        normals = (1j * (ends - starts) / np.abs(ends - starts))[edge]
-        offsets = ((drawing.points[used] - starts[edge]) / normals).real
+        normals = (1j * (ends - starts) / np.abs(ends - starts).clip(1e-9))[edge]
+        offsets = ((points[used] - starts[edge]) / normals).real
         terms = np.zeros((len(used), len(corners)), complex)
         terms[np.arange(len(used)), edges[edge, 0]] = (1 - shares[edge, used]) * normals
         terms[np.arange(len(used)), edges[edge, 1]] = shares[edge, used] * normals
         matrix = terms.view(np.float64)
-        corners = corners + np.linalg.solve(matrix.T @ matrix + np.eye(2 * len(corners)), matrix.T @ offsets).view(
+        corners = corners + np.linalg.solve(matrix.T @ matrix + np.eye(2 * len(corners)) / 3, matrix.T @ offsets).view(
             complex
         )
     return corners
-
-
-def _explains(drawing: Drawing, corners: Points, edges: np.ndarray) -> bool:
-    """Say whether all the skeleton lies on the edges, but for the spikes and dots at corners."""
-    is_stray = offsets_from(drawing.points, *corners[edges.T])[0].min(axis=0) > limits.WIRE_SLACK + drawing.stroke
-    is_stray &= np.abs(drawing.points - corners[:, None]).min(axis=0) > 3 * drawing.stroke
-    return bool(is_stray.sum() < limits.WIRE_STRAYS * drawing.size)
-
-
-def _has_own_ink(drawing: Drawing, corners: Points, edges: np.ndarray) -> bool:
-    """Say whether no edge is lost in the pen's width and no face is folded flat, so that ink is not counted twice."""
-    starts, ends = corners[edges.T]
-    joined = np.zeros((len(corners), len(corners)), bool)
-    joined[tuple(edges.T)] = joined[tuple(edges.T[::-1])] = True
-    reach = drawing.stroke + limits.WIRE_SLACK
-    closes_a_triangle = joined[edges].all(axis=1)
-    is_folded = (closes_a_triangle & (offsets_from(corners, starts, ends)[0] < reach)).sum(axis=0)
-    return bool(np.abs(ends - starts).min() > reach and not is_folded.any())
 
 
 def _has_depth(figure: str, corners: Points, edges: np.ndarray, shares: Floats) -> bool:
@@ -220,19 +232,13 @@ def _has_depth(figure: str, corners: Points, edges: np.ndarray, shares: Floats) 
         widths = np.abs(opposites[..., None] - opposites[..., None, :]).max(axis=(2, 3))
         tapers = (widths.min(axis=1) <= limits.FRUSTUM * widths.max(axis=1)).any()
         is_flat = np.abs((bases[0] - bases[1]).mean()) < limits.FLAT_PATTERN * widths.max()  # an outline and its shadow
-        return not tapers and not is_flat and not any(_holds(*pair) for pair in (bases, bases[::-1]))
+        return not tapers and not is_flat and not any(holds(*pair) for pair in (bases, bases[::-1]))
     size, centre = np.abs(corners[:, None] - corners).max(), corners.mean()
     if len(corners) > 4:
-        return not _holds(corners[:-1], corners[-1:]) or bool(abs(corners[-1] - centre) > limits.APEX_OFFSET * size)
+        return not holds(corners[:-1], corners[-1:]) or bool(abs(corners[-1] - centre) > limits.APEX_OFFSET * size)
     # Any corner of a tetrahedron is its apex. Its flat look-alikes are a triangle with spokes to its centre, and a
     # parallelogram with both diagonals.
     if np.abs(corners - centre).min() < limits.FLAT_PATTERN * size:
         return False
     is_parallelogram = np.abs((corners[0] + corners[1:]) / 2 - centre).min() < limits.FLAT_PATTERN * size / 2
     return not is_parallelogram or bool((shares < limits.UNBROKEN).any())
-
-
-def _holds(polygon: Points, points: Points) -> bool:
-    """Say whether all the points lie within a convex polygon."""
-    sides = ((points[:, None] - polygon) / (np.roll(polygon, -1) - polygon)).imag
-    return bool((sides > 0).all() or (sides < 0).all())

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats, kernel
+from ...support.jit import Floats, kernel
 from .. import tolerances as limits
 from ..pixels.ink import Ink
 from ..pixels.marks import Contour, Marks
@@ -43,14 +43,7 @@ def read_strokes(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | No
 def read_region(contour: Contour, ink: Ink, tolerances: Tolerances) -> Verdict:
     """Read the edge of a region, which may have rounded corners, or dots, ticks and spurs on it."""
     curve = _edge(contour, ink, 0.0)
-    fit = fit_polygon(curve, tolerances)
-    if not (fit and fit.is_exact) and 0.75 * len(curve.points) < len(core := _without_spurs(contour)) < len(
-        curve.points
-    ):
-        trimmed = fit_polygon(curve._replace(points=core), tolerances)
-        if trimmed and trimmed.cost + limits.POLYGON_COSTS.marked < (fit.cost if fit else 0.0):
-            curve, fit = curve._replace(points=core), trimmed
-    return _judge(curve, fit, tolerances)._replace(path=curve.points)
+    return _judge(curve, fit_polygon(curve, tolerances), tolerances)._replace(path=curve.points)
 
 
 def read_dashed(loop: Loop, stroke: float, ink: Ink, tolerances: Tolerances) -> Verdict:
@@ -87,6 +80,8 @@ def _judge(curve: Curve, fit: Fit | None, tolerances: Tolerances, outward: float
 def has_stubs(verdict: Verdict) -> bool:
     """Say whether some sides or lines are so short beside the others that they may be marks."""
     assert verdict.vertices is not None
+    if verdict.measurements.get("exact") and verdict.measurements["margin"] > limits.CLEAR_LEAD:
+        return False
     points = verdict.vertices.tolist()
     ends = (points, points[1:] + points[:1]) if verdict.name.endswith("polygon") else (points[::2], points[1::2])
     lengths = list(map(math.dist, *ends))
@@ -110,26 +105,11 @@ def is_solid(contour: Contour, pixel: float) -> bool:
     is_a_band = width > max(limits.PEN_WIDTH * pixel, contour.size / 100)
     if is_a_band and contour.length > 2 * cv2.arcLength(hull, True) and len(notches_of(contour.points)[0]) < 2:
         return True  # it winds more than once round, as no outline does
-    thickest = 2 * float(cv2.distanceTransform(_filled(contour)[0], cv2.DIST_L2, 3).max())
-    return thickest > limits.SOLID_SWELLING * width + limits.SOLID_WIDTH / 2 * contour.size + 2 * pixel
-
-
-def _filled(contour: Contour) -> tuple[Bytes, Floats]:
-    """Return a mask of the inside of a contour, and the contour's points on that mask."""
     points = contour.points - contour.points.min(axis=0).round() + 2
     mask = np.zeros(points.max(axis=0)[::-1].astype(int) + 4, np.uint8)
     cv2.fillPoly(mask, [(points * 16).round().astype(np.int32)], 1, shift=4)
-    return mask, points
-
-
-def _without_spurs(contour: Contour) -> Floats:
-    """Leave out the points that belong to thin strokes, which a morphological opening removes."""
-    mask, points = _filled(contour)
-    radius = limits.PEN_SHARE * contour.size / 2 + 1.5
-    core = cv2.distanceTransform(mask, cv2.DIST_L2, 3) > radius
-    distances = cv2.distanceTransform((~core).view(np.uint8), cv2.DIST_L2, 3)
-    columns, rows = points.round().astype(int).T
-    return contour.points[distances[rows, columns] < 1.5 * radius + 1]
+    thickest = 2 * float(cv2.distanceTransform(mask, cv2.DIST_L2, 3).max())
+    return thickest > limits.SOLID_SWELLING * width + limits.SOLID_WIDTH / 2 * contour.size + 2 * pixel
 
 
 def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:

@@ -29,7 +29,7 @@ def judge_polygon(fit: Fit, outward: float, pixel: float, tolerances: Tolerances
     lenience = 1.0 if fit.is_ruled else limits.FREEHAND_LENIENCE
     is_regular = side_error <= lenience * tolerances.side and angle_error <= lenience * tolerances.angle
     measurements = {"side_error": side_error, "angle_error": angle_error, "residual": fit.residual}
-    measurements |= {"ruled": float(fit.is_ruled), "margin": fit.margin}
+    measurements |= {"ruled": float(fit.is_ruled), "margin": fit.margin, "exact": float(fit.is_exact)}
     return Verdict("regular_polygon" if is_regular else "irregular_polygon", len(sides), vertices, measurements)
 
 

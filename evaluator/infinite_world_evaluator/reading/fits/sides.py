@@ -9,13 +9,14 @@ is fitted to the straight stretches alone, so that dots, ticks and rounded corne
 found from the ripple in the curve's radius, which shows even where a single corner is lost in the pixels.
 """
 
+import itertools
 import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from ...support.jit import Floats, Ints
+from ...support.jit import Flags, Floats, Ints
 from .. import tolerances as limits
 from ..tolerances import POLYGON_COSTS, PolygonCosts, Tolerances
 from . import runs
@@ -83,9 +84,42 @@ def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
     margin = min(rival for rival, other, _ in ranked if other != count) - cost
     sides = runs.fit_sides(points, sums, starts[count, :count], limits.CORNER_SHARE)
     residual = math.sqrt(sum(sides["middle_variance"].tolist()) / count)
+    if min(sides["turn"].tolist()) < -1 and count > 5 and (is_tick := _find_ticks(sides, curve.size)).any():
+        is_kept = np.roll(np.repeat(~is_tick, sides["points"].astype(int)), starts[count, 0])
+        length = curve.length * is_kept.mean()
+        return fit_polygon(curve._replace(points=points[is_kept], length=length), tolerances)
     is_exact = _is_exact(flaw)
     is_resolved = is_exact or (flaw[_FAINT] <= math.log(2) and not _has_teeth(splits[0].points, sides, curve.noise))
+    is_resolved &= count < limits.MANY_SIDES or margin > limits.CLEAR_LEAD / 2
     return Fit(sides, cost, margin, residual, residual <= limits.RULED * curve.noise, is_exact, is_resolved)
+
+
+def fit_ruled(curve: Curve, most: int) -> runs.Sides | None:
+    """Return the fewest straight sides of a curve that is known to be ruled, however shallow its corners are."""
+    points = _sampled(curve)
+    sums = runs.running_sums(points)
+    starts = runs.split_all_ways(sums, limits.RUN_COST * curve.pixel**2)
+    for count in range(3, min(most + 1, len(starts))):
+        sides = runs.fit_sides(points, sums, starts[count, :count], limits.CORNER_SHARE / 2)
+        if sides["middle_variance"].max() <= curve.noise**2:
+            return sides if sides["length"].min() > limits.LEAST_SIDE * curve.pixel + curve.pen else None
+    return None
+
+
+def _find_ticks(sides: runs.Sides, size: float) -> Flags:
+    """Return which sides run round a short, thin spur on a straight side. More than three on a side are teeth."""
+    count, is_tick = len(sides), np.zeros(len(sides), bool)
+    headings, starts, lengths = (sides[field].tolist() * 2 for field in ("heading", "corner", "length"))
+    resumed: dict[int, int] = {}  # the side that goes on after the spur that follows a side
+    for before, span in itertools.product(range(count), (2, 3, 4)):
+        first, last, after = before + 1, before + span, before + span + 1
+        if (headings[after] / headings[before]).real > 0.97 and (headings[last] / headings[first]).real < -0.9:
+            base = (starts[after] - starts[first]) / headings[before]
+            is_short = abs(base) < max(lengths[first:after]) < limits.LONGEST_MARK * size / 2
+            if is_short and abs(base) < limits.PEN_SHARE * size and abs(base.imag) < abs(base) / 2 + 1:
+                resumed[before], is_tick[np.arange(first, after) % count] = after % count, True
+    has_teeth = any(resumed.get(resumed.get(after, -1), -1) in resumed for after in resumed.values())
+    return is_tick & (not has_teeth and count - is_tick.sum() - len(resumed) > 2)
 
 
 def _has_teeth(points: Floats, sides: runs.Sides, noise: float) -> bool:
