@@ -210,7 +210,7 @@ SECOND_FACE = 0.1  # area of a second loop over the first; crossed overshoots en
 RULED_SECOND_FACE = 0.01  # the same in a ruled figure, where a short diagonal cuts off little
 BLOB = 0.12  # share of size by which ink may be thicker than the stroke
 COMPACT = 1 / 25  # area over squared perimeter from which a mark is a filled figure; a 1 by 4 bar has this
-MOST_LOOPS = 3  # loops in a sketch, with those that overshoots make; more are angle marks or a second outline
+MOST_FACES = 3  # loops in a sketch, with those that overshoots make; more are angle marks or a second outline
 SPUR = 0.08  # share of size; a shorter branch is thinning's trace of a sharp corner
 
 # Stars
@@ -329,7 +329,7 @@ DASHED_SHARE = 0.35  # of an edge that must be inked, as a dotted one is
 UNBROKEN = 0.92  # the same share, from which an edge is not dashed
 PERSPECTIVE = 0.4  # radians between a prism's outermost lateral edges
 MOST_BASE_SIDES = 20  # a solid with more is a cylinder or a cone
-MOST_FACES = 160  # regions between the edges of such a solid; more are a texture
+MOST_REGIONS = 160  # regions between the edges of such a solid; more are a texture
 LEAST_BASE_TURN = math.radians(4)  # at a corner of a base
 SAME_CORNER = 0.03  # share of size within which two corners are one
 CORNER_COST = 0.03  # share of size; the length of wire that a further corner must explain

@@ -17,7 +17,7 @@ def find_body(rgb: Bytes, background: Floats) -> Ints | None:
     is_outside[np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])] = True
     is_outside[0] = False
     inner = np.flatnonzero((~is_outside & (stats[:, cv2.CC_STAT_AREA] > limits.LEAST_SIZE**2))[1:]) + 1
-    if not 0 < len(inner) < limits.MOST_FACES:
+    if not 0 < len(inner) < limits.MOST_REGIONS:
         return None
     wash = np.array([cv2.mean(rgb, (labels == label).view(np.uint8))[:3] for label in inner]) - background
     is_gray = np.ptp(wash, axis=1) < limits.GRAY_SATURATION * np.abs(wash).max(axis=1) + limits.LEAST_CONTRAST

@@ -94,7 +94,7 @@ def _silhouette(curve: Curve, tolerances: Tolerances) -> Points | None:
 def _may_be_a_wireframe(marks: Marks, pixel: float) -> bool:
     """Say quickly whether one thin, convex outline has faces or dashes in it, and nothing large beside it."""
     outline, others = marks.outlines[0], [*marks.outlines[1:], *marks.specks]
-    if not 1 <= len(marks.holes) <= limits.MOST_FACES or marks.size < 3 * limits.LEAST_SIZE * pixel:
+    if not 1 <= len(marks.holes) <= limits.MOST_REGIONS or marks.size < 3 * limits.LEAST_SIZE * pixel:
         return False
     if marks.stroke > limits.WIRE_STROKE * marks.size or any(it.size > limits.SMALL * marks.size for it in others):
         return False

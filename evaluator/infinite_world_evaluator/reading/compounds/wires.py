@@ -116,4 +116,5 @@ def _pixels_at(wires: Wires, points: Points) -> tuple[Ints, Ints]:
 
 
 def agrees(tangents: NDArray[np.complexfloating], units: Points | complex) -> NDArray[np.bool_]:
+    """Say where the strokes have no direction, or that of the unit vectors."""
     return np.asarray((tangents * np.conj(units) ** 2).real >= math.cos(2 * limits.WIRE_ANGLE) * np.abs(tangents))
