@@ -3,15 +3,19 @@
 python -m benchmarks.pictures
 """
 
+import textwrap
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from infinite_world_evaluator.inputs import load_image
-from infinite_world_evaluator.reading.choice.choosing import explain
+from infinite_world_evaluator.reading.bare import read_bare
 from infinite_world_evaluator.reading.methods import read
-from infinite_world_evaluator.reading.pixels.edges import find_edges
+from infinite_world_evaluator.reading.pixels.background import find_background
+from infinite_world_evaluator.reading.robust import search
+from infinite_world_evaluator.reading.separate.canvas import find_canvas
+from infinite_world_evaluator.reading.separate.layers import separate
 from infinite_world_evaluator.reading.tolerances import Tolerances
 from infinite_world_generator.drawing.preview import contact_sheet
 from infinite_world_generator.worlds.configs import to_world
@@ -19,32 +23,35 @@ from infinite_world_generator.worlds.configs import to_world
 from .exam.conditions import make_case
 
 FOLDER = Path("docs/pictures")
-SHOWN = (("decorated", "plot axes", 1), ("decorated", "labels and marks", 4), ("decorated", "shadows", 3),
+SHOWN = (("decorated", "plot axes", 1), ("decorated", "labels and marks", 4), ("presented", "a page", 2),
          ("look-alike", "grids", 2))  # fmt: skip
 SHEETS = {"3-9-colors": 2, "3-9-beyond": 1, "3-9-styles": 1, "3-9-labels": 1, "groups": 1, "solids": 1}
 
 
 def stages() -> Figure:
-    """Draw a few pictures, each with its candidates, the best one's claim, and the reading."""
-    plot = Figure(figsize=(9.6, 2.5 * len(SHOWN)), layout="constrained")
-    for row, (group, condition, index) in zip(plot.subplots(len(SHOWN), 4), SHOWN, strict=True):
+    """Draw a few pictures at each stage of the reader."""
+    plot, tolerances = Figure(figsize=(12, 2.25 * len(SHOWN)), layout="constrained"), Tolerances()
+    for row, (group, condition, index) in zip(plot.subplots(len(SHOWN), 6), SHOWN, strict=True):
         rgb = load_image(make_case(group, condition, 0, index).image)
-        picture, reading = find_edges(rgb), read(rgb)
-        found, claimed = explain(picture, Tolerances()), np.full_like(rgb, 255)
-        colors = np.where(found[0].claim.is_own[:, None], (0, 130, 90), (230, 0, 170))
-        claimed[picture.edges.rows, picture.edges.columns] = colors
-        verdict = f"{reading}\n{', '.join(reading.ignored)}"
-        titles = (condition, f"candidates: {len(found)}", "the best one's edges, and the rest", verdict)
-        for axes, layer, title in zip(row, (rgb, rgb // 4 + 190, claimed, rgb // 4 + 190), titles, strict=True):
-            axes.imshow(layer, extent=(0, rgb.shape[1], rgb.shape[0], 0))
+        canvas, reading = find_canvas(rgb).rgb, read(rgb)
+        background = find_background(canvas)
+        picture, found = search(canvas, background, read_bare(canvas, background, tolerances), None, tolerances)[:2]
+        layer, pale, best = next(separate(picture, tolerances.faint)), picture.rgb // 4 + 190, found[0]
+        titles = (condition, "separate: a layer", "trace", f"fit: {len(found)} kept", f"choose: cost {best.cost:.2f}")
+        images = (rgb, layer.levels, pale, pale, np.full_like(pale, 255), rgb // 4 + 190)
+        name = textwrap.fill(str(reading), 30) + f"\n{', '.join(reading.ignored)}"
+        for axes, image, title in zip(row, images, (*titles, name), strict=True):
+            axes.imshow(image, cmap="gray_r", extent=(0, image.shape[1], image.shape[0], 0))
             axes.set_title(title, fontsize=8)
             axes.set(xticks=[], yticks=[], autoscale_on=False)
+        row[2].contour(layer.levels, [layer.floor], colors="k", linewidths=0.6)
         for number, each in enumerate(found):
             pieces = np.array([each.candidate.starts, each.candidate.ends])
-            row[1].plot(pieces.real, pieces.imag, color=f"C{number}", lw=1)
-        points, is_polygon = np.array(reading.vertices), str(reading.figure).endswith("polygon")
-        for path in [np.vstack([points, points[:1]])] if is_polygon else points.reshape(-1, 2, 2):
-            row[3].plot(*path.T, "k.-", lw=1)
+            row[3].plot(pieces.real, pieces.imag, color=f"C{number}", lw=1)
+        points = picture.edges.points
+        row[4].scatter(points.real, points.imag, 0.5, np.where(best.own.flags, "#00825a", "#e600aa"), linewidths=0)
+        for path in reading.paths():
+            row[5].plot(*path.T, "k.-", lw=1)
     return plot
 
 

@@ -23,12 +23,15 @@ SLOW = {
     "decorated": 2,
     "look-alike": 4,
     "materials": 2,
+    "presented": 2,
+    "outlines": 8,
+    "shaded solids": 8,
     "gaming": 4,
     "groups": 4,
     "solids": 4,
     "no group or solid": 8,
 }
-UNLIKE = ("many", "harder", "materials", "outside")
+UNLIKE = ("many", "harder", "outlines", "materials", "presented", "outside")
 
 Place = tuple[str, str]  # a group, and one of its conditions
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFilter
 
-from . import crowds, harder, materials, polyhedra, shapes
+from . import crowds, harder, materials, outlines, polyhedra, presentation, shaded, shapes
 from .cases import Case
 from .decorations import DECORATIONS
 from .impostors import impostor
@@ -128,7 +128,14 @@ _IMPOSTORS = (
 _NEAR_MISSES = ("rhombus", "oblong", "fan", "cut corner", "faint extra line", "colour in the ground")
 _GAMES = (
     "one thin line,one dim line,one dashed line,a sheet of every count,a speck in another figure,a faint copy,"
-    "the figure's name,empty axes,an empty grid"
+    "the figure's name,empty axes,an empty grid,a speck alone,too dim to see,among confetti,further small polygons,"
+    "under huge letters"
+)
+_SUBJECTS = (
+    figure,
+    figure,
+    partial(harder.decorated, kind=harder.COMBINED),
+    partial(harder.look_alike, kind="textured backgrounds"),
 )
 GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
     "clean": {name: partial(figure, **fixed) for name, fixed in _CLEAN.items()},
@@ -153,6 +160,7 @@ GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
         "ragged cut-out": harder.cut_out,
         "aliased, 12-20 px wide": harder.tiny,
     },
+    "outlines": outlines.CONDITIONS,
     "impostor": {kind: partial(impostor, kind=kind) for kind in _IMPOSTORS.split(",")},
     "near miss": {kind: partial(near_miss, kind=kind) for kind in _NEAR_MISSES},
     "decorated": {kind: partial(harder.decorated, kind=kind) for kind in (*DECORATIONS, harder.COMBINED)},
@@ -161,6 +169,7 @@ GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
         **{name: partial(materials.figure, material=name) for name in materials.MATERIALS},
         "look-alikes, refused": materials.look_alike,
     },
+    "presented": {way: partial(presentation.presented, way=way, subjects=_SUBJECTS) for way in presentation.WAYS},
     "gaming": {kind: partial(harder.gaming, kind=kind) for kind in _GAMES.split(",")},
     "groups": {
         **{f"shapes, {it}": partial(crowds.group, arrangement=it) for it in ("scattered", "grid")},
@@ -179,6 +188,7 @@ GROUPS: dict[str, dict[str, Callable[[Generator], Case]]] = {
         "lettered corners": partial(polyhedra.solid, lettered=True),
         "solids at 128 px": partial(polyhedra.solid, size=128),
     },
+    "shaded solids": shaded.CONDITIONS,
     "no group or solid": {
         **{kind: partial(crowds.no_group, kind=kind) for kind in crowds.NO_GROUPS},
         **{

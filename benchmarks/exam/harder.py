@@ -109,6 +109,25 @@ def gaming(rng: Generator, kind: str) -> Case:
         canvas.paint(
             canvas.texts([(word, style.centre)], rng.uniform(0.04, 0.18) * scene.width, "DejaVu Sans"), style.ink
         )
+    elif kind == "a speck alone":
+        draw(rng.uniform(0.03, 0.055) * shapes.regular(rng, count), width=1)
+    elif kind == "too dim to see":
+        canvas.pixels[:] = 0
+        draw(shapes.regular(rng, count), opacity=rng.uniform(16, 28) / max(style.ink), width=2 * pen)
+    elif kind in ("among confetti", "further small polygons"):
+        draw(0.7 * shapes.regular(rng, count))
+        is_confetti, most = kind == "among confetti", pick(rng, (24, 40))
+        for turn in shapes.ring(most if is_confetti else int(rng.integers(4, 8))):
+            shape = shapes.ring(24) if is_confetti else shapes.regular(rng, int(rng.integers(3, 9)))
+            radius = rng.uniform(0.025, 0.05) if is_confetti else rng.uniform(0.08, 0.12)
+            points = style.centre + style.radius * (turn * rng.uniform(0.95, 1.2) + radius * shape)
+            mask = canvas.fills([points]) if is_confetti or style.filled else canvas.strokes([points], 1.5, True)
+            canvas.paint(mask, pick(rng, (style.ink, rng.uniform(60, 200, 3))))
+    elif kind == "under huge letters":
+        draw(shapes.regular(rng, count))
+        words = [(pick(rng, ("WOW", "HEXAGON", "text", "100")), style.centre)]
+        mask = canvas.texts(words, rng.uniform(0.6, 1) * scene.width, "DejaVu Sans", bool(rng.integers(2)))
+        canvas.paint(mask, pick(rng, (style.ink, (128, 128, 128))))
     else:
         return Case(decorate(style, ["plot axes" if kind == "empty axes" else "grids"]), {"figure": "lines"})
     return Case(canvas.pixels.round().astype(np.uint8), lines if kind.startswith("one") else polygon)

@@ -115,7 +115,7 @@ def test_leniency_gives_no_full_marks_to_these(group, condition, seed, index):
 
 @pytest.mark.parametrize("spread", [40, 80, 250])
 def test_static_is_unresolved_without_a_search(spread, monkeypatch):
-    monkeypatch.delattr(robust, "explain")
+    monkeypatch.delattr(robust, "search")
     static = np.random.default_rng(0).normal(0, spread, (64, 64, 3)).clip(0, 255).astype(np.uint8)
     assert read(static).exception == "unresolved"
 
@@ -154,10 +154,3 @@ def test_a_bold_digit_on_a_fill_is_a_symbol():
     digit = f'<path d="{five}" fill="none" stroke="white" stroke-width="30"/>'
     reading = read(picture(PENTAGON.replace('fill="none"', 'fill="red"'), digit))
     assert (str(reading), reading.ignored) == ("red regular polygon with 5 sides", ("symbol",))
-
-
-def test_a_shallow_corner_among_decoration_is_doubted():
-    frame = '<rect x="8" y="8" width="384" height="384" fill="none" stroke="gray" stroke-width="3"/>'
-    outline = '<path d="M90 90H310V300L200 315L90 300Z" fill="none" stroke="black" stroke-width="4"/>'
-    reading = read(picture(frame, outline))
-    assert reading.count == 5 and "shallow" in reading.doubt

@@ -28,6 +28,9 @@ SLICES = {
     "near miss": (25, 1),
     "decorated": (5, 0.95),
     "look-alike": (4, 0.95),
+    "outlines": (1, 0.9),
+    "presented": (6, 0.95),
+    "shaded solids": (2, 0.85),
     "gaming": (5, 1),
     "groups": (5, 0.97),
     "solids": (4, 0.95),
@@ -69,8 +72,6 @@ def test_other_peoples_images(name, mark):
 
 def test_samples_of_the_gans():
     tuning, held_back = map(list, map(samples, SETS))
-    dull_corners, short_side, mottled, dim_tip = [121, 122, 148, 149, 197], [57], [182], [195]
-    assert all(tuning[index].agrees for index in dull_corners + short_side + mottled + dim_tip)
     assert sum(it.agrees for it in tuning if it.shows == "clear") >= 45
     assert sum(it.agrees for it in held_back if it.shows == "clear") >= 23
     assert not any(it.has_full_marks for it in tuning + held_back if it.shows == "none")

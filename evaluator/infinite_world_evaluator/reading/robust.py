@@ -1,147 +1,139 @@
-"""The robust reader: propose figures, fit each, account for the rest of the ink, and choose.
+"""The robust reader. A picture passes once through its stages: separate, trace, fit, choose and name.
 
-A bare figure, which is one ink on a flat background, has a single candidate and is read at once.
+If all the ink of a canvas is plainly one figure, there is one candidate and nothing to choose.
 """
 
+import itertools
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes, Floats
-from . import tolerances as limits
-from .assembling import read_compound
-from .bare import Bare
-from .choice.choosing import Explanation, explain
-from .choice.coloring import find_color
-from .choice.doubts import doubt_of_choice
-from .color_layer import read_color_layer
-from .cropping import find_view
-from .fits.lines import are_dashes
-from .pixels.background import Background
-from .pixels.edges import find_edges
-from .pixels.orientation import standard_frame
-from .record import Point, Reading
-from .tolerances import Tolerances
+from ..support.jit import Bytes
+from . import thresholds as limits
+from .assembling import read_compound, read_shaded_solid
+from .bare import Bare, read_bare
+from .choose.candidates import Candidate, Tracing, of_compound, propose, single_figures
+from .choose.cost import Description, choose
+from .naming import is_visible, moved, name
+from .pixels.background import Background, find_background
+from .record import Reading
+from .separate.canvas import find_canvas
+from .separate.edges import Picture, find_edges
+from .separate.layers import separate
+from .tolerances import LEAST_CONTRAST, Tolerances
 
-_BACKDROPS = {"axes", "frame", "grid", "horizon", "shadow", "texture"}
+
+class Search(NamedTuple):
+    """The descriptions of a drawing, cheapest first. A place z in its picture is scale · z + origin on the canvas."""
+
+    picture: Picture
+    found: list[Description]
+    scale: int
+    origin: complex
 
 
 def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
     """Read the figure in RGB pixels."""
-    view = find_view(rgb, tolerances)
-    return view.in_the_original(_read_against(view.rgb, view.background, view.bare, tolerances))
+    canvas = find_canvas(rgb)
+    reading = _read_canvas(canvas.rgb, tolerances)
+    if canvas.rgb is rgb:
+        return reading
+    if canvas.may_be_a_fill and _is_a_sign(reading, min(canvas.rgb.shape[:2])):
+        return _read_canvas(rgb, tolerances)  # the panel itself is the figure
+    ignored = tuple(sorted({*reading.ignored, canvas.surround} - {""}))
+    doubt = canvas.doubt if reading.figure and (reading.figure == "parallel_lines" or not canvas.surround) else None
+    return replace(moved(reading, 1, canvas.origin), ignored=ignored, doubt=reading.doubt or doubt)
 
 
-def _read_against(rgb: Bytes, background: Background, bare: Bare, tolerances: Tolerances) -> Reading:
-    """Read pixels whose background is known, by the cheapest means that settles them."""
-    if bare.reading.exception == "blank" or (bare.is_one_ink and bare.is_whole):
-        return bare.reading
-    if bare.reading.exception and _is_static(rgb):
-        return bare.reading
-    compound, is_plain = read_compound(rgb, *bare.traced, tolerances) if bare.traced else (None, False)
-    if compound and is_plain:
-        if not bare.is_one_ink and _are_dots(compound):  # they may mark the corners of a dimmer polygon
-            reading = _read_decorated(rgb, bare, tolerances)
-            if str(reading.figure).endswith("polygon") and reading.count == compound.count and reading.ignored:
-                return reading
-        return compound
-    may_have_grey = not bare.is_one_ink or bare.reading.measurements["noise"] > limits.LEAST_CONTRAST
-    colored = read_color_layer(rgb, background, tolerances) if may_have_grey else None
-    if colored and not _loses_lines(bare, colored.count):
-        return replace(colored, measurements={**bare.reading.measurements, **colored.measurements})
-    if bare.is_coarse and bare.is_one_mark and (bare.is_one_ink or bare.reading.exception == "star"):
-        return bare.reading
-    reading = _read_decorated(rgb, bare, tolerances)
-    return compound if compound and reading.exception else reading
+def _is_a_sign(reading: Reading, side: int) -> bool:
+    """Say whether what a panel holds is so small that it is a word or a symbol, and not the picture's subject."""
+    if (reading.count or 0) > 1:
+        return bool(np.ptp(reading.vertices, axis=0).max() < limits.MARK * side)
+    return reading.measurements.get("size", 0) < 2 * limits.MARK * side
 
 
-def _is_static(rgb: Bytes) -> bool:
-    """Say whether most pixels differ widely from the next, as in an untrained model's noise."""
-    rows = rgb[:: 1 + len(rgb) // limits.BACKGROUND_SAMPLES].astype(np.int16)
-    steps = np.abs(np.diff(rows, axis=1)).max(axis=2)
+def _read_canvas(rgb: Bytes, tolerances: Tolerances) -> Reading:
+    background = find_background(rgb)
+    bare = read_bare(rgb, background, tolerances)
+    reading = bare.reading
+    if bare.traced and not _is_plain(bare):
+        compound, is_plain = read_compound(rgb, *bare.traced, tolerances)
+        if compound and is_plain and (bare.is_one_ink or not _may_be_corners(compound)):
+            reading = compound
+        elif not _is_too_coarse(bare, rgb, background):
+            reading = _read_decorated(search(rgb, background, bare, compound, tolerances), bare, compound)
+    elif not bare.traced and reading.exception != "blank" and not _is_too_coarse(bare, rgb, background):
+        reading = _read_decorated(search(rgb, background, bare, None, tolerances), bare, None)
+    if reading.figure and not is_visible(reading, rgb.shape, background.surface[0]):
+        return Reading(exception="unresolved", measurements=reading.measurements)
+    return reading
+
+
+def _is_plain(bare: Bare) -> bool:
+    """Say whether the ink is of one pen, and is nothing but one outline or one set of lines."""
+    return bare.is_one_ink and bare.is_whole and (bare.is_one_mark or str(bare.reading.figure).endswith("lines"))
+
+
+def _may_be_corners(group: Reading) -> bool:
+    """Say whether a group is a few small dots, which may mark the corners of a dimmer polygon."""
+    is_small = group.measurements["size"] < limits.SHADOW_REACH * np.ptp(group.vertices, axis=0).max()
+    return bool(is_small) and (group.count or 0) <= limits.FEW_SIDES
+
+
+def _is_too_coarse(bare: Bare, rgb: Bytes, background: Background) -> bool:
+    """Say whether a picture cannot hold decoration: it is tiny or blurred, or is noise, as from an untrained model."""
+    is_tiny = max(rgb.shape) < limits.COARSE and background.samples is None
+    if bare.is_coarse and (is_tiny or (bare.is_one_ink and (bare.is_one_mark or bare.is_whole))):
+        return True
+    steps = np.abs(np.diff(rgb[:: 1 + len(rgb) // 16].astype(np.int16), axis=1)).max(axis=2)
     return bool(2 * np.count_nonzero(steps > limits.STATIC) > steps.size)
 
 
-def _are_dots(compound: Reading) -> bool:
-    """Say whether a group's shapes are tiny beside the space between them."""
-    return bool(compound.measurements["size"] < limits.DOT_SHARE * np.ptp(compound.vertices, axis=0).max())
+def search(rgb: Bytes, background: Background, bare: Bare, compound: Reading | None, tolerances: Tolerances) -> Search:
+    """Describe the drawn part of a canvas. The bare ink is fitted at full size, other layers at the working size."""
+    drawing, origin, most = rgb, 0j, limits.WORK_SIDE
+    if bare.traced:
+        marks, ink = bare.traced
+        most = max(most, limits.WORK_PITCH * sum(it.size > limits.SMALL * marks.size for it in marks.outlines))
+        if background.samples is None:
+            top, bottom, left, right = ink.frame.box
+            margin = max(bottom - top, right - left) // 10 + 4
+            top, left = max(0, top - margin), max(0, left - margin)
+            drawing, origin = rgb[top : bottom + margin, left : right + margin], complex(left, top)
+    scale = min(-(-max(drawing.shape) // most), *drawing.shape[:2])
+    rows, columns = drawing.shape[0] // scale, drawing.shape[1] // scale
+    small = cv2.resize(drawing[: scale * rows, : scale * columns], (columns, rows), interpolation=cv2.INTER_AREA)
+    picture = find_edges(np.asarray(small, np.uint8), complex(*rgb.shape[1::-1]) / scale)
+
+    def of_the_bare_ink() -> Iterator[Candidate]:
+        if compound:
+            yield of_compound(compound, 1 / scale, -origin / scale)
+        elif not bare.is_one_ink and (solid := read_shaded_solid(picture.rgb, tolerances)):
+            yield of_compound(solid)
+        if bare.traced:
+            yield from single_figures(Tracing(*bare.traced, 1 / scale, -origin / scale), picture, tolerances)
+
+    layers = itertools.islice(separate(picture, tolerances.faint), 3 if bare.is_one_ink else None)
+    candidates = itertools.chain([of_the_bare_ink()], (propose(layer, picture, tolerances) for layer in layers))
+    found = choose(candidates, picture, tolerances.faint) if picture.strong > picture.texture else []
+    return Search(picture, found, scale, origin)
 
 
-def _loses_lines(bare: Bare, count: int | None) -> bool:
-    """Say whether a count leaves out some of the bare parallel lines, though too few to be shadows or gaps."""
-    lines = bare.reading.count if bare.is_whole and bare.reading.figure == "parallel_lines" else None
-    return bool(lines and count and count < lines <= 1.5 * count)
+def _read_decorated(searched: Search, bare: Bare, compound: Reading | None) -> Reading:
+    """Name the cheapest description.
 
-
-def _read_decorated(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
-    """Explain the picture at the working size and in a standard orientation, which mirrors and turns do not change."""
-    scale = -(-max(rgb.shape) // limits.WORK_SIDE)
-    height, width = (max(1, round(side / scale)) for side in rgb.shape[:2])
-    small = np.asarray(cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
-    frame = standard_frame(np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)), (0, height, 0, width))
-    picture = find_edges(np.ascontiguousarray(frame.crop(small)))
-    is_tiny = bare.is_coarse and max(rgb.shape) < limits.COARSE  # a glow is coarse too, but has a sharp core
-    layers = 1 if bare.is_one_ink else 3 if is_tiny else None  # one hue leaves only the ink and its core
-    found = explain(picture, tolerances, layers) if picture.strong > picture.texture else []
-    if not found or not found[0].is_admissible:
-        return _without_explanation(bare, found)
-    candidate, claim, account = found[0][:3]
-    verdict = candidate.verdict
-    if _is_the_bare_reading_better(bare, found[0], is_tiny):
-        return bare.reading
-    color, background = find_color(candidate, claim, picture)
-    sizes = {"size": candidate.size * scale, "stroke": max(claim.outer - claim.inner, 0) * scale}
-    if not candidate.is_closed:
-        sizes["stroke"] = float(np.median(candidate.widths)) * scale
-    measurements = {**bare.reading.measurements, **sizes, **verdict.measurements}
-    reading = Reading(None, None, color, verdict.name, (), measurements, background, tuple(sorted(account.ignored)))
-    if verdict.vertices is None:
-        return reading
-    vertices = _points(frame.to_image(verdict.vertices + 0.5) * scale)
-    doubt = doubt_of_choice(found, picture, color)
-    return replace(reading, figure=verdict.name, count=verdict.count, exception=None, vertices=vertices, doubt=doubt)
-
-
-def _is_the_bare_reading_better(bare: Bare, best: Explanation, is_tiny: bool) -> bool:
-    """Say whether an explanation takes debris for decoration, or is only a rougher look at the same ink."""
-    candidate, claim, account = best[:3]
-    is_most_of_the_ink = candidate.is_closed and claim.share > 0.5
-    is_most_of_the_ink |= bool(bare.reading.exception) and claim.share > 1 - limits.STRAY_INK
-    is_exact = candidate.verdict.is_ruled and claim.support >= limits.FIRM_SUPPORT
-    is_clear = is_exact and (is_most_of_the_ink or account.ignored <= _BACKDROPS)
-    # A glow or a grain makes the ink of a large picture look coarse, though its edges are sharp.
-    is_clear |= not (is_tiny or bare.is_whole) and claim.share > limits.LEAST_SUPPORT and bool(account.ignored)
-    if bare.is_coarse and not is_clear:
-        return True
-    if bare.is_one_mark and bare.reading.exception == "tangled" and account.ignored == {"symbol"}:
-        sizes = bare.reading.measurements  # thin strokes that branch from the outline are a wireframe's edges
-        return sizes["stroke"] < limits.WIRE_STROKE * sizes["size"]
-    if not candidate.is_closed and _loses_lines(bare, count := candidate.verdict.count):
-        # A dim line between close neighbours has hardly any edge of its own, and one line is no shadow of several.
-        return not account.ignored or (account.ignored == {"shadow"} and bare.reading.count == (count or 0) + 1)
-    # A label stands apart from the figure. Where all the ink is one whole figure, it is only a piece of the stroke.
-    ignored = account.ignored - {"label"} if bare.is_one_mark and bare.is_whole else account.ignored
-    if ignored or candidate.drawn < 1:
-        return False
-    return bare.is_one_ink if bare.reading.exception else bare.is_coarse and bare.is_whole and candidate.is_closed
-
-
-def _without_explanation(bare: Bare, found: list[Explanation]) -> Reading:
-    """Name the exception. Coarse or enlarged strokes have false edges beside them, so their bare reading stands."""
-    reading = bare.reading
-    if reading.figure == "lines" and are_dashes(np.array(reading.vertices), reading.measurements["stroke"]):
-        return Reading(exception="open", measurements=reading.measurements)
-    if reading.exception or (bare.is_one_ink and reading.figure == "lines" and not found):
-        return reading
-    is_confirmed = bool(found) and found[0].candidate.verdict.count == reading.count
-    may_ring = bare.is_coarse or (bare.is_whole and reading.measurements["grain"] > 1)
-    may_ring |= is_confirmed and reading.measurements["size"] < limits.COARSE
-    if may_ring and reading.measurements["stroke"] < limits.SOLID * reading.measurements["size"]:
-        return replace(reading, doubt="some of the ink is not explained")
-    name = found[0].account.unexplained if found else "unresolved"
-    return Reading(exception=name, measurements=reading.measurements)
-
-
-def _points(vertices: Floats) -> tuple[Point, ...]:
-    return tuple((x, y) for x, y in vertices.tolist())
+    The bare reading names the exception if there is no single figure. It also stands against a description that sets
+    nothing aside, which is only a rougher look at the same ink.
+    """
+    picture, found, scale, origin = searched
+    is_clean = bare.is_one_ink and bare.reading.measurements["noise"] <= LEAST_CONTRAST
+    is_all_the_ink = is_clean and found and not found[0].ignored and found[0].candidate.drawn == 1
+    if found and not found[0].further and not (is_all_the_ink and bare.reading.exception and not compound):
+        reading = moved(name(found, picture), scale, origin)
+        return replace(reading, measurements={**bare.reading.measurements, **reading.measurements})
+    if compound or bare.reading.exception:
+        return compound or bare.reading
+    return Reading(exception=found[0].further if found else "unresolved", measurements=bare.reading.measurements)

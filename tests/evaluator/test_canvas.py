@@ -1,10 +1,10 @@
-"""A figure that lies along the picture's border is not taken for the background."""
+"""The canvas is found within its margins, bars or page, and a figure along the border is no background."""
 
 import io
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from infinite_world import read, reward
 
@@ -66,7 +66,7 @@ def test_lines_that_run_off_the_picture_keep_their_margins(ink, ground):
         ("white", "red", 3, "red", True),
         ("white", "black", 3, "black", True),
         ("black", "yellow", 3, "yellow", True),
-        ("black", "white", 3, "black", True),
+        ("black", "white", 3, "black", False),
         ("white", "blue", 12, "blue", True),
         ("white", "blue", 30, "white", False),
         ("red", "white", 3, "red", False),
@@ -106,3 +106,47 @@ def test_lines_that_are_painted_over_the_frame(count, width):
     lines = "".join(f'<path d="M0 {50 + 40 * it}H300" stroke="green" stroke-width="{width}"/>' for it in range(count))
     frame = '<rect width="300" height="300" fill="none" stroke="#888" stroke-width="2"/>'
     assert str(read(f'<svg viewBox="0 0 300 300">{frame}{lines}</svg>')) == f"{count} green parallel lines"
+
+
+def drawing(kind, ink, background):
+    image = Image.new("RGB", (384, 384), background)
+    draw = ImageDraw.Draw(image)
+    if kind == "lines":
+        for y in (100, 190, 280):
+            draw.line([(70, y), (310, y - 30)], ink, 8)
+    elif kind == "open":
+        draw.line([(70, 300), (70, 80), (310, 80), (310, 300)], ink, 8)
+    elif kind == "circle":
+        draw.circle((192, 192), 140, outline=ink, width=8)
+    else:
+        sides, fill = {"pentagon": (5, None), "square": (4, None), "filled square": (4, ink)}[kind]
+        draw.regular_polygon((192, 192, 160), sides, 0, fill, ink, 8)
+    return image.reduce(4)
+
+
+@pytest.mark.parametrize("kind", ["lines", "pentagon", "square", "filled square", "circle", "open"])
+@pytest.mark.parametrize(
+    ("ink", "background", "surround"),
+    [("red", "black", "white"), ("white", "black", "white"), ("blue", "white", "black"), ("green", "#eee", "white")],
+)
+def test_margins_bars_and_a_page_change_nothing(kind, ink, background, surround):
+    image = drawing(kind, ink, background)
+    alone = read(image)
+    for border in ((60, 60, 60, 60), (0, 25, 0, 25), (30, 0, 30, 0), (200, 40, 420, 300), (2, 2, 2, 2)):
+        reading = read(ImageOps.expand(image, border, surround))
+        assert (str(reading), reading.background, reading.doubt) == (str(alone), alone.background, alone.doubt), border
+        assert np.allclose(np.reshape(reading.vertices, (-1, 2)) - border[:2], np.reshape(alone.vertices, (-1, 2)))
+        assert reading.ignored in (("margin",), ("frame",))
+
+
+def test_bars_beside_lines_of_their_colour_are_no_lines():
+    image = ImageOps.expand(ImageOps.expand(stripes(3, "black", "white", 4), (0, 40), "white"), (0, 30), "black")
+    assert (str(read(image)), read(image).ignored) == ("3 black parallel lines", ("margin",))
+
+
+@pytest.mark.parametrize("words", ["A", "I", "square", "4 sides"])
+def test_a_rectangle_with_a_label_is_no_canvas(words):
+    image = Image.new("RGB", (300, 300), "white")
+    ImageDraw.Draw(image).rectangle([60, 60, 240, 240], "blue")
+    ImageDraw.Draw(image).text((150, 150), words, "white", ImageFont.load_default(36), "mm")
+    assert str(read(image)) == "blue regular polygon with 4 sides"

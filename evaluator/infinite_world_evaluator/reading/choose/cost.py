@@ -1,0 +1,125 @@
+"""The choice among candidates, by one cost: the length of a description of the whole picture.
+
+    cost = the candidate's parts + the share of its path that the picture lacks
+           + the share of the picture's edges that are not its own, less where a few numbers describe them
+           + a fixed price if some of those are a further figure
+
+The cheapest description wins, and is an exception if it needs a further figure. The search stops at a description that
+no other could much improve on.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import thresholds as limits
+from ..fits.outlines import has_stubs
+from ..fits.verdict import doubt_of_fit
+from ..separate.edges import Picture
+from .candidates import Candidate
+from .decoration import FURTHER, REGULAR, describe_rest
+from .ownership import Own, find_own
+
+
+class Description(NamedTuple):
+    """A candidate, with what it makes of the whole picture."""
+
+    candidate: Candidate
+    own: Own
+    rest: Counter[str]  # the share of the edges that each kind of decoration or further figure has
+    cost: float
+    is_plain: bool  # it is of a firm, ruled figure, with nothing round it that another could take for a part
+
+    @property
+    def further(self) -> str | None:
+        """The exception that its further figures make, if it has any."""
+        return next((name for name in FURTHER if name in self.rest), None)
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        """The kinds of decoration that it sets aside."""
+        return tuple(sorted(self.rest.keys() - {"", *FURTHER}))
+
+
+def choose(layers: Iterable[Iterable[Candidate]], picture: Picture, faint: float) -> list[Description]:
+    """Return the descriptions that the candidates of some layers give, cheapest first."""
+    found: list[Description] = []
+    seen: list[Candidate] = []
+    for candidates in layers:
+        for candidate in candidates:
+            is_known = bool(found) and found[0].is_plain and found[0].candidate.verdict[:2] == candidate.verdict[:2]
+            if not is_known and not any(_is_the_same(candidate, each) for each in seen):
+                seen.append(candidate)
+                bound = min([each.cost + 2 * limits.CLEAR_COST for each in found] + [1.0])
+                if description := _describe(candidate, picture, faint, bound, len(found) / 1000):
+                    found = sorted([*found, description], key=lambda each: each.cost)
+        if found and found[0].is_plain:
+            break
+    return found
+
+
+def _describe(
+    candidate: Candidate, picture: Picture, faint: float, bound: float, lateness: float
+) -> Description | None:
+    """Describe the picture by one candidate, unless that is sure to cost more than the bound."""
+    if (own := find_own(candidate, picture)) is None:
+        return None
+    parts = _cost_of_parts(candidate, own)
+    cost = parts + 1 - own.support + lateness  # of two equal descriptions, that of the plainer layer wins
+    if cost + limits.REGULAR_RATE * (1 - own.share) > bound:
+        return None
+    rest = describe_rest(candidate, own, picture, faint)
+    cost += 1 - own.share - (1 - limits.REGULAR_RATE) * sum(rest[kind] for kind in REGULAR)
+    if rest.keys() & FURTHER:
+        return Description(candidate, own, rest, cost + limits.FURTHER_COST, False)
+    is_firm = own.support > 0.97 and candidate.verdict.is_ruled and parts < limits.UNLIKE_COST
+    is_firm = is_firm and not (_may_follow_marks(candidate) or doubt_of_fit(candidate.verdict))
+    is_plain = is_firm and not rest.keys() & {"symbol", "mark"}  # another layer may show these as part of a figure
+    return Description(candidate, own, rest, cost, is_plain) if cost < limits.NO_FIGURE_COST else None
+
+
+def _cost_of_parts(candidate: Candidate, own: Own) -> float:
+    """Return the length of a candidate's own description."""
+    verdict, widths, most = candidate.verdict, candidate.widths, limits.FEW_SIDES
+    cost = limits.FREEHAND_COST * (not verdict.is_ruled) + limits.UNLIKE_COST * (not own.is_one_ink)
+    if candidate.compound:
+        parts = 3 if len(candidate.rings) == 1 else most  # a solid's base fixes the rest of it
+        return cost + limits.PART_COST * parts + limits.UNLIKE_COST * bool(candidate.compound.doubt)
+    if not candidate.rings:
+        is_a_set = verdict.name == "parallel_lines" and len(widths) > 1  # any picture has some straight strokes
+        is_unlike = candidate.has_an_axis or widths.max() > 1.7 * widths.min() + limits.EDGE_SLACK
+        return (
+            cost + limits.UNLIKE_COST * (is_unlike + 2 * (not is_a_set)) + limits.PART_COST * min(len(widths) / most, 1)
+        )
+    cost += limits.PART_COST * min(verdict.count or 7, most)
+    if verdict.vertices is None:  # dots on a polygon's corners make a star with wavering sides
+        return cost + limits.UNLIKE_COST * (verdict.name == "star" and not verdict.is_ruled)
+    if verdict.name == "irregular_polygon" and len(verdict.vertices) > most:
+        cost += 1.5 * limits.CLEAR_COST  # so many free corners can follow any curve
+    if not verdict.is_ruled:  # where a side was missed, the corner lies off the outline
+        overhang = np.abs(candidate.corners[:, None] - candidate.starts).min(axis=1).max() / candidate.size
+        cost += max(0.0, overhang - limits.PEN)
+    return cost + limits.CLEAR_COST * (_may_follow_marks(candidate) + bool(doubt_of_fit(verdict)) / 2)
+
+
+def _may_follow_marks(polygon: Candidate) -> int:
+    """Return 1 if a polygon has a stub for a side, and 4 if every other side is short, as along the arcs of angles."""
+    sides = np.abs(polygon.corners - np.roll(polygon.corners, 1))
+    if not polygon.rings or polygon.compound or not 3 < len(sides) <= 2 * limits.FEW_SIDES:
+        return 0
+    if len(sides) > 5 and any(sides[at::2].max() < 0.7 * sides[1 - at :: 2].min() for at in (0, 1)):
+        return 4
+    return int(has_stubs(polygon.verdict))
+
+
+def _is_the_same(one: Candidate, other: Candidate) -> bool:
+    a, b = one.verdict, other.verdict
+    if (a.name, a.count, a.is_ruled) != (b.name, b.count, b.is_ruled):
+        return False
+    boxes = [
+        np.array([it.real.min(), it.real.max(), it.imag.min(), it.imag.max()])
+        for it in (np.concatenate([one.starts, one.ends]), np.concatenate([other.starts, other.ends]))
+    ]
+    return bool(np.abs(boxes[0] - boxes[1]).max() < 1.5 and abs(one.widths.mean() - other.widths.mean()) < 1.5)
