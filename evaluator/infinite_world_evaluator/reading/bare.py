@@ -46,6 +46,7 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
     is_coarse = (is_one_hue or contrast.is_smeared) and max(ink.field.shape) < limits.COARSE * ink.pixel_scale
     is_noisy = contrast.noise > limits.LEAST_CONTRAST  # in a coarse picture, noise hides any second tone
     is_one_tone |= is_coarse and ink.is_blocky and verdict.name == "parallel_lines"  # its steps look like more lines
+    is_one_tone |= (verdict.count or 0) > 2 * limits.MANY_SIDES  # no decoration fakes so many, and JPEG adds tones
     is_one_ink = is_one_hue and ((is_one_tone and background.samples is None) or (is_coarse and is_noisy))
     if verdict.vertices is None:
         reading, is_whole = Reading(None, None, color, verdict.name, (), measurements, background_color), False

@@ -74,12 +74,13 @@ class PolygonCosts(NamedTuple):
     dullest: float  # the greatest dullness
     flat: float  # the summed excess of a slight turn over each corner's; 0.7 `corner` is never slight
     overhang: float  # the greatest distance from a corner to the curve, as a share of size
-    # These are all multiplied by the first
+    # A hand's flaws, which count only as far as the first does
     hand: float  # the excess of the sides' residual over the noise, up to 1: a ruler has 0, and a hand 1
     hand_count: float  # the logarithm of the count, as people sketch few sides
     shallow: float  # as `flat`, where only 2 `corner` is never slight
     bends: float  # the mean excess of 1.4 `corner` over the part of each turn that happens at the corner itself
-    notches: float  # the summed excess of 3 `corner` over each reflex turn, as a hand bows between flared corners
+    notches: float  # the reflex corners of a polygon with few sides, as a hand bows inwards
+    flares: float  # as `uneven`, for the sides beside a turn below 3 `corner`, as a hand flares out at a corner
     # The other kinds of polygon
     widened: float  # for making a slender curve rounder
     marked: float  # for leaving out the stretches that are not straight
@@ -91,30 +92,31 @@ class PolygonCosts(NamedTuple):
 
 
 POLYGON_COSTS = PolygonCosts(
-    -0.3,
-    1.2,
-    -7.4,
+    1.9,
+    1.9,
+    -8.3,
+    4.4,
+    2.0,
     3.7,
-    1.7,
-    3.5,
     3.0,
-    16.1,
-    1.6,
-    3.1,
-    13.2,
-    13.6,
-    -12.1,
-    4.5,
-    3.0,
-    3.1,
-    5.7,
-    -1.2,
-    5.1,
-    -7.8,
-    3.1,
-    10.2,
-    2.6,
+    17.2,
+    1.9,
+    1.4,
+    13.0,
+    12.3,
+    -8.6,
+    1.5,
     4.6,
+    2.4,
+    5.1,
+    8.6,
+    -0.5,
+    5.0,
+    -8.9,
+    4.4,
+    12.3,
+    2.0,
+    6.1,
 )
 
 # Background and ink
@@ -203,11 +205,9 @@ BRIDGE_DETOUR = 3.0  # way along the ink over way across a break; less is a corn
 BRIDGE_TO_END = 0.6  # a loose end counts as this much nearer than the side of a stroke
 BRIDGED_SHARE = 0.3  # of the outline that may be missing in all
 DIAGONAL = 0.3  # share of size; a second hole this long beside a ruled one is cut off by a diagonal
-LEFTOVER = 0.3  # length of the strokes off the outline, over the outline's
-RULED_LEFTOVER = 0.12  # the same in a ruled figure, which has no hand to slip
+LEFTOVER = 0.4  # length of the strokes off the outline, over the outline's
 LEFTOVER_INSIDE = 0.3  # share of size; a longer stroke within the outline is a diagonal or a figure
 SECOND_FACE = 0.1  # area of a second loop over the first; crossed overshoots enclose less
-RULED_SECOND_FACE = 0.01  # the same in a ruled figure, where a short diagonal cuts off little
 BLOB = 0.12  # share of size by which ink may be thicker than the stroke
 COMPACT = 1 / 25  # area over squared perimeter from which a mark is a filled figure; a 1 by 4 bar has this
 MOST_FACES = 3  # loops in a sketch, with those that overshoots make; more are angle marks or a second outline

@@ -54,7 +54,7 @@ def trace_wires(mask: Bytes, size: float, stroke: float) -> Wires:
     )
     length = np.hypot(real, imaginary)
     tangents = ((real + 1j * imaginary) * ((length > limits.COHERENCE * energy) / (length + 1e-9))).astype(np.complex64)
-    rows, columns = pixels_of(skeleton := thin(joined)).T
+    columns, rows = pixels_of(skeleton := thin(joined)).T
     nearness = (1.5 - cv2.distanceTransform(1 - skeleton, cv2.DIST_L2, 3) / (2 * limits.WIRE_SLACK)).clip(0, 1)
     distances = np.asarray(cv2.distanceTransform(1 - mask, cv2.DIST_L2, 3), np.float32)
     points, is_bridged = columns + 1j * rows, cv2.dilate(joined - mask, np.ones((3, 3), np.uint8)) > 0

@@ -128,7 +128,7 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
         second = marks.holes[1].size + 2 * stroke  # the strokes cover its two sharp ends
         return exception("tangled") if second > limits.DIAGONAL * marks.size else None
     stray, bluntness = _departures(outline.points, corners(fit.sides, stroke), fit.sides["turn"].copy(), stroke)
-    if stray > stroke / 2 + 2 * pixel + limits.STRAY * marks.size:
+    if stray > min(stroke, limits.SOLID_WIDTH * marks.size) / 2 + 2 * pixel + limits.STRAY * marks.size:
         return None
     if bluntness > limits.BLUNT * pixel:
         # A short side shrinks to nothing on the inside of a thick stroke, and shows on the outside.

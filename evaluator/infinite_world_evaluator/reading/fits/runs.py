@@ -244,8 +244,9 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             middle, worst = middle + side["middle_variance"] * side["points"], max(worst, side["variance"])
             turning, perimeter = turning + abs(side["turn"]), perimeter + side["length"]
             overhang = max(overhang, side["overhang"])
-        hand, usual = min(1.0, _excess(math.sqrt(middle / len(points)) / noise)), turning / count + 1e-9
-        crooked = most_crooked = dull = dullest = flat = shallow = bends = notches = stubs = uneven = 0.0
+        residual, usual = math.sqrt(middle / len(points)), turning / count + 1e-9
+        hand, maybe_hand = min(1.0, _excess(residual / noise)), min(1.0, _excess(residual / noise / 0.6))
+        crooked = most_crooked = dull = dullest = flat = shallow = bends = notches = flares = stubs = uneven = 0.0
         for run in range(count):
             before, side, after = sides[run - 1], sides[run], sides[(run + 1) % count]
             turn = abs(side["turn"]) + 1e-6
@@ -258,14 +259,15 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             flat += _excess(min(0.4 * usual, 0.7 * corner) / turn)
             shallow += _excess(min(0.7 * usual, 2 * corner) / turn)
             bends += _excess(1.4 * corner / max(turn * (1 - dullness), 0.1)) / count
-            notches += _excess(3 * corner / turn) * (side["turn"] < 0)
+            notches += (side["turn"] < 0) * min(1.0, 6 / count) ** 3
+            flares += _excess(perimeter / count / 2 / side["length"]) * (min(turn, abs(after["turn"])) < 3 * corner)
             stubs += _excess((stub + notch * (max(side["turn"], after["turn"]) < 0)) / side["length"])
             uneven += _excess(perimeter / count / 2 / side["length"]) * (usual < 1.4 * corner)
         flaws = (
             *(1.0, math.log(min(1.0, size / pixel / 120)), math.log(usual * count / (2 * math.pi))),
             *(crooked, math.log(most_crooked) / 2, math.log(1 + worst / noise**2) / 2, stubs, uneven),
             *(dull, dullest, flat, overhang / size),
-            *(hand, hand * math.log(count), hand * shallow, hand * bends, hand * notches),
+            *(hand, hand * math.log(count), hand * shallow, hand * bends, maybe_hand * notches, maybe_hand * flares),
         )
         for term, flaw in enumerate(flaws):
             rows[count - 3, term] = flaw

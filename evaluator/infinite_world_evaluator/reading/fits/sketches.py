@@ -10,12 +10,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats
+from ...support.jit import Bytes, Floats, Ints
 from .. import tolerances as limits
 from ..pixels.marks import Marks
 from ..tolerances import Tolerances
-from . import skeleton as walks
 from .polygons import star_points
+from .skeleton import loose_ends, pixels_of, thin, ways_along
 from .verdict import Verdict, exception
 
 _MARGIN = 3
@@ -47,7 +47,7 @@ def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
     if len(marks.holes) > 1 and sum(mark.is_plump for mark in marks.outlines) > 1:
         return exception("multiple", marks=len(marks.outlines))
     sheet = _redraw(marks)
-    drawn = walks.thin(sheet.mask)
+    drawn = thin(sheet.mask)
     bridged, gap = drawn.copy(), 0.0
     reach = limits.BRIDGE_REACH * tolerances.gap * sheet.size + sheet.stroke
     thickest = 2 * float(cv2.distanceTransform(sheet.mask, cv2.DIST_L2, 3).max())
@@ -63,18 +63,26 @@ def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
             second = cv2.contourArea(faces[1]) / cv2.contourArea(loop) if len(faces) > 1 else 0.0
             gap = 0.0 if is_drawn.all() else max(0.0, gap - sheet.stroke)
             jitter = limits.STEPPED_JITTER / sheet.scale
-            is_neat = second <= limits.RULED_SECOND_FACE and leftover <= limits.RULED_LEFTOVER
+            is_blunt = marks.stroke > limits.PEN_SHARE * marks.size  # so wide a pen merges the sides of a sharp corner
+            is_neat = second <= limits.SECOND_FACE / 10 and (is_blunt or leftover <= limits.LEFTOVER / 3)
             return Loop(curve, cv2.arcLength(loop, True) / sheet.scale, gap / sheet.scale, is_neat, jitter)
-        ends = walks.loose_ends(bridged)
-        if len(ends) > limits.MOST_ENDS:
+        if (bridge := _shortest_bridge(bridged, reach)) is None:
             break
-        pixels = walks.pixels_of(bridged)
-        x0, y0, x1, y1 = walks.shortest_bridge(bridged, pixels, ends, reach, limits.BRIDGE_DETOUR, limits.BRIDGE_TO_END)
-        if x0 < 0:
-            break
-        cv2.line(bridged, (x0, y0), (x1, y1), 1)
-        gap = max(gap, float(np.hypot(x1 - x0, y1 - y0)))
+        cv2.line(bridged, *bridge.tolist(), 1)
+        gap = max(gap, math.dist(*bridge))
     return _name_failure(marks, sheet, drawn)
+
+
+def _shortest_bridge(skeleton: Bytes, reach: float) -> Ints | None:
+    """Return the (x, y) of a loose end and of the nearest ink that is a long way round from it, if any is in reach."""
+    if not 0 < len(ends := loose_ends(skeleton)) <= limits.MOST_ENDS:
+        return None
+    pixels = pixels_of(skeleton)
+    across = np.abs(pixels @ (1, 1j) - (ends @ (1, 1j))[:, None])
+    is_a_break = (across <= reach) & (ways_along(pixels, across.argmin(axis=1)) > limits.BRIDGE_DETOUR * across + reach)
+    costs = np.where(is_a_break, across * np.where(across.all(axis=0), 1, limits.BRIDGE_TO_END), np.inf)
+    end, pixel = np.unravel_index(costs.argmin(), costs.shape)
+    return np.array([ends[end], pixels[pixel]]) if is_a_break.any() else None
 
 
 def _redraw(marks: Marks) -> _Sheet:
@@ -90,9 +98,15 @@ def _redraw(marks: Marks) -> _Sheet:
 
 def _faces(skeleton: Bytes) -> list[np.ndarray]:
     """The loops of a skeleton, largest first, each running the way that makes its area positive."""
-    contours, _ = cv2.findContours(walks.prune(skeleton, skeleton.size), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    faces = [contour[:, 0] for contour in contours if cv2.contourArea(contour, oriented=True) > 4]
+    contours, _ = cv2.findContours(skeleton, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    faces = [_without_spurs(contour[:, 0]) for contour in contours if cv2.contourArea(contour, oriented=True) > 4]
     return sorted(faces, key=lambda face: -cv2.contourArea(face))
+
+
+def _without_spurs(loop: np.ndarray) -> np.ndarray:
+    """Leave out where a loop runs up a branch and back, by keeping what borders on the space outside it."""
+    filled = cv2.fillPoly(np.zeros(loop.max(axis=0)[::-1] + 2, np.uint8), [loop], 1)
+    return np.ascontiguousarray(cv2.findContours(filled, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0][::-1, 0])
 
 
 def _leftover(faces: list[np.ndarray], bridged: Bytes, drawn: Bytes, sheet: _Sheet, tolerances: Tolerances) -> float:
@@ -103,7 +117,7 @@ def _leftover(faces: list[np.ndarray], bridged: Bytes, drawn: Bytes, sheet: _She
     off_loop, inside = np.ones_like(drawn), np.zeros_like(drawn)
     off_loop[loop[:, 1], loop[:, 0]] = 0
     cv2.fillPoly(inside, [loop], 1)
-    rows, columns = walks.pixels_of(drawn).T
+    columns, rows = pixels_of(drawn).T
     distances = cv2.distanceTransform(off_loop, cv2.DIST_L2, 3)[rows, columns]
     leftover = distances > sheet.stroke + 0.02 * sheet.size
     _, pieces = cv2.connectedComponents(bridged)
@@ -125,4 +139,4 @@ def _name_failure(marks: Marks, sheet: _Sheet, drawn: Bytes) -> Verdict:
         has_centre = marks.holes[0].area > limits.STAR_CENTRE * marks.size**2
         return exception("star", points=points) if points and has_centre else exception("tangled")
     spur = int(max(2 * sheet.stroke, limits.SPUR * sheet.size))
-    return exception("tangled" if len(walks.loose_ends(walks.prune(drawn, spur))) > 2 * pieces else "open")
+    return exception("tangled" if len(loose_ends(drawn, spur)) > 2 * pieces else "open")
