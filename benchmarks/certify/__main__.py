@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 from infinite_world_harness.bench.judging import judge
-from infinite_world_harness.bench.suite import RUNGS, top_rung, tracks_of
+from infinite_world_harness.bench.suite import RUNGS, all_problems, top_rung, tracks_of
 from infinite_world_harness.bench.tracks import TRACKS
 
 from .painters import paint, picture_of
@@ -64,6 +64,9 @@ def main() -> None:
             if rung > start:
                 reach[size or "svg"] = RUNGS[rung - 1][1]
         print(f"The reach of {track}: {reach}")
+        if options.task == "svg":
+            failed = [problem.id for problem in all_problems("svg", track) if not judge(problem, problem.witness)]
+            print(f"The suite's witnesses that fail on {track}: {failed}")
 
 
 if __name__ == "__main__":

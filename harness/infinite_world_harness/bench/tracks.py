@@ -47,7 +47,7 @@ TRACKS = {
         "regular_polygon",
         "one regular polygon with exactly {n} sides",
         "Each side, and each corner's distance from the centre, must be within 8% of their mean. Each angle must be "
-        "right to within 8°.",
+        "within 8° of the ideal.",
         "How many sides does this polygon have?",
     ),
     "irregular": Track(
@@ -76,8 +76,7 @@ TRACKS = {
         "a simple polygon with n given interior angles, in order",
         "polygon",
         "one polygon with exactly {n} corners, whose interior angles in degrees are, in order: {given}",
-        f"Each must be right to within {ANGLE_TOLERANCE}°. {_ORDER} {_SIMPLE} The lengths of its "
-        "sides are your choice.",
+        f"Each may be off by up to {ANGLE_TOLERANCE}°. {_ORDER} {_SIMPLE} The lengths of its sides are your choice.",
     ),
     "lengths": Track(
         "a simple polygon with n given side lengths, in order and up to scale",
