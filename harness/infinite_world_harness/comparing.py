@@ -11,7 +11,7 @@ from .analysis.ranking import rank
 from .analysis.saved_reports import open_reports
 from .bench.leaderboard import Leaderboard
 from .bench.results import Bench, is_bench
-from .output.paper_tables import check_table_name, write_table
+from .output.paper_tables import write_table
 from .result_types import AnswerReport, Comparison, Report
 
 
@@ -35,7 +35,9 @@ def compare(
     """
     given = [reports] if isinstance(reports, Report | AnswerReport | Bench | str | os.PathLike) else reports
     folders = [Path(getattr(each, "folder", each)) for each in given]  # type: ignore[arg-type]
-    if any(map(is_bench, folders)):
+    if benches := list(filter(is_bench, folders)):
+        if other := next((it for it in folders if it not in benches), None):
+            raise InfiniteWorldError(f"{benches[0]} is a result of `bench` and {other} is not; compare each kind apart")
         if plot is not None:
             raise InfiniteWorldError("bench results have no --plot; --table board.html has their plots")
         board = Leaderboard(folders)
@@ -52,8 +54,7 @@ def compare(
     if table is None:
         plots.plot_curves(open_reports(folders), Path(plot or ""), overwrite)
         return Comparison(plot=Path(plot or ""))
-    check_table_name(table := Path(table))
-    standings, picture = rank(open_reports(folders)), Path(plot or table.with_suffix(".png"))
-    write_table(standings, table, overwrite)
-    plots.plot_counts(standings, picture, overwrite)
+    standings = rank(open_reports(folders))
+    write_table(standings, table := Path(table), overwrite)
+    plots.plot_counts(standings, picture := Path(plot or table.with_suffix(".png")), overwrite)
     return Comparison(plot=picture, table=table, standings=standings)

@@ -60,56 +60,47 @@ def report(
         scheduler: The address of a Dask scheduler whose workers read the images.
         progress: Whether to show a progress bar; or a function that is given the images done and their total, if known.
     """
-    folder, reader = Path(out), Reader.of(method, tolerances)
+    folder, sheet = Path(out), None if review is None else Path(review)
+    evaluation = Evaluation(Reader.of(method, tolerances), workers, scheduler, progress, naming=naming)
     check_naming(naming)
-    if isinstance(images, str | os.PathLike) and is_run(Path(images)):
-        if world or config or split or naming or not (prompts is None or _is_file(prompts, Path(images, PROMPTS))):
+    path = Path(images) if isinstance(images, str | os.PathLike) else None
+    if path and is_run(path):
+        has_own_prompts = prompts is None or (
+            isinstance(prompts, str | os.PathLike) and (path / PROMPTS).samefile(prompts)
+        )
+        if world or config or split or naming or not has_own_prompts:
             raise InfiniteWorldError(f"{images} is a run's folder, which has its own prompts, world and names")
-        return _report_run(SavedRun.of(Path(images)), folder, reader, review, workers, scheduler, progress)
-    is_table = isinstance(images, str | os.PathLike) and Path(images).suffix.lower() in TABLE_SUFFIXES
-    if is_table and isinstance(prompts, Iterator):
-        prompts = list(prompts)
-    if is_table and any(is_question(row) for _, row in placed_rows(images if prompts is None else prompts)):
-        if prompts is None or review or world or config or split or naming or reader != Reader():
-            raise InfiniteWorldError(f"{images} is read as answers, which need --prompts and take only --out besides")
-        return AnswerReport.of(score_answers(Path(images), prompts, folder), folder)
+        return _report_run(SavedRun.of(path), evaluation, folder, sheet)
+    if path and path.suffix.lower() in TABLE_SUFFIXES:
+        prompts = list(prompts) if isinstance(prompts, Iterator) else prompts
+        if any(is_question(row) for _, row in placed_rows(path if prompts is None else prompts)):
+            if prompts is None or review or world or config or split or naming or evaluation.reader != Reader():
+                raise InfiniteWorldError(
+                    f"{images} is read as answers, which need --prompts and take only --out besides"
+                )
+            return AnswerReport.of(score_answers(path, prompts, folder), folder)
     if naming and prompts is None:
         raise InfiniteWorldError("--naming says how files are matched to prompts, so it needs --prompts")
     source = open_source(images, folder, config, split)
     trained_on = None if world is None else to_world(world)
-    evaluation = Evaluation(reader, {} if prompts is None else read_prompts(prompts), naming, scheduler=scheduler)
-    sheet = None if review is None else Path(review)
-    return Report.of(write_report(evaluation, source, folder, trained_on, sheet, workers, progress), folder)
+    evaluation.prompts = {} if prompts is None else read_prompts(prompts)
+    return Report.of(write_report(evaluation, source, folder, trained_on, sheet), folder)
 
 
-def _is_file(table: TableLike, path: Path) -> bool:
-    return isinstance(table, str | os.PathLike) and path.samefile(table)
-
-
-def _report_run(
-    saved: SavedRun,
-    folder: Path,
-    reader: Reader,
-    review: str | os.PathLike[str] | None,
-    workers: int | None,
-    scheduler: str | None,
-    progress: Progress,
-) -> Report | AnswerReport:
+def _report_run(saved: SavedRun, evaluation: Evaluation, folder: Path, sheet: Path | None) -> Report | AnswerReport:
     prompts, account = saved.answered_prompts(), saved.account()
-    sheet, is_questions = None if review is None else Path(review), account["task"] == "questions"
-    if is_questions and (review or reader != Reader()):
+    is_questions = account["task"] == "questions"
+    if is_questions and (sheet or evaluation.reader != Reader()):
         raise InfiniteWorldError(f"{saved.folder} holds answers, which take no review, method or tolerance")
 
     def write() -> dict[str, Any]:
         if is_questions:
             return write_accuracy(saved.texts(), read_questions(prompts), folder, account)
-        evaluation = Evaluation(reader, read_prompts(prompts), run=account, scheduler=scheduler)
-        return write_report(evaluation, saved.drawings(), folder, world_of(account["world"]), sheet, workers, progress)
+        evaluation.prompts, evaluation.run = read_prompts(prompts), account
+        return write_report(evaluation, saved.drawings(), folder, world_of(account["world"]), sheet)
 
-    replies = saved.saved.replies.values()
-    settings = [reader.version, prompts, account, [it.model_dump(mode="json") for it in replies]]
+    replies, name = saved.saved.replies.values(), ACCURACY if is_questions else SUMMARY
+    settings = [evaluation.reader.version, prompts, account, [it.model_dump(mode="json") for it in replies]]
     files = [saved.folder / it.file for it in replies if it.file]
-    summary = (
-        write() if sheet else reuse_or_write(folder, ACCURACY if is_questions else SUMMARY, settings, files, write)
-    )
+    summary = write() if sheet else reuse_or_write(folder, name, settings, files, write)
     return AnswerReport.of(summary, folder) if is_questions else Report.of(summary, folder)

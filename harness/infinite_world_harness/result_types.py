@@ -1,9 +1,11 @@
 """`report` and `compare` return these typed results, which show themselves as tables in a notebook."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
+
+from pydantic import TypeAdapter
 
 from infinite_world_evaluator.scoring.intervals import Interval
 
@@ -25,14 +27,26 @@ class Part:
     exact_ci: Interval
     doubtful: float = 0.0
 
+
+class _Summarized:
+    """Both kinds of report take their fields from a summary, which pydantic turns into their types."""
+
+    summary: Mapping[str, Any]
+
     @classmethod
-    def of(cls, entry: Mapping[str, Any]) -> Self:
-        """Make a part from its entry in `summary.json`."""
-        return cls(**_fields_from(cls, entry))
+    def of(cls, summary: Mapping[str, Any], folder: Path) -> Self:
+        """Make the result from the contents of `summary.json` or `accuracy.json`."""
+        by = {group: {part["name"]: part for part in parts} for group, parts in summary.get("by", {}).items()}
+        return TypeAdapter(cls).validate_python({**summary, "folder": folder, "by": by, "summary": summary})
+
+    @property
+    def complete(self) -> bool:
+        """This is false if the report is of a run in which some requests have no reply yet."""
+        return not self.summary.get("run") or bool(self.summary["run"]["complete"])
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(_Summarized):
     """A report holds the score of a model's images, and says where its files lie.
 
     Attributes:
@@ -59,12 +73,6 @@ class Report:
     summary: Mapping[str, Any] = field(repr=False)
     doubtful: float = 0.0
 
-    @classmethod
-    def of(cls, summary: Mapping[str, Any], folder: Path) -> Self:
-        """Make the result from the contents of `summary.json`."""
-        by = {group: {part["name"]: Part.of(part) for part in parts} for group, parts in summary["by"].items()}
-        return cls(**_fields_from(cls, {**summary, "folder": folder, "by": by, "summary": summary}))
-
     @property
     def headline(self) -> Mapping[str, Any]:
         """The headline holds `seen`, `held_out`, their `gap`, `over_copier` and the verdict on `generalization`.
@@ -80,17 +88,12 @@ class Report:
             return None
         return replace(self.of({**self.summary, **self.summary["reviewed"]}, self.folder), summary=self.summary)
 
-    @property
-    def complete(self) -> bool:
-        """This is false if the report is of a run in which some requests have no reply yet."""
-        return not self.summary.get("run") or bool(self.summary["run"]["complete"])
-
     def _repr_html_(self) -> str:
         return overviews.to_html(overviews.of_images(self.summary))
 
 
 @dataclass(frozen=True)
-class AnswerReport:
+class AnswerReport(_Summarized):
     """An answer report holds the accuracy of a model's answers to questions, and says where its files lie.
 
     Attributes:
@@ -110,16 +113,6 @@ class AnswerReport:
     n: int
     version: str
     summary: Mapping[str, Any] = field(repr=False)
-
-    @classmethod
-    def of(cls, summary: Mapping[str, Any], folder: Path) -> Self:
-        """Make the result from the contents of `accuracy.json`."""
-        return cls(**_fields_from(cls, {**summary, "folder": folder, "summary": summary}))
-
-    @property
-    def complete(self) -> bool:
-        """This is false if the report is of a run in which some requests have no reply yet."""
-        return not self.summary.get("run") or bool(self.summary["run"]["complete"])
 
     def _repr_html_(self) -> str:
         return overviews.to_html(overviews.of_answers(self.summary))
@@ -147,17 +140,9 @@ class Comparison:
         """Give the tables that the terminal and a notebook show."""
         if self.leaderboard:
             return [self.leaderboard.overview()]
-        return (
-            [paper_tables.overview_of(self.standings)]
-            if self.standings
-            else [*map(overviews.of_pairing, self.pairings)]
-        )
+        if self.standings:
+            return [paper_tables.overview_of(self.standings)]
+        return [overviews.of_pairing(it) for it in self.pairings]
 
     def _repr_html_(self) -> str | None:
         return "".join(map(overviews.to_html, self.summaries())) or None
-
-
-def _fields_from(result: Any, entries: Mapping[str, Any]) -> dict[str, Any]:
-    """Pick a dataclass's fields from a summary, in which an interval is a list."""
-    picked = {each.name: entries[each.name] for each in fields(result)}
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in picked.items()}

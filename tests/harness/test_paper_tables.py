@@ -115,6 +115,36 @@ def test_an_incomplete_run_is_not_ranked(cli):
     assert "No verdict" in cli("compare", "a", "c")
 
 
+def test_a_row_is_left_unranked_only_on_the_world_where_it_is_incomplete():
+    runs = [answered("a"), answered("b", world="3-30"), answered("c", name="other")]
+    Path("b/replies.jsonl").write_text(Path("b/replies.jsonl").read_text().splitlines(keepends=True)[0])
+    infinite_world.report("b", out="b")
+    standings = table_of(*runs)
+    assert standings.models[0].measures["3-9: all"].leads
+    assert standings.warnings == ["3-30: Incomplete, and so not ranked: parrot."]
+
+
+def test_the_order_of_a_models_seeds_does_not_decide_its_columns():
+    runs = [answered("a"), answered("b", seed=1, trained=True)]
+    assert table_of(*runs).shown == table_of(*runs[::-1]).shown and "held out" in table_of(*runs).shown
+
+
+def test_faulty_replies_are_counted_in_a_caption_wherever_they_were_made():
+    replies = ["<think>Four, or", "<think>Four.</think>", "No."]
+    Path("r.json").write_text(json.dumps({row["id"]: text for row, text in zip(PROMPTS, replies, strict=False)}))
+    made = infinite_world.report("r.json", PROMPTS[:4], "mine", workers=1)
+    assert table_of(made).warnings == [
+        "Prompts with nothing to grade, scored 0: 1 of 4 in mine.",
+        "Replies cut off at the token limit: 1 of 4 in mine.",
+        "Replies with only reasoning: 1 of 4 in mine.",
+    ]
+
+
+def test_a_result_of_bench_is_not_compared_with_a_report(cli):
+    answered("a"), Path("b").mkdir(), Path("b/bench.json").write_text("{}")
+    assert "b is a result of `bench` and a is not" in cli("compare", "a", "b", fails=True)
+
+
 def test_leaving_out_hard_prompts_wins_no_lead():
     whole, easy = table_of(scored("whole", 10), scored("easy", 5, PROMPTS[:40])).models
     assert easy.measures["held out"].value > whole.measures["held out"].value

@@ -13,7 +13,7 @@ from helpers import lines, svg_of
 import infinite_world
 from infinite_world import InfiniteWorldError
 from infinite_world_evaluator.support.replies import MOST_REPLY_CHARS
-from infinite_world_harness.sources.tables import CsvWriter, read_table, with_cells
+from infinite_world_harness.sources.tables import csv_text, read_table, with_cells
 
 PROMPTS = [{"id": "a", "caption": "five red parallel lines"}, {"id": "b", "caption": "a blue regular hexagon"}]
 FIVE, SIX = svg_of("parallel_lines", 5, "red"), svg_of("regular_polygon", 6, "blue")
@@ -35,6 +35,7 @@ def write_lines(*rows):
         "Results, March,\n,,\n{header}\n{first}\n,,\n{second}",
         '# exported: 2026-03-01, by "me\n# id: 7\n{header}\n{first}\n{second}\n# end of file\n',
         "ID,4711\nCount,2\n{header}\n{first}\n{second}\n",
+        pytest.param("# a setting: 1\n" * 300 + "{header}\n{first}\n{second}\n", id="many comments"),
         "sep=,\n{header}\n{first}\n{second}\n",
         "Prompt,,Other\n{header}\n{first}\n{second}\n",
         "```csv\n{header}\n{first}\n{second}\n```\n",
@@ -60,9 +61,9 @@ def test_an_error_under_a_title_names_the_files_own_line():
 
 @pytest.mark.parametrize("cell", ["=1+1", " =1+1", "\xa0+1", "\n@a", "'-1", "\uff1d1"])
 def test_a_formula_stays_text(cell):
-    CsvWriter(text := io.StringIO(), ["id", "caption"]).write({"id": "a", "caption": cell})
-    Path("t.csv").write_text(text.getvalue(), encoding="utf-8", newline="")
-    assert list(csv.reader(io.StringIO(text.getvalue())))[1][1] == "'" + cell
+    text = csv_text(["id", "caption"], [{"id": "a", "caption": cell}])
+    Path("t.csv").write_text(text, encoding="utf-8", newline="")
+    assert list(csv.reader(io.StringIO(text)))[1][1] == "'" + cell
     assert next(read_table(Path("t.csv")))[1]["caption"] == cell.strip()
 
 

@@ -14,8 +14,10 @@ from infinite_world_harness.result_types import AnswerReport, Comparison, Report
 LEAST_NAME_WIDTH = 24  # characters
 
 
-def print_report(report: Report) -> None:
-    """Print the score of images, and say how to review the exceptions and the doubtful ones."""
+def print_report(report: Report | AnswerReport) -> None:
+    """Print a report's score, and say how to review the exceptions and the doubtful images."""
+    if isinstance(report, AnswerReport):
+        return print_answer_report(report)
     summary, out = report.summary, report.folder
     print_overview(overviews.of_images(summary))
     if summary["trained"] and summary["references"]["copier"] is None:

@@ -78,9 +78,8 @@ def score(
 ) -> None:
     """Score images against their prompts, or answers against their questions, and write a report."""
     from infinite_world_harness.reporting import report
-    from infinite_world_harness.result_types import Report
 
-    from .printing import print_answer_report, print_report
+    from .printing import print_report
 
     made = report(
         images,
@@ -96,7 +95,7 @@ def score(
         workers=workers,
         scheduler=scheduler,
     )
-    print_report(made) if isinstance(made, Report) else print_answer_report(made)
+    print_report(made)
 
 
 def compare(

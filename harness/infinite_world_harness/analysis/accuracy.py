@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +20,9 @@ from infinite_world_evaluator.support.staging import staging
 from ..sources.naming import match_names
 from ..sources.prompt_files import rows_by_id
 from ..sources.reply_tables import fault_of, reply_column, reply_in
-from ..sources.stored_reports import ACCURACY, GRADED, GRADED_COLUMNS, REPORT_FORMAT, check_replaceable
-from ..sources.tables import ANSWER_COLUMNS, CsvWriter, TableLike, name_of, open_text
+from ..sources.stored_reports import ACCURACY, ANSWER_FILES, GRADED, GRADED_COLUMNS, REPORT_FORMAT, check_replaceable
+from ..sources.tables import ANSWER_COLUMNS, TableLike, csv_line, name_of, open_text
+from .grouping import grouped
 from .splits import HELD_OUT, SEEN, split_in_id
 
 MISSING = "missing"
@@ -50,8 +51,7 @@ class _Answered(NamedTuple):
 def score_answers(answers: Path, prompts: TableLike, out: Path) -> dict[str, Any]:
     """Grade a file of answers, write the report in `out`, and return its summary."""
     asked = read_questions(prompts)
-    given = _by_question(_read_answers(answers), asked, answers)
-    return write_accuracy({name: [answer] for name, answer in given.items()}, asked, out)
+    return write_accuracy(_read_answers(answers, asked), asked, out)
 
 
 def write_accuracy(
@@ -67,8 +67,8 @@ def write_accuracy(
         )
         for name, it in asked.items()
     ]
-    kinds, splits = _grouped(answered, lambda it: it.asked.kind), _grouped(answered, lambda it: split_in_id(it.id))
-    counts = _grouped(kinds.get("count", ()), lambda it: it.asked.true_count)
+    kinds, splits = grouped(answered, lambda it: it.asked.kind), grouped(answered, lambda it: split_in_id(it.id))
+    counts = grouped(kinds.get("count", ()), lambda it: it.asked.true_count)
     truths = sorted((name, (it.kind, it.true_count, it.truth)) for name, it in asked.items())
     summary = {
         "format": REPORT_FORMAT,
@@ -78,7 +78,7 @@ def write_accuracy(
         "prompts_digest": hashlib.sha256(json.dumps(truths).encode()).hexdigest()[:16],
         "by_split": {it: _accuracy(splits[it]) | _guess(splits[it]) for it in (SEEN, HELD_OUT) if it in splits},
         "by_kind": {kind: _accuracy(kinds[kind]) | _guess(kinds[kind]) for kind in KINDS if kind in kinds},
-        "by_count": {str(count): _accuracy(counts[count]) for count in sorted(counts)},
+        "by_count": {str(count): _accuracy(counts[count]) for count in sorted(filter(None, counts))},
         "confusion": {kind: _confusion(kinds[kind]) for kind in KINDS if kind in kinds},
         "missing": [name for name in asked if name not in given],
         "extra": [name for name in given if name not in asked],
@@ -87,13 +87,12 @@ def write_accuracy(
         "run": run,
     }
     with staging(out, "accuracy") as stage:
-        check_replaceable(out, (ACCURACY, GRADED))
+        check_replaceable(out, ANSWER_FILES)
         with open_text(stage.new / GRADED) as file:
-            table = CsvWriter(file, GRADED_COLUMNS)
+            file.write(csv_line(GRADED_COLUMNS))
             for name, it, claims in answered:
                 for text, claim in zip(given.get(name, [""]), claims, strict=True):
-                    cells = (name, it.kind, it.truth, _shortened(text), claim, int(claim == it.truth))
-                    table.write(dict(zip(GRADED_COLUMNS, cells, strict=True)))
+                    file.write(csv_line((name, it.kind, it.truth, _shortened(text), claim, int(claim == it.truth))))
         (stage.new / ACCURACY).write_bytes((json.dumps(summary, indent=1) + "\n").encode())
         stage.commit()
     return summary
@@ -113,8 +112,11 @@ def chance_of(questions: Sequence[tuple[str, ...]]) -> float:
     return sum(commonest.values()) / len(questions)
 
 
-def _by_question(answers: dict[str, str], asked: Mapping[str, Asked], path: Path) -> dict[str, str]:
-    """Put each answer under its question's id, which may be padded differently. An extra answer keeps its own."""
+def _read_answers(path: Path, asked: Mapping[str, Asked]) -> dict[str, list[str]]:
+    """Read each answer under its question's id, which may be padded differently. An extra answer keeps its own."""
+    rows = {name: row for name, _, row in rows_by_id(path)}
+    column = reply_column(rows.values(), ANSWER_COLUMNS, path)
+    answers = {name: text for name, row in rows.items() if (text := _answer_in(row.get(column), row))}
     try:
         ids = match_names({name: name for name in answers}, asked, noun="answer").ids
     except InfiniteWorldError as error:
@@ -123,7 +125,7 @@ def _by_question(answers: dict[str, str], asked: Mapping[str, Asked], path: Path
     for name, answer in answers.items():
         if ids.get(name, name) in given:
             raise InfiniteWorldError(f"{path} has two answers to the question {ids[name]}")
-        given[ids.get(name, name)] = answer
+        given[ids.get(name, name)] = [answer]
     return given
 
 
@@ -142,12 +144,6 @@ def read_questions(table: TableLike) -> dict[str, Asked]:
     return asked
 
 
-def _read_answers(path: Path) -> dict[str, str]:
-    rows = {name: row for name, _, row in rows_by_id(path)}
-    column = reply_column(rows.values(), ANSWER_COLUMNS, path)
-    return {name: text for name, row in rows.items() if (text := _answer_in(row.get(column), row))}
-
-
 def _answer_in(cell: Any, row: Mapping[str, Any]) -> str:
     """Return the text of chat messages. Any other structure, such as `{"count": 5}`, is an answer in JSON."""
     with contextlib.suppress(TargetError):
@@ -156,14 +152,6 @@ def _answer_in(cell: Any, row: Mapping[str, Any]) -> str:
         return reply_in(cell, row)
     except InfiniteWorldError:
         return json.dumps(cell, ensure_ascii=False)
-
-
-def _grouped(answered: Sequence[_Answered], key_of: Callable[[_Answered], Any]) -> dict[Any, list[_Answered]]:
-    groups = defaultdict(list)
-    for each in answered:
-        if key := key_of(each):
-            groups[key].append(each)
-    return groups
 
 
 def _accuracy(answered: Sequence[_Answered]) -> dict[str, Any]:

@@ -1,22 +1,31 @@
 """Whatever makes some rows less than comparable is said once, by the rows' names."""
 
 import json
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
 
+from .grouping import grouped
 from .saved_reports import SavedReport
 
 Rows = Mapping[str, Sequence[SavedReport]]
-_COUNTS: dict[str, Callable[[SavedReport], int]] = {
-    "Images scored by a reviewer's verdict": lambda it: it.judged,
-    "Prompts with nothing to grade, scored 0": lambda it: len(it.summary["missing"]),
-    "SVG that we cannot draw faithfully, scored 0": lambda it: it.summary["faults"].get("unsupported", 0),
-}
-_FATES = {
+_FAULTS = {
+    "unsupported": "SVG that we cannot draw faithfully, scored 0",
     "cut_off": "Replies cut off at the token limit",
     "reasoning_only": "Replies with only reasoning",
     "refused": "Replies refused by the model",
+    "too_large": "Replies too large to read",
 }
+_SHORTFALLS = {
+    "reviewed": "Images scored by a reviewer's verdict",
+    "missing": "Prompts with nothing to grade, scored 0",
+}
+
+
+def faults_in(summary: Mapping[str, Any]) -> Counter[str]:
+    """Count a report's replies by their fault. A run knows of more faults than its texts show."""
+    run = summary["run"] or {}
+    return Counter(summary["faults"]) | Counter({key: run[key] for key in _FAULTS if key in run})
 
 
 def shortfalls(rows: Rows) -> list[str]:
@@ -24,17 +33,16 @@ def shortfalls(rows: Rows) -> list[str]:
     sentences = []
     if names := [name for name, reports in rows.items() if not all(it.is_complete for it in reports)]:
         sentences.append(f"Incomplete, and so not ranked: {', '.join(names)}.")
-    for fate, count_in in _COUNTS.items():
-        totals = {name: sum(map(count_in, reports)) for name, reports in rows.items()}
-        if counts := [f"{total:,} in {name}" for name, total in totals.items() if total]:
-            sentences.append(f"{fate}: {', '.join(counts)}.")
-    for key, fate in _FATES.items():
-        sums = {
-            name: [sum(it.run.get(k, 0) for it in reports) for k in (key, "replies")] for name, reports in rows.items()
-        }
-        if counts := [f"{some:,} of {every:,} in {name}" for name, (some, every) in sums.items() if some]:
-            sentences.append(f"{fate}: {', '.join(counts)}.")
+    counts = {name: sum(map(_counts, reports), Counter[str]()) for name, reports in rows.items()}
+    for key, title in (_SHORTFALLS | _FAULTS).items():
+        if found := [f"{it[key]:,} of {it['all']:,} in {name}" for name, it in counts.items() if it[key]]:
+            sentences.append(f"{title}: {', '.join(found)}.")
     return sentences
+
+
+def _counts(report: SavedReport) -> Counter[str]:
+    every, missing = report.run.get("replies", report.summary["n"]), len(report.summary["missing"])
+    return faults_in(report.summary) + Counter(all=every, missing=missing, reviewed=report.judged)
 
 
 def mismatches(rows: Rows) -> list[str]:
@@ -64,10 +72,7 @@ def mismatches(rows: Rows) -> list[str]:
 
 def _sides(values: Mapping[str, Hashable]) -> dict[Hashable, str]:
     """List the names that share each value."""
-    names = defaultdict(list)
-    for name, value in values.items():
-        names[value].append(name)
-    return {value: ", ".join(each) for value, each in names.items()}
+    return {value: ", ".join(names) for value, names in grouped(values, values.__getitem__).items()}
 
 
 def _json(value: object) -> str:

@@ -1,7 +1,7 @@
 """Match samples to prompts by id, and read them on all cores or on a cluster."""
 
 import functools
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,7 +20,7 @@ from infinite_world_generator.storage.cluster import run_on_cluster
 
 from ..sources.naming import Ids, id_of_sample, match_names
 from ..sources.prompt_files import Prompt, id_of, prompt_of
-from ..sources.samples import Content, Sample, Source, size_of
+from ..sources.samples import Sample, Source, size_of
 from .batches import Item, Scored, brief, grade_batch
 
 BATCH_IMAGES, BATCH_BYTES = 256, 2**23
@@ -35,7 +35,10 @@ class Evaluation:
     """An evaluation holds the prompts and their grades. It takes a few hundred bytes a prompt, and holds no image."""
 
     reader: Reader
-    prompts: dict[str, Prompt]
+    workers: int | None
+    scheduler: str | None  # the address of the Dask cluster that reads the images, if one does
+    progress: Progress
+    prompts: dict[str, Prompt] = field(default_factory=dict)
     naming: str | None = None  # as the user chose it, and then as it was found
     rival_naming: str | None = None
     grades: dict[str, list[Grade]] = field(default_factory=dict)
@@ -44,23 +47,22 @@ class Evaluation:
     faults: Counter[str] = field(default_factory=Counter)
     extra: list[str] = field(default_factory=list)
     run: Mapping[str, Any] | None = None  # how the images were made, if `run` made them
-    scheduler: str | None = None  # the address of the Dask cluster that reads the images, if one does
 
 
-def score_source(
-    evaluation: Evaluation, source: Source, workers: int | None, progress: Progress, keep_all: bool = False
-) -> Iterator[Scored]:
+def score_source(evaluation: Evaluation, source: Source, keep_all: bool) -> Iterator[Scored]:
     """Grade and yield every image, then every prompt that has none, and record the grades in `evaluation`.
 
     If the evaluation has no prompts, they are taken from the source's own rows. With `keep_all`, every outcome brings
     its image's content, and not only those that are wrong or doubtful, and a few right ones for the gallery.
     """
-    read_batch = functools.partial(grade_batch, evaluation.reader, keep_all)
+    workers, progress = evaluation.workers, evaluation.progress
+    read_batch = functools.partial(_grade_with_version, METRIC_VERSION, evaluation.reader, keep_all)
     if evaluation.scheduler is None:
         batches = _batches(evaluation, source, LONE_BATCH_IMAGES if workers == 1 else BATCH_IMAGES)
         outcomes = run_jobs(read_batch, batches, workers)
     else:
-        outcomes = _read_on_cluster(read_batch, _batches(evaluation, source, BATCH_IMAGES), evaluation.scheduler)
+        batches = (list(map(_portable, batch)) for batch in _batches(evaluation, source, BATCH_IMAGES))
+        outcomes = run_on_cluster(read_batch, batches, evaluation.scheduler, CLUSTER_BATCHES, in_order=True)
     done, has_bar = 0, progress and not callable(progress)
     with tqdm(desc="Scoring", total=source.total, unit=" images", disable=not has_bar, delay=0.5) as bar:
         for batch in outcomes:
@@ -135,35 +137,15 @@ def _own_id(sample: Sample, prompts: dict[str, Prompt]) -> str | None:
     return name
 
 
-def _read_on_cluster(
-    read_batch: Callable[[list[Item]], list[Scored]], batches: Iterator[list[Item]], address: str
-) -> Iterator[list[Scored]]:
-    """Send each file's bytes, since workers may not share this disk, and put its path back in the outcome."""
-    paths = deque[list[Path | None]]()
-
-    def jobs() -> Iterator[list[Item]]:
-        for batch in batches:
-            paths.append([it.content if isinstance(it.content, Path) else None for it in batch])
-            yield [it._replace(content=_portable(it.content)) for it in batch]
-
-    checked = functools.partial(_read_with_version, METRIC_VERSION, read_batch)
-    for outcome in run_on_cluster(checked, jobs(), address, CLUSTER_BATCHES, in_order=True):
-        yield [
-            scored._replace(content=path) if path and scored.content is not None else scored
-            for scored, path in zip(outcome, paths.popleft(), strict=True)
-        ]
-
-
-def _portable(content: Content) -> Content:
+def _portable(item: Item) -> Item:
+    """Put a file's bytes in place of its path, since a cluster's workers may not share this disk."""
     try:
-        return content.read_bytes() if isinstance(content, Path) else content
+        return item._replace(content=item.content.read_bytes()) if isinstance(item.content, Path) else item
     except OSError as error:
-        return ImageError(str(error.strerror or error))
+        return item._replace(content=ImageError(str(error.strerror or error)))
 
 
-def _read_with_version(
-    version: str, read_batch: Callable[[list[Item]], list[Scored]], batch: list[Item]
-) -> list[Scored]:
+def _grade_with_version(version: str, reader: Reader, keep_all: bool, batch: list[Item]) -> list[Scored]:
     if version != METRIC_VERSION:
         raise InfiniteWorldError(f"a worker has metric version {METRIC_VERSION}, not {version}; install one release")
-    return read_batch(batch)
+    return grade_batch(reader, keep_all, batch)

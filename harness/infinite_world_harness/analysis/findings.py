@@ -11,6 +11,7 @@ from infinite_world_evaluator.scoring.grading import Grade
 from infinite_world_evaluator.scoring.metric import Tally
 
 from .evaluation import Evaluation
+from .grouping import grouped
 from .headline import headline
 from .references import best_constant, copier, count_blind
 from .splits import HELD_OUT, SEEN, Seen, Splits
@@ -26,14 +27,14 @@ def explain(summary: Mapping[str, Any], grades: Grades, splits: Splits, particip
     tallies = tallies_by_target(grades)
     every = [each for samples in grades.values() for each in samples]
     found = {
-        **joined(tallies).result(summary["version"]).summary(),
+        **joined(tallies.values()).result(summary["version"]).summary(),
         "by": breakdown(tallies, splits),
         "classes": by_class(tallies, splits),
         "confusion": confusion(every),
         "flagged": sum(each.reading.exception is not None for each in every),
         "doubted": sum(each.reading.doubt is not None for each in every),
         "participants": [
-            _part(name, joined(tallies_by_target({f"{it}/{place}": [grades[it][place]] for it, place in drawings})))
+            _part(name, tally_of([grades[it][place]] for it, place in drawings))
             for name, drawings in sorted(participants.items())
         ],
     }
@@ -41,18 +42,23 @@ def explain(summary: Mapping[str, Any], grades: Grades, splits: Splits, particip
     return found | {"headline": headline({**summary, **found}, missing)}
 
 
+def tally_of(prompts: Iterable[Sequence[Grade]]) -> Tally:
+    """Tally some prompts, from the grades of each one's samples."""
+    tally = Tally()
+    for samples in prompts:
+        tally.add(samples)
+    return tally
+
+
 def tallies_by_target(grades: Grades) -> dict[Target, Tally]:
     """Tally the prompts that ask for each target."""
-    tallies: dict[Target, Tally] = defaultdict(Tally)
-    for samples in grades.values():
-        tallies[samples[0].target].add(samples)
-    return tallies
+    return {target: tally_of(prompts) for target, prompts in grouped(grades.values(), lambda it: it[0].target).items()}
 
 
-def joined(tallies: Mapping[Target, Tally]) -> Tally:
-    """Tally all the prompts together."""
+def joined(tallies: Iterable[Tally]) -> Tally:
+    """Tally the prompts of several tallies together."""
     whole = Tally()
-    for tally in tallies.values():
+    for tally in tallies:
         whole.join(tally)
     return whole
 
@@ -72,18 +78,18 @@ def breakdown(by_target: Mapping[Target, Tally], splits: Splits) -> dict[str, li
 
 def by_class(by_target: Mapping[Target, Tally], splits: Splits) -> list[dict[str, Any]]:
     """Give the score of each figure and count. Where only some of its colours are held out, those come separately."""
-    tallies: dict[tuple[str, int | None, str | None], Tally] = defaultdict(Tally)
-    colors: dict[tuple[str, int | None, str | None], set[str | None]] = defaultdict(set)
-    for target, tally in by_target.items():
-        key = (target.figure, target.count, splits[target])
-        tallies[key].join(tally)
-        colors[key].add(target.color)
-    return [
-        dict(zip(("figure", "count", "split"), key, strict=True))
-        | {"colors": sorted(colors[key], key=str)}
-        | _scores(tallies[key])
-        for key in sorted(tallies, key=lambda it: (_place(it[0]), it[1] or 0, it[2] == HELD_OUT))
-    ]
+    classes = grouped(by_target, lambda it: (it.figure, it.count, splits[it]))
+    found = []
+    for figure, count, split in sorted(classes, key=lambda it: (_place(it[0]), it[1] or 0, it[2] == HELD_OUT)):
+        targets = classes[figure, count, split]
+        named = {
+            "figure": figure,
+            "count": count,
+            "split": split,
+            "colors": sorted((it.color for it in targets), key=str),
+        }
+        found.append(named | _scores(joined(by_target[it] for it in targets)))
+    return found
 
 
 def _place(key: str | int) -> list[int]:

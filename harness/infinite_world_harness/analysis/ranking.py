@@ -103,11 +103,11 @@ def rank(reports: Sequence[SavedReport]) -> Standings:
     rows, worlds = rows_of(reports), dict.fromkeys(it.world for it in reports)
     columns: dict[str, dict[str, Estimate]] = {}
     references: dict[str, dict[str, float]] = defaultdict(dict)
-    shown, by_count, warnings = [], {}, shortfalls(rows)
+    shown, by_count, warnings = [], {}, []
     for world in worlds:
         prefix = f"{world or 'no world'}: " * (len(worlds) > 1)
         entrants = {name: its for name in rows if (its := [it for it in rows[name] if it.world == world])}
-        untrained = [name for name, its in entrants.items() if not its[0].summary["trained"]]
+        untrained = [name for name, its in entrants.items() if not any(it.summary["trained"] for it in its)]
         has_splits, measures = len(untrained) < len(entrants), _measures(entrants, with_all=bool(untrained))
         shown += [prefix + it for it in measures if has_splits or it not in (SEEN, HELD_OUT)]
         columns |= {prefix + measure: _column(entrants, measure) for measure in measures}
@@ -115,7 +115,7 @@ def rank(reports: Sequence[SavedReport]) -> Standings:
             references[title] |= {prefix + measure: value for measure, value in values.items()}
         for name, its in entrants.items():
             by_count[prefix + name + " (incomplete)" * (not all(it.is_complete for it in its))] = _by_count(its)
-        warnings += [prefix + sentence for sentence in mismatches(entrants)]
+        warnings += [prefix + sentence for sentence in (*shortfalls(entrants), *mismatches(entrants))]
         if untrained and has_splits:
             warnings.append(f"Nothing was held out from the models not trained on {world}: {', '.join(untrained)}.")
     models = [

@@ -15,6 +15,7 @@ from infinite_world_evaluator.reading.catalog import FAMILIES
 from infinite_world_evaluator.reading.record import Reading
 from infinite_world_evaluator.scoring.grading import CREDIT_RANGE, LEAST_CREDIT, grade
 
+from .grouping import grouped
 from .splits import Seen
 
 ANY_COUNT = 3  # what the constant image shows where a target names no count
@@ -55,10 +56,9 @@ def best_constant(weights: Counter[Target]) -> tuple[float, Reading]:
 
 def count_blind(weights: Counter[Target]) -> float:
     """Return the ZSI of the best policy that heeds a prompt's figure and colour, and ignores its count."""
-    groups = defaultdict[tuple[str, str | None], Counter[Target]](Counter)
-    for target, weight in weights.items():
-        groups[target.figure, target.color][target] = weight
-    return sum(best_constant(group)[0] * group.total() for group in groups.values()) / weights.total()
+    alike = grouped(weights, lambda it: (it.figure, it.color)).values()
+    groups = [Counter({it: weights[it] for it in targets}) for targets in alike]
+    return sum(best_constant(group)[0] * group.total() for group in groups) / weights.total()
 
 
 def copier(weights: Counter[Target], seen: Seen) -> float:

@@ -52,7 +52,6 @@ class SavedImage(NamedTuple):
     grade: Grade
     caption: str
     key: str
-    participant: str
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,7 @@ class SavedReport:
 
     def result(self, reviewed: bool = False) -> Result:
         """Give the score of those grades."""
-        return findings.joined(findings.tallies_by_target(self.grades(reviewed))).result(self.summary["version"])
+        return findings.tally_of(self.grades(reviewed).values()).result(self.summary["version"])
 
     @functools.cached_property
     def prompts(self) -> dict[str, PromptScore]:
@@ -171,14 +170,10 @@ def _rows_by_id(path: Path, parse: Callable[[Mapping[str, str]], _Row]) -> dict[
 
 def _image(row: Mapping[str, str]) -> SavedImage:
     asked = (row["figure"], count_of(row["count"]), row["color"] or None)
-    read = (
-        row["read_figure"] or None,
-        count_of(row["read_count"]),
-        row["read_color"] or None,
-        row["exception"] or None,
-    )
+    figure, color, exception = (row[key] or None for key in ("read_figure", "read_color", "exception"))
+    read = (figure, count_of(row["read_count"]), color, exception)
     graded = shared_grade(asked, read, row.get("doubt") or None, float(row["score"].replace(",", ".")))
-    return SavedImage(graded, row["caption"], key_of(row.get("copy", "")), row.get("participant", ""))
+    return SavedImage(graded, row["caption"], key_of(row.get("copy", "")))
 
 
 def _answer(row: Mapping[str, str]) -> PromptScore:
@@ -191,7 +186,7 @@ _Figures = Iterator[tuple[str, float, float]]  # each with its name, its value i
 
 def _figures_of_images(saved: SavedReport) -> _Figures:
     summary, tallies = saved.summary, findings.tallies_by_target(saved.grades())
-    result = findings.joined(tallies).result(summary["version"])
+    result = findings.joined(tallies.values()).result(summary["version"])
     yield "the number of images", result.n, summary["n"]
     yield "the number of prompts", len(saved.images), summary["prompts"]
     yield "the ZSI", result.zsi, summary["zsi"]

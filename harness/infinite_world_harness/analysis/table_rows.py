@@ -6,13 +6,14 @@ A report of `run` names its model. Any other is known by its path. In either, a 
 import json
 import os
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import PurePath
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from ..sources.stored_reports import report_folder
+from .grouping import grouped
 from .saved_reports import SavedReport
 
 _SEED = re.compile(r"[-_ .]?(?<![a-z])seed[-_= ]?\d+", re.IGNORECASE)
@@ -34,7 +35,7 @@ def rows_of(reports: Sequence[SavedReport]) -> dict[str, _Group]:
     ]
     rows = [list(reports)]
     for step, key in enumerate(keys):  # a group is divided further only while it cannot be one row
-        rows = [part for row in rows for part in ([row] if step and _is_one_row(row) else _divided(row, key))]
+        rows = [part for row in rows for part in ([row] if step and _is_one_row(row) else grouped(row, key).values())]
     places = _shortened([_plain(_path(row[0]), row[0].world) if len(row) > 1 else _path(row[0]) for row in rows])
     models = [_model_of(row) for row in rows]
     names = [f"{it} ({at})" if it and models.count(it) > 1 else it or at for it, at in zip(models, places, strict=True)]
@@ -59,15 +60,8 @@ def _is_one_row(group: _Group) -> bool:
     return all(
         len({_json(it, _SETTINGS + _SELECTION) for it in same_world}) == 1
         and len(set(map(_seeds, same_world))) == len(same_world)
-        for same_world in _divided(group, lambda it: it.world)
+        for same_world in grouped(group, lambda it: it.world).values()
     )
-
-
-def _divided(group: _Group, key: Callable[[SavedReport], Hashable]) -> list[_Group]:
-    parts = defaultdict(list)
-    for report in group:
-        parts[key(report)].append(report)
-    return list(parts.values())
 
 
 def _path(report: SavedReport) -> str:

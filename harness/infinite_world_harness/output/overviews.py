@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from ..analysis.comparability import faults_in
 from ..analysis.differences import Pairing
 from ..sources.stored_reports import KEPT
 from .table_files import one_line
@@ -144,10 +145,9 @@ def _model(summary: Mapping[str, Any]) -> list[str]:
 
 
 def _reply_notes(summary: Mapping[str, Any]) -> list[str]:
-    """Word what became of a language model's replies, and of a run's requests. A run knows more than its texts show."""
-    run = summary["run"] or {}
-    counts = {key: max(run.get(key, 0), summary["faults"].get(key, 0)) for key in _FAULTS}
-    notes = [_FAULTS[key].format(count) for key, count in counts.items() if count]
+    """Word what became of a language model's replies, and of a run's requests."""
+    run, counts = summary["run"], faults_in(summary)
+    notes = [note.format(counts[key]) for key, note in _FAULTS.items() if counts[key]]
     if not run:
         return notes
     if not run["complete"]:

@@ -1,25 +1,20 @@
 """The standings are written as a table in LaTeX, Markdown or CSV. A model's name stays text in each."""
 
-import io
 from collections.abc import Callable
 from pathlib import Path
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from ..analysis.ranking import EXACT, Estimate, Standings
-from ..sources.tables import CsvWriter
+from ..sources.tables import csv_text
 from . import table_files
 from .overviews import Overview
 
 
-def check_table_name(path: Path) -> None:
-    """Raise an error unless a file's suffix names a format of tables."""
-    if path.suffix.lower() not in _WRITERS:
-        raise InfiniteWorldError(f"cannot write a table to {path}: end its name with .tex, .md or .csv")
-
-
 def write_table(standings: Standings, path: Path, overwrite: bool = False) -> None:
     """Write the table in the format that the suffix names. Without `overwrite`, only a table of ours is replaced."""
+    if path.suffix.lower() not in _WRITERS:
+        raise InfiniteWorldError(f"cannot write a table to {path}: end its name with .tex, .md or .csv")
     table_files.save_table(path, _WRITERS[path.suffix.lower()](standings), overwrite)
 
 
@@ -100,20 +95,20 @@ def _markdown(standings: Standings) -> str:
 def _csv(standings: Standings) -> str:
     """Give each measure four columns: its mean, the two ends of its interval, and its mark."""
     keys = {name: name.replace(": ", "_").replace(" ", "_") for name in standings.measures}
-    ends, version = ("", "_low", "_high", "_lead"), {table_files.LAST_COLUMN: standings.version}
-    counts, flags = ("seeds", "prompts"), ("complete", "reviewed", "trained")
-    measured = [key + end for key in keys.values() for end in ends]
-    table = CsvWriter(file := io.StringIO(), [table_files.FIRST_COLUMN, *counts, *measured, *flags, *version])
+    ends, counts, flags = ("", "_low", "_high", "_lead"), ("seeds", "prompts"), ("complete", "reviewed", "trained")
+    rows = []
     for model in standings.models:
         row = {"model": model.name} | {name: getattr(model, name) for name in (*counts, *flags)}
         for name, it in model.measures.items():
             lead = "unclear" if it.is_close else "clear" if it.leads else ""
             cells = (round(it.value, 3), round(it.interval[0], 3), round(it.interval[1], 3), lead)
             row |= {keys[name] + end: cell for end, cell in zip(ends, cells, strict=True)}
-        table.write(row | version)
+        rows.append(row)
     for title, values in standings.references:
-        table.write({"model": title, **{keys[name]: round(value, 3) for name, value in values.items()}, **version})
-    return file.getvalue()
+        rows.append({"model": title, **{keys[name]: round(value, 3) for name, value in values.items()}})
+    measured = [key + end for key in keys.values() for end in ends]
+    columns = [table_files.FIRST_COLUMN, *counts, *measured, *flags, table_files.LAST_COLUMN]
+    return csv_text(columns, (row | {table_files.LAST_COLUMN: standings.version} for row in rows))
 
 
 _WRITERS = {".tex": _latex, ".md": _markdown, ".csv": _csv}

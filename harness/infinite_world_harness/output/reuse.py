@@ -17,7 +17,7 @@ import infinite_world_generator
 from infinite_world_evaluator.support.saving import save
 
 from ..sources.review_sheets import is_written_in
-from ..sources.stored_reports import ACCURACY, COPIES, GRADED, KEPT, PAGE, SCORES, SHEET, SUMMARY
+from ..sources.stored_reports import ANSWER_FILES, COPIES, IMAGE_FILES, SHEET
 
 DIGEST = ".report.sha256"
 
@@ -40,7 +40,7 @@ def reuse_or_write(
     inputs = _digest([_INSTALLATION, name, settings], files)
 
     def digest() -> str:
-        own = [out / it for it in (SUMMARY, SCORES, PAGE, SHEET, KEPT, ACCURACY, GRADED)]
+        own = [out / it for it in IMAGE_FILES + ANSWER_FILES]
         return _digest(inputs, [*own, *sorted((out / COPIES).glob("*"))])
 
     with contextlib.suppress(OSError):

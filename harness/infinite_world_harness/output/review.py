@@ -89,7 +89,7 @@ class Review:
             )
         kept = self._kept() | ({} if self._is_own_sheet else self._given)
         if kept != self._kept():
-            sheets.write_sheet(draft / KEPT, (each.row for each in kept.values()))
+            sheets.write_sheet(draft / KEPT, [each.row for each in kept.values()])
         wanted, own, removed = self._copied | {str(it.row["image"]) for it in kept.values()}, self._out / SHEET, []
         if sheets.is_written_in(own):
             listed = {str(row.get("image")) for _, row in read_table(own)}

@@ -1,6 +1,5 @@
 """Score a source, and write `summary.json`, `scores.csv`, `report.html` and the review sheet."""
 
-import functools
 import importlib.metadata
 import json
 from collections import defaultdict
@@ -13,50 +12,33 @@ from infinite_world_generator.worlds.world import World
 
 from ..analysis import findings
 from ..analysis.batches import line_of
-from ..analysis.evaluation import Evaluation, Progress, score_source
+from ..analysis.evaluation import Evaluation, score_source
 from ..analysis.saved_reports import open_report
 from ..analysis.splits import Seen, Splits, seen_classes, split_of, world_behind
 from ..sources.prompt_files import digest_of
 from ..sources.samples import Source
-from ..sources.stored_reports import (
-    COPIES,
-    KEPT,
-    PAGE,
-    REPORT_FORMAT,
-    SCORE_COLUMNS,
-    SCORES,
-    SHEET,
-    SUMMARY,
-    check_replaceable,
-)
-from ..sources.tables import CsvWriter, csv_line, open_text, read_table
+from ..sources.stored_reports import IMAGE_FILES, PAGE, REPORT_FORMAT, SCORE_COLUMNS, SCORES, SUMMARY, check_replaceable
+from ..sources.tables import csv_line, open_text, read_table
 from .gallery import Gallery
 from .page import GALLERY_MARK, render_gallery, render_page
 from .review import Review
 
-_FILES = (SUMMARY, PAGE, SCORES, SHEET, KEPT, COPIES)
 _LIBRARIES = ("infinite-world", "numpy", "numba", "opencv-python-headless", "pillow", "pyvips-binary")
 
 
 def write_report(
-    evaluation: Evaluation,
-    source: Source,
-    out: Path,
-    world: World | None,
-    sheet: Path | None = None,
-    workers: int | None = None,
-    progress: Progress = True,
+    evaluation: Evaluation, source: Source, out: Path, world: World | None, sheet: Path | None
 ) -> dict[str, Any]:
     """Score a source, write the report in `out`, and return its summary.
 
     An earlier report in `out` is replaced in one step, once all is written. A file that we did not write is refused.
     """
     with staging(out, "report") as stage:
-        check_replaceable(out, _FILES)
+        check_replaceable(out, IMAGE_FILES)
         gallery, review, participants = Gallery(), Review(out, sheet), defaultdict(list)
         with open_text(stage.new / SCORES) as file:
             file.write(csv_line(SCORE_COLUMNS))
-            for scored in score_source(evaluation, source, workers, progress, keep_all=bool(review.verdicts)):
+            for scored in score_source(evaluation, source, keep_all=bool(review.verdicts)):
                 caption, place = evaluation.prompts[scored.id].caption, len(evaluation.grades[scored.id]) - 1
                 gallery.offer(scored, caption)
                 copy, regraded = review.take(scored, place, stage.new)
@@ -74,7 +56,7 @@ def write_report(
             reviewed = findings.explain(summary, review.regrade(evaluation.grades), splits, participants)
             summary["reviewed"] = reviewed | {"verdicts": review.images_judged}
         _write_summary_and_page(stage.new, summary, render_gallery(summary, gallery.chosen(), splits))
-        check_replaceable(out, _FILES)  # again, since scoring can take hours
+        check_replaceable(out, IMAGE_FILES)  # again, since scoring can take hours
         stage.commit(removed=review.write(stage.new))
     return summary
 
@@ -85,22 +67,20 @@ def apply_review(folder: Path) -> bool:
     It returns False, and changes nothing, if an earlier release made the page. Such a report must be scored again.
     """
     with staging(folder, "report") as stage:
-        check_replaceable(folder, _FILES)
+        check_replaceable(folder, IMAGE_FILES)
         saved, page = open_report(folder), (folder / PAGE).read_text(encoding="utf-8")
         if GALLERY_MARK not in page:
             return False
-        summary, grades, participants = (
-            json.loads((folder / SUMMARY).read_bytes()),
-            saved.grades(True),
-            defaultdict(list),
-        )
+        summary = json.loads((folder / SUMMARY).read_bytes())
+        grades, participants = saved.grades(reviewed=True), defaultdict(list)
         places = {name: iter(range(len(samples))) for name, samples in grades.items()}
         with open_text(stage.new / SCORES) as file:
-            table = CsvWriter(file, SCORE_COLUMNS)
+            file.write(csv_line(SCORE_COLUMNS))
             for _, row in read_table(folder / SCORES):
                 name, place = row["id"], next(places[row["id"]])
                 is_judged = saved.images[name][place].key in saved.verdicts
-                table.write(row | {"reviewed_score": round(grades[name][place].score, 6) if is_judged else None})
+                row["reviewed_score"] = round(grades[name][place].score, 6) if is_judged else None
+                file.write(csv_line(map(row.get, SCORE_COLUMNS)))
                 if row["participant"]:
                     participants[row["participant"]].append((name, place))
         summary.pop("reviewed", None)
@@ -143,9 +123,4 @@ def _summary(evaluation: Evaluation, splits: Splits, seen: Seen) -> dict[str, An
 
 def installed_versions(*names: str) -> dict[str, str | None]:
     """Return the version of each of these distributions, or None for one that is not installed."""
-    return {name: _version_of(name) for name in names}
-
-
-@functools.cache
-def _version_of(name: str) -> str | None:
-    return next((each.version for each in importlib.metadata.distributions(name=name)), None)
+    return {name: next((it.version for it in importlib.metadata.distributions(name=name)), None) for name in names}

@@ -1,15 +1,21 @@
 """What a user gives is opened as the right kind of source: a folder, zip, table, dataset or mapping."""
 
+import functools
+import io
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from infinite_world_evaluator.support.errors import InfiniteWorldError
+from PIL import Image
 
-from . import dataset_sources, file_sources, memory_sources, reply_tables
-from .samples import Source
+from infinite_world_evaluator.inputs import load_image
+from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
+
+from . import dataset_sources, file_sources, reply_tables
+from .prompt_files import id_of
+from .samples import Content, Sample, Source
 
 
 def open_source(images: Any, skip: Path, config: str | None = None, split: str | None = None) -> Source:
@@ -19,7 +25,7 @@ def open_source(images: Any, skip: Path, config: str | None = None, split: str |
     if hasattr(images, "features"):
         return dataset_sources.of_split(images, "the dataset")
     if isinstance(images, Mapping) and not any(hasattr(each, "features") for each in images.values()):
-        return memory_sources.of_mapping(images)
+        return _of_mapping(images)
     raise InfiniteWorldError(
         "images must be a path, a Hub dataset's name, one split of a dataset, or a mapping from ids to images, "
         f"not a {type(images).__name__}"
@@ -45,3 +51,24 @@ def _of_name(name: str, skip: Path, config: str | None, split: str | None) -> So
         if name.startswith("hf:") or not (path.parent.is_dir() or path.suffix.lower() in (".zip", ".parquet")):
             return dataset_sources.of_dataset(repo[1], config, split)
     raise InfiniteWorldError(f"there is no folder or file {name}")
+
+
+def _of_mapping(images: Mapping[Any, Any]) -> Source:
+    """Open a mapping from each id to whatever `read` takes, or to a list of several samples."""
+    samples = []
+    for name, given in images.items():
+        for number, image in enumerate(given if isinstance(given, list | tuple) else [given]):
+            samples.append(Sample(f"{name}/{number}", functools.partial(_content, image), {"id": name}))
+    return Source(iter(samples), len(samples), {each.name: id_of(each.row or {}) for each in samples})
+
+
+def _content(image: Any) -> Content:
+    if isinstance(image, bytes):
+        return image
+    if isinstance(image, os.PathLike):
+        return Path(image)
+    try:
+        Image.fromarray(load_image(image)).save(png := io.BytesIO(), "PNG", compress_level=1)
+    except ImageError as error:
+        return error
+    return png.getvalue()

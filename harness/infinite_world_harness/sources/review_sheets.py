@@ -4,12 +4,10 @@ The sheet leaves out the caption and the evaluator's reading, which would lead t
 """
 
 import posixpath
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from pydantic import BaseModel, Field, ValidationError
 
 from infinite_world_evaluator.language.targets import is_unsaid, target_of_fields
 from infinite_world_evaluator.language.vocabulary import ALL_FIGURES
@@ -19,7 +17,7 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetEr
 from infinite_world_evaluator.support.saving import save
 
 from .stored_reports import COPIES, KEPT, SHEET
-from .tables import CsvWriter, open_text, read_table, with_cells
+from .tables import csv_text, open_text, read_table, with_cells
 
 VERDICT = ("figure", "count", "color")
 SEEN_FIGURES = (*ALL_FIGURES, "lines")
@@ -31,15 +29,6 @@ class Verdict(NamedTuple):
 
     seen: Reading | None
     row: Mapping[str, Any]
-
-
-class _Row(BaseModel):
-    """These are the cells of a sheet's row that we read. Other columns are the user's."""
-
-    image: str = Field(min_length=1)
-    figure: str | None = None
-    count: float | str | None = None
-    color: str | None = None
 
 
 def key_of(image: str) -> str:
@@ -60,16 +49,17 @@ def read_verdicts(sheet: Path) -> dict[str, Verdict]:
     """Read a sheet's verdicts, each under its image's key. Rows that were left empty are not reviewed."""
     verdicts: dict[str, Verdict] = {}
     for number, row in read_table(sheet):
+        place, image = f"{sheet}, line {number}", row.get("image")
+        if not (image and isinstance(image, str)):
+            raise InfiniteWorldError(f"{place}: a review sheet has the columns {', '.join(COLUMNS)}")
+        if all(is_unsaid(row.get(key)) for key in VERDICT):
+            continue
         try:
-            cells = _Row.model_validate(row)
-            if all(is_unsaid(getattr(cells, key)) for key in VERDICT):
-                continue
             verdict = Verdict(seen_in(row), row)
-        except (TargetError, ValidationError) as error:
-            cause = error if isinstance(error, TargetError) else f"a review sheet has the columns {', '.join(COLUMNS)}"
-            raise InfiniteWorldError(f"{sheet}, line {number}: {cause}") from None
-        if verdicts.setdefault(key_of(cells.image), verdict).seen != verdict.seen:
-            raise InfiniteWorldError(f"{sheet}, line {number}: {cells.image} has two different verdicts")
+        except TargetError as error:
+            raise InfiniteWorldError(f"{place}: {error}") from None
+        if verdicts.setdefault(key_of(image), verdict).seen != verdict.seen:
+            raise InfiniteWorldError(f"{place}: {image} has two different verdicts")
     return verdicts
 
 
@@ -93,13 +83,10 @@ def regraded(first: Grade, seen: Reading | None) -> Grade:
     return replace(first, reading=Reading(exception=first.reading.exception or "unresolved"), score=0.0)
 
 
-def write_sheet(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
+def write_sheet(path: Path, rows: Collection[Mapping[str, Any]]) -> None:
     """Write rows as a review sheet. Columns that a person added follow ours."""
-    rows = list(rows)
     with open_text(path) as file:
-        table = CsvWriter(file, list(dict.fromkeys([*COLUMNS, *(key for row in rows for key in row)])))
-        for row in rows:
-            table.write(row)
+        file.write(csv_text(list(dict.fromkeys([*COLUMNS, *(key for row in rows for key in row)])), rows))
 
 
 def seen_in(row: Mapping[str, Any]) -> Reading | None:

@@ -21,6 +21,7 @@ REPORT_FORMAT = 1  # of summary.json and of accuracy.json
 SUMMARY, SCORES, PAGE = "summary.json", "scores.csv", "report.html"
 SHEET, KEPT, COPIES = "review.csv", "kept_verdicts.csv", "exceptions"
 ACCURACY, GRADED = "accuracy.json", "graded_answers.csv"
+IMAGE_FILES, ANSWER_FILES = (SUMMARY, PAGE, SCORES, SHEET, KEPT, COPIES), (ACCURACY, GRADED)  # of each kind of report
 
 SCORE_COLUMNS = (
     *("id", "file", "status", "score", "reason", "caption", "figure", "count", "color"),

@@ -15,7 +15,7 @@ import charset_normalizer
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 MOST_TABLE_BYTES = 2**30
-MOST_TITLE_LINES = 100  # above a header
+HEAD_CHARS = 2**16  # a header is looked for among these, under any number of titles and comments
 CAPTION_COLUMNS = ("caption", "prompt", "text")
 # The first that a file has serves for all its rows. In an export of the dataset, `answer` is the truth.
 ANSWER_COLUMNS = ("prediction", "response", "reply", "completion", "output", "answer")
@@ -79,9 +79,9 @@ def columns_of(path: Path) -> tuple[str, ...]:
 def with_more_rows(path: Path, rows: Iterable[Mapping[str, Any]]) -> bytes:
     """Return a CSV file's bytes with rows added under its own columns, in its own encoding and delimiter."""
     text, encoding = _decoded(path.read_bytes(), str(path))
-    header, added = _header_of(text), io.StringIO()
-    csv.writer(added, delimiter=header.delimiter).writerows([_inert(it.get(n)) for n in header.columns] for it in rows)
-    return (text + ("" if text.endswith(("\n", "\r")) else "\r\n") + added.getvalue()).encode(encoding, "replace")
+    header = _header_of(text)
+    added = "".join(csv_line(map(row.get, header.columns), header.delimiter) for row in rows)
+    return (text + ("" if text.endswith(("\n", "\r")) else "\r\n") + added).encode(encoding, "replace")
 
 
 def with_cells(path: Path, column: str, is_wanted: Callable[[str], bool], cells: Mapping[str, Any]) -> bytes:
@@ -150,17 +150,18 @@ def _header_of(text: str) -> _Header:
     Whatever stands above it, such as a title or the details of an export, is no part of the table.
     """
     csv.field_size_limit(max(csv.field_size_limit(), MOST_TABLE_BYTES))  # a model's reply may pass the default 128 kB
-    options = [
-        _Header(above, delimiter, tuple(map(_key, *csv.reader([line], delimiter=delimiter, skipinitialspace=True))))
-        for above, line in zip(range(MOST_TITLE_LINES), io.StringIO(text[: 2**16], newline=""), strict=False)
-        for delimiter in ",;\t"
-        if line.strip()
-    ]
 
     def fit(it: _Header) -> tuple[int, ...]:
         known = _KNOWN_COLUMNS.intersection(it.columns)
         return min(2, len(known)), bool(known & _KEY_COLUMNS), len(it.columns) > 1, -it.lines_above, len(it.columns)
 
+    options = []
+    for above, line in enumerate(io.StringIO(text[:HEAD_CHARS], newline="")):
+        for delimiter in ",;\t" if line.strip() else ():
+            titles = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            options.append(_Header(above, delimiter, tuple(map(_key, titles))))
+        if any(fit(it)[:2] == (2, True) for it in options[-3:]):
+            break
     return max(options, key=fit, default=_Header(0, ",", ()))
 
 
@@ -192,25 +193,30 @@ def _is_no_data(cells: list[str], columns: tuple[str, ...]) -> bool:
     return _key(cells[0]) == columns[0] and tuple(map(_key, cells)) == columns
 
 
-class CsvWriter:
-    """This writer makes CSV that is safe to open in a spreadsheet.
+def csv_line(cells: Iterable[Any], delimiter: str = ",") -> str:
+    """Return one row of CSV that is safe to open in a spreadsheet.
 
     Text that would be taken for a formula gets an apostrophe in front, which `read_table` removes.
     """
+    csv.writer(line := io.StringIO(), delimiter=delimiter).writerow(map(_inert, cells))
+    return line.getvalue()
+
+
+def csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> str:
+    """Return a header and rows as `csv_line` writes them. A column that a row lacks is left empty."""
+    return csv_line(columns) + "".join(csv_line(map(row.get, columns)) for row in rows)
+
+
+class CsvWriter:
+    """This writer streams what `csv_text` returns."""
 
     def __init__(self, file: TextIO, columns: Sequence[str]) -> None:
-        self._writer = csv.DictWriter(file, columns)
-        self._writer.writeheader()
+        self._file, self._columns = file, columns
+        file.write(csv_line(columns))
 
     def write(self, row: Mapping[str, Any]) -> None:
-        """Write one row. A column that the row lacks is left empty."""
-        self._writer.writerow({key: _inert(cell) for key, cell in row.items()})
-
-
-def csv_line(cells: Iterable[Any]) -> str:
-    """Return one row as `CsvWriter` writes it."""
-    csv.writer(line := io.StringIO()).writerow(map(_inert, cells))
-    return line.getvalue()
+        """Write one row."""
+        self._file.write(csv_line(map(row.get, self._columns)))
 
 
 def _inert(cell: Any) -> Any:
