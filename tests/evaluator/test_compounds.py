@@ -48,6 +48,26 @@ def test_a_cube_needs_all_its_edges_and_no_others():
     assert read(drawn(*cube()[:-1])).exception and read(drawn(*cube(), [FRONT[0], FRONT[2]])).exception
 
 
+def test_a_solid_may_hide_its_far_side():
+    visible = [FRONT + FRONT[:1], [FRONT[0], *BACK[:3], FRONT[2]], [FRONT[1], BACK[1]]]
+    assert str(read(drawn(*visible))) == "red prism with a base of 4 sides"
+    cases = [make_case("shaded solids", name, 1, index) for name in GROUPS["shaded solids"] for index in (2, 3)]
+    assert sum(not is_right("shaded solids", case, read(case.image)) for case in cases) <= 1
+
+
+def test_a_shaded_cube_has_the_colour_of_its_faces():
+    faces = {"#6fa8ff": "100,40 160,70 100,100 40,70", "#2f6fe0": "40,70 100,100 100,170 40,140"}
+    faces["#1c4fb0"] = "160,70 100,100 100,170 160,140"
+    body = "".join(f'<polygon points="{points}" fill="{fill}" stroke="#123"/>' for fill, points in faces.items())
+    assert str(read(f'<svg viewBox="0 0 200 200">{body}</svg>')) == "blue prism with a base of 4 sides"
+
+
+def test_a_tile_is_a_polygon():
+    face = "M60 40H140L180 100L140 160H60L20 100Z"
+    edge = '<path d="M20 100v12L60 172H140L180 112v-12Z" fill="#900"/>'
+    assert read(f'<svg viewBox="0 0 200 200">{edge}<path d="{face}" fill="red"/></svg>').figure.endswith("polygon")
+
+
 def test_a_square_with_its_diagonals_is_no_tetrahedron():
     corners = square(50, 50, 150)
     assert read(drawn(corners, corners[0:3:2], corners[1:4:2])).exception

@@ -6,8 +6,8 @@ it say what pixels can resolve. A change to any default changes scores, and need
 
 Units: a *level* is the root-mean-square difference of the three 0-255 channels. *Size* is the
 longer side of the figure's bounding box. The *pixel scale* is the finest detail that the image holds:
-one pixel, or more where it is blurred or enlarged. A fit's *scaled residual* is its residual times
-the square of its count.
+one pixel, or more where it is blurred or enlarged. A fit's *residual* is the root-mean-square distance
+of a curve from it.
 """
 
 import math
@@ -92,36 +92,14 @@ class PolygonCosts(NamedTuple):
 
 
 POLYGON_COSTS = PolygonCosts(
-    1.9,
-    1.9,
-    -8.3,
-    4.4,
-    2.0,
-    3.7,
-    3.0,
-    17.2,
-    1.9,
-    1.4,
-    13.0,
-    12.3,
-    -8.6,
-    1.5,
-    4.6,
-    2.4,
-    5.1,
-    8.6,
-    -0.5,
-    5.0,
-    -8.9,
-    4.4,
-    12.3,
-    2.0,
-    6.1,
-)
+    base=1.6, fineness=1.7, turning=-8.4, crooked=4.4, most_crooked=1.9, worst_side=3.6, stubs=3.0, uneven=18.0,
+    dull=2.0, dullest=1.5, flat=13.0, overhang=13.0, hand=-8.8, hand_count=1.8, shallow=4.1, bends=2.9, notches=5.2,
+    flares=8.6, widened=-0.3, marked=4.8, ripple=-9.0, ripple_rivals=4.5, ripple_error=12.4, ripple_faint=2.0,
+    ripple_bold=6.7,
+)  # fmt: skip
 
 # Background and ink
 FLAT_BORDER = 0.7  # share of the border in one colour that makes the background flat; lines may cross the rest
-PLAIN_GROUND = 2 / 3  # share of a striped picture from which a colour is the background, whatever its hue
 BACKGROUND_SAMPLES = 64  # per axis; ample for six coefficients
 BACKGROUND_SPREAD = 5.0  # levels from the fitted background within which a sample is background, noise aside
 LEAST_CONTRAST = 6  # levels; fainter marks are invisible on a screen
@@ -144,16 +122,20 @@ RINGING = 0.3  # share of the peak that JPEG's ripples may reach
 MOST_CONTOURS = 5000  # more than a noisy scan has; past it the image is texture
 LEAST_SIZE = 9.0  # pixel scales; a smaller figure has no sides to count
 SPECK_PIXELS = 4.0  # a mark no longer than this is dirt,
-SPECK_SHARE = 0.08  # as is one within this share of the largest mark,
-SPECK_STROKES = 2.0  # or a dot of this many stroke widths,
-SPECK_MOST = 0.3  # but never a mark above this share of the largest
+SPECK_SHARE = 0.08  # as is one within this share of the largest mark
 SPECK_AREA = 1.0  # specks' area over the figure's at which the figure no longer stands out
 PINHOLE = 0.003  # share of size squared; a smaller hole is a flaw in a stroke or a fill
 SOLID_WIDTH = 0.08  # share of size; ink that is this wide on average, and a few pixels more, is a fill
-SOLID = 0.13  # share of size; ink this wide on average is a fill,
 SOLID_HULL = 0.75  # as is ink that covers this share of its convex hull,
 SOLID_SWELLING = 1.6  # or swells to this many times its mean width, as no pen does
 SLIVER = 0.15  # share of size; a hole this long is no flaw, however thin
+SMALL = 0.3  # share of size; a shorter stroke is no line or diagonal, and a longer one no speck
+PEN_SHARE = 0.035  # share of size; other ink up to this wide is a stroke, and not a fill
+THICKEST = 0.14  # share of size that an outline's stroke may be wide
+STUB = 0.12  # share of the longest side or line; a shorter one may be a mark
+FRAME_SPAN = 0.7  # share of the picture, in both directions, that a frame or a card spans
+SHADOW_REACH = 0.1  # share of size by which a shadow may be offset
+COARSE = 80  # pixel scales; in a smaller figure a mark is a few pixels, and cannot be told from debris
 
 # Lines
 LONE_ASPECT = 5.0  # length over width above which a lone bar is a line and not a filled oblong
@@ -171,9 +153,11 @@ LINE_BREAK = 0.15  # share of the joined length that a break in one line may tak
 SMOOTH_JITTER = 0.09  # pixel scales of residual that a straight edge may have if it is anti-aliased,
 STEPPED_JITTER = 0.27  # or if it is aliased
 FINEST_RESIDUAL = 0.07  # pixel scales; residuals below this are all equally good
-SAMPLING = 11  # a curve's points are the root of its size over this apart: 1 px up to 121 px, and 3 px at 1,089
-RULER = 0.0006  # share of size that may be added to that, as by JPEG; no hand is so steady
+RULER = 0.0006  # share of size that a ruled side's residual may gain, as by JPEG; no hand is so steady
+WOBBLE = 0.003  # share of size; an outline with a small gap is a sketch, whose straighter sides are an accident
+LEAST_STRETCH = 0.05  # share of size; a side must be straight for this long between marks
 STRAIGHT = 1.8  # residual over that of the smoothest third of a curve, up to which a stretch is straight
+SAMPLING = 11  # a curve's points are the root of its size over this apart: 1 px up to 121 px, and 3 px at 1,089
 RUN_COST = 0.4  # pixel scales squared that a new run must save; low, as runs are merged afterwards
 CORNER_SHARE = 0.15  # share of each end of a side that belongs to the corner
 LEAST_SIDE = 4.5  # pixel scales; a shorter side may be the blunt tip of a corner,
@@ -186,15 +170,12 @@ SLENDER = 2.5  # length over breadth from which a sketch is made rounder before 
 TEETH = 10  # times that a side crosses its own line; more are teeth too fine to count
 MANY_SIDES = 16  # a polygon with as many, whose count has hardly any lead, is a curve or too fine to count
 LONGEST_MARK = 0.4  # share of size that the way round a dot, a tick or a rounded corner may take
-ROUND = 0.3  # range of the radius over its mean up to which a ripple is looked for
 LEAST_RIPPLE = 0.12  # pixel scales; a circle's own pixels make less
 LEAST_ROUND = 14.0  # pixel scales; a smaller round figure could be an octagon or a circle
 STRAY = 0.015  # share of size that ink may lie off a ruled outline
 BLUNT = 1.2  # pixel scales by which a corner may be cut, beyond its join, before a side is looked for there
 FREEHAND_LENIENCE = 1.5  # times `side` and `angle`; a third of hastily sketched squares are then regular
 VERTEX_SLACK = 0.35  # pixel scales by which a corner's place is uncertain, at a right angle
-FREEHAND_SIDE = 0.22  # share of the mean side; a shorter run is a rounded corner
-CAREFUL_SIDES = 10  # from this count on, corners may be too shallow for a hasty sketch
 
 # Sketches
 WORK_SIZE = (160, 400)  # pixels across which strokes are thinned: fine enough, and of bounded cost
@@ -204,14 +185,11 @@ BRIDGE_REACH = 0.8  # times `gap` times size: the longest break that is tried, a
 BRIDGE_DETOUR = 3.0  # way along the ink over way across a break; less is a corner, not a break
 BRIDGE_TO_END = 0.6  # a loose end counts as this much nearer than the side of a stroke
 BRIDGED_SHARE = 0.3  # of the outline that may be missing in all
-DIAGONAL = 0.3  # share of size; a second hole this long beside a ruled one is cut off by a diagonal
 LEFTOVER = 0.4  # length of the strokes off the outline, over the outline's
-LEFTOVER_INSIDE = 0.3  # share of size; a longer stroke within the outline is a diagonal or a figure
 SECOND_FACE = 0.1  # area of a second loop over the first; crossed overshoots enclose less
 BLOB = 0.12  # share of size by which ink may be thicker than the stroke
 COMPACT = 1 / 25  # area over squared perimeter from which a mark is a filled figure; a 1 by 4 bar has this
 MOST_FACES = 3  # loops in a sketch, with those that overshoots make; more are angle marks or a second outline
-SPUR = 0.08  # share of size; a shorter branch is thinning's trace of a sharp corner
 
 # Stars
 STAR_POINTS = 5  # of the usual star; one with fewer must be symmetric
@@ -239,70 +217,10 @@ PALE = 0.55  # a fill this much of the way from the paper to its outline's colou
 SAME_HUE = 0.6  # radians between two colours that are tints of each other
 MIXED_HUE = 0.3  # radians between two sides' hues, which must also have different names; red to orange is 0.7
 
-# Edges and layers
-WORK_SIDE = 640  # pixels; a larger decorated picture is shrunk by a whole factor, which bounds the cost
-COARSE = 80  # pixel scales; in a smaller figure a mark is a few pixels, and cannot be told from debris
-EDGE_BLUR = 0.8  # pixels of Gaussian blur, which hides JPEG's blocks and keeps close lines apart
-EDGE_SLACK = 2.0  # pixels by which that blur moves the edges of a thin stroke
-ALIGNED = 0.3  # sine of the angle within which an edge runs along a direction
-FEWEST_EDGES = 9  # edge pixels; fewer are noise
-SOFT_SHARE = 0.5  # sharpness over that of the boldest edges; a glow or a blurred shadow has less
-TEXTURE_TILES = 14  # per axis; texture is the strength that edges reach in nearly every tile
-TEXTURE_MARGIN = 1.6  # times that strength, above which an edge is no part of the texture
-CORE = 0.65  # share of the boldest ink; glows and dimmed copies stay below it
-STATIC = 20  # levels between typical neighbouring pixels, from which every layer is all specks and none is searched
-STROKE_SHARE = 24  # the picture's side over the widest stroke that a median filter removes
-
-# Dashes and marks
-MOST_DASHES = 600  # marks; a dotted figure has fewer, so among more the specks are texture
+# Dashes
 DASH_GAP = 1.6  # longest gap over a dash's length and a few pen widths
 SEAM = 3.0  # longest gap over the median, where the pattern starts anew or a tip loses a dot
 DASH_BEND = 0.3  # radians by which a dashed line may turn at a gap
-COMB_SHARE = 0.4  # share of the edges that must run one way for lines to be combed out; a grid has 0.5
-COMB_LENGTH = 0.1  # share of the picture; arrowheads, ticks and letters are shorter
-LEAST_STRETCH = 0.05  # share of size; a side must be straight for this long between marks
-SIMPLER = 0.7  # share of the sides that may be left once the short ones are taken for marks
-STUB = 0.12  # share of the longest side or line; a shorter one may be a mark
-
-# Claims
-LEAST_SHARE = 0.06  # share of the picture's edges that a figure must have, even on a grid
-BOLD = 0.3  # share of the boldest edges' strength at which an edge fully supports a path
-LEAST_SUPPORT = 0.7  # share of a path that must be so supported
-THICKEST = 0.14  # share of size that an outline's stroke may be wide
-RIM = 0.035  # share of size; a contour that runs all round within this of the stroke is a rim
-PEN_SHARE = 0.035  # share of size; other ink up to this wide is a stroke, and not a fill
-SAME_PEN = 0.3  # difference in chroma's share, and in the logarithm of strength, between strokes of one pen
-
-# Accounting
-SMALLEST_SHAPE = 0.24  # share of size; a smaller object is a mark or a letter, whatever its shape
-SMALL = 0.3  # share of size; a shorter stroke is no line, diagonal or second figure
-TEXT_HEIGHT = 0.22  # share of size; a word is no taller
-MOST_LABELS = 4.0  # strength of all marks and letters over the figure's; past it the picture is a page of text
-RULE_LENGTH = 0.4  # share of the picture's shorter side that an axis, a frame or a grid line spans
-FRAME_SPAN = 0.7  # share of the picture, in both directions, that a frame or a card spans
-LONGER = 1.15  # length over the other lines' at which an upright one may be an axis or a horizon
-SHADOW_REACH = 0.1  # share of size by which a shadow may be offset
-
-# The choice, in units of merit: a candidate that has all of the picture's edges gains 1
-SIDE_COST = 0.015  # for each side up to ten, as more sides fit anything better
-RULED_BONUS = 0.08  # for straight sides, which chance does not draw
-SUSPECT_COST = 0.3  # for lines that are not parallel or include an axis, and for a star with wavering sides
-
-# Doubt
-FIRM_SUPPORT = 0.9  # share of a path with a bold edge, below which a shadow or a guess may be part of the figure
-FIRM_SHARE = 0.3  # of the edges; a figure with fewer may be a part of something else, unless it is on a plot
-CLOSE_RIVAL = 0.04  # merit; a rival with another count that comes this near is a doubt
-
-# A coloured figure among grey ink
-LEAST_CHROMA = 25  # levels of chroma from which ink is coloured, and can be told from grey decoration
-COLORED = 0.3  # share of the strongest chroma from which ink is the figure's; a pale fill has less
-FULL_TONE = 0.55  # the same share that a stroke must reach; a hairline between two pixels has just over half
-STRAY_INK = 0.02  # share of the figure's pixels that may have another hue or tone
-DIM = 0.7  # share of the figure's contrast below which grey ink may be a grid or a shadow
-WHOLE_COPY = 0.8  # share of a shadow that must be there; one extra line is no copy of two
-SHADOW_BLUR = 0.02  # share of size by which a soft shadow spreads
-CONVEX = 0.88  # area over that of the convex hull, from which a mark is a dash, a dot or a shape, and no letter
-WORD_INK = 0.2  # share of its box that a word inks; a bent or slanting stroke inks less
 
 # Groups
 MOST_SHAPES = 300  # marks, letters included; more are a texture
@@ -312,19 +230,19 @@ GROUP_DIRT = 0.25  # specks' area over the shapes'; above it the shapes are just
 SHAPE_RANGE = 0.2  # size of the second shape over the first; a smaller one is a dot or a label beside a single figure
 LETTER_SHARE = 0.5  # of the largest shape's size; a smaller mark that is no shape is text
 FILL_GAP = 8.0  # pixels; a pale fill fades this much in width beside a dark outline, and so is a mark of its own
-LEAST_DOTS, DOT_SHARE = 10, 0.08  # so many shapes, each below this share of the whole, may be a dotted figure
+LEAST_DOTS = 10  # so many shapes, each a speck beside the whole, may be a dotted figure
 FOREIGN_FILL = 75  # levels from a fill at which a patch has another colour; shading is gentler
 NESTED_PATCH = 0.14  # share of a filled shape's width; a patch of another colour this wide is a second shape
 
 # Solids
 WIRE_SIZE = 280  # pixels across which a wireframe is read; the lengths in pixels below are at this size
 WIRE_STROKE = 0.07  # share of size; a thicker pen leaves no faces to see
+CONVEX = 0.88  # share of its convex hull that a solid's silhouette must cover
 COHERENCE = 0.5  # share of the gradient's energy in one direction from which a stroke has that direction
 WIRE_ANGLE = math.radians(15)  # by which that direction may differ from its line's
 WIRE_SLACK = 1.5  # pixels by which a skeleton strays from its line
 EVEN_DOTS = 0.3  # difference between the steps from a dot to its two neighbours, over their length
 WIRE_GAP = 0.08  # share of size; the longest gap between dashes
-CORNER_SPREAD = 0.02  # share of size within which crossings are one corner
 DASHED_SHARE = 0.35  # of an edge that must be inked, as a dotted one is
 UNBROKEN = 0.92  # the same share, from which an edge is not dashed
 PERSPECTIVE = 0.4  # radians between a prism's outermost lateral edges
@@ -339,7 +257,7 @@ APEX_OFFSET = 0.2  # share of size; an apex that is seen nearer the middle of it
 SOLIDS_TRIED = 4  # fitted to the ink, of those that cover the most
 WIRE_STRAYS = 0.04  # length of the strokes off the edges, as a share of size
 
-# Solids that hide their far side
+# Shaded solids, and those that hide their far side
 FACES_SIDE = 512  # pixels; a larger picture is shrunk by a whole factor before its faces are looked for
 FACE_STEP = 3  # levels across three pixels, above which shading is an edge
 THINNEST = 0.17  # depth over the base's width; a thinner prism is a tile or a badge

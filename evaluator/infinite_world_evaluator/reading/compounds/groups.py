@@ -73,7 +73,7 @@ def _held(marks: list[Contour], boxes: Floats, others: list[Contour]) -> list[li
 def _are_strung_out(boxes: Floats, size: float) -> bool:
     """Say whether shapes are tiny and each has just two close neighbours, as the dots of a dotted line have."""
     centres = (boxes[:, :2] + boxes[:, 2:]) @ (0.5, 0.5j)
-    if len(boxes) < limits.LEAST_DOTS or size > limits.DOT_SHARE * np.ptp(boxes.reshape(-1, 2), axis=0).max():
+    if len(boxes) < limits.LEAST_DOTS or size > limits.SPECK_SHARE * np.ptp(boxes.reshape(-1, 2), axis=0).max():
         return False
     _, nearest, second, third = np.median(np.sort(np.abs(centres[:, None] - centres))[:, :4], axis=0)
     return bool(second < 1.15 * nearest < third / 1.1)

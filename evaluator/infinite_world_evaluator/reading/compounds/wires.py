@@ -66,7 +66,7 @@ def trace_wires(mask: Bytes, size: float, stroke: float) -> Wires:
 def _with_dots_joined(mask: Bytes, size: float) -> Bytes:
     """Draw a line through each dot that lies midway between two near ones, since a dot has no direction of its own."""
     _, _, boxes, centres = cv2.connectedComponentsWithStats(mask)
-    is_dot = boxes[:, 2:4].max(axis=1) < limits.CORNER_SPREAD * size + 1
+    is_dot = boxes[:, 2:4].max(axis=1) < limits.SAME_CORNER * size - 2
     dots, joined = centres[is_dot] @ (1, 1j), mask.copy()
     for dot, pen in zip(dots, boxes[is_dot, 2:4].min(axis=1).tolist(), strict=True):
         steps = (dots - dot)[np.argsort(np.abs(dots - dot), kind="stable")[1:5]]

@@ -103,12 +103,6 @@ def are_separate(lines: list[Line]) -> bool:
     return bool(np.median(np.abs(steps)) >= limits.SMALL * extent and not meet.any())
 
 
-def are_dashes(ends: Floats, width: float) -> bool:
-    """Say whether some of the lines, given by their ends, follow one another as the dashes of a path do."""
-    dashes = [Dash(path, width) for path in (ends @ np.array([1, 1j])).reshape(-1, 2)]
-    return any(len(chain) > 2 for chain, _ in link(dashes, 2 * limits.DASH_BEND))
-
-
 def are_side_by_side(ends: Floats) -> bool:
     """Say whether each of the parallel lines, in the order of `judge_lines`, lies beside the next and not after it."""
     points = [complex(x, y) for x, y in ends.tolist()]

@@ -126,7 +126,7 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
         return None
     if len(marks.holes) > 1:
         second = marks.holes[1].size + 2 * stroke  # the strokes cover its two sharp ends
-        return exception("tangled") if second > limits.DIAGONAL * marks.size else None
+        return exception("tangled") if second > limits.SMALL * marks.size else None
     stray, bluntness = _departures(outline.points, corners(fit.sides, stroke), fit.sides["turn"].copy(), stroke)
     if stray > min(stroke, limits.SOLID_WIDTH * marks.size) / 2 + 2 * pixel + limits.STRAY * marks.size:
         return None

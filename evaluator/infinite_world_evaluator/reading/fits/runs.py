@@ -234,7 +234,7 @@ def _excess(ratio: float) -> float:
 @kernel
 def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float, ...], terms: int) -> Floats:
     """Row k measures the polygon with k + 3 sides, by the first fields of `tolerances.PolygonCosts` in their order."""
-    size, pixel, noise, floor, stub, notch, corner, trim = scales
+    size, pixel, noise, floor, wobble, stub, notch, corner, trim = scales
     rows = np.zeros((min(len(table) - 1, len(points) // 4) - 2, terms))
     last = len(rows) + 2
     for count in range(3, last + 1):
@@ -244,7 +244,7 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             middle, worst = middle + side["middle_variance"] * side["points"], max(worst, side["variance"])
             turning, perimeter = turning + abs(side["turn"]), perimeter + side["length"]
             overhang = max(overhang, side["overhang"])
-        residual, usual = math.sqrt(middle / len(points)), turning / count + 1e-9
+        residual, usual = math.sqrt(middle / len(points) + wobble**2), turning / count + 1e-9
         hand, maybe_hand = min(1.0, _excess(residual / noise)), min(1.0, _excess(residual / noise / 0.6))
         crooked = most_crooked = dull = dullest = flat = shallow = bends = notches = flares = stubs = uneven = 0.0
         for run in range(count):
@@ -252,8 +252,8 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             turn = abs(side["turn"]) + 1e-6
             # An arc of this length and turn rises by length * turn / 8, and leaves 0.298 of that as its residual.
             arc = (0.298 / 8 * side["length"] * (turn + abs(after["turn"])) / 2) ** 2
-            crooked += math.log((side["middle_variance"] + floor**2) / arc) / (2 * count)
-            most_crooked = max(most_crooked, (side["variance"] + floor**2) / arc)
+            crooked += math.log((side["middle_variance"] + floor**2 + wobble**2) / arc) / (2 * count)
+            most_crooked = max(most_crooked, (side["variance"] + floor**2 + wobble**2) / arc)
             dullness = min(1.5, max(0.0, (side["bow"] + before["bow"]) / math.copysign(2 * turn, side["turn"])))
             dull, dullest = dull + max(0.0, dullness - 0.4), max(dullest, dullness)
             flat += _excess(min(0.4 * usual, 0.7 * corner) / turn)

@@ -88,10 +88,9 @@ def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
         is_kept = np.roll(np.repeat(~is_tick, sides["points"].astype(int)), starts[count, 0])
         length = curve.length * is_kept.mean()
         return fit_polygon(curve._replace(points=points[is_kept], length=length), tolerances)
-    is_exact = _is_exact(flaw)
-    is_resolved = is_exact or (flaw[_FAINT] <= math.log(2) and not _has_teeth(splits[0].points, sides, curve.noise))
+    is_resolved = flaw[_FAINT] <= math.log(2) and not _has_teeth(splits[0].points, sides, curve)
     is_resolved &= count < limits.MANY_SIDES or margin > limits.CLEAR_LEAD / 2
-    return Fit(sides, cost, margin, residual, residual <= limits.RULED * curve.noise, is_exact, is_resolved)
+    return Fit(sides, cost, margin, residual, residual <= limits.RULED * curve.noise, _is_exact(flaw), is_resolved)
 
 
 def fit_ruled(curve: Curve, most: int) -> runs.Sides | None:
@@ -122,25 +121,26 @@ def _find_ticks(sides: runs.Sides, size: float) -> Flags:
     return is_tick & (not has_teeth and count - is_tick.sum() - len(resumed) > 2)
 
 
-def _has_teeth(points: Floats, sides: runs.Sides, noise: float) -> bool:
+def _has_teeth(points: Floats, sides: runs.Sides, curve: Curve) -> bool:
     """Say whether a curve zigzags all along one side of a polygon, though another side shows that it is ruled."""
-    if sides["middle_variance"].min() > noise**2:
+    variances = sides["middle_variance"].tolist()
+    if max(variances) < curve.pixel**2 / 2 or min(variances) > curve.noise**2:
         return False
     side = sides[sides["middle_variance"].argmax()]
     local = (points @ (1, 1j) - side["centre"]) / side["heading"]
     is_beside = (np.abs(local.real) < side["length"] / 2) & (np.abs(local.imag) ** 2 < 9 * side["middle_variance"])
-    offsets = local.imag[is_beside & (np.abs(local.imag) > 4 * noise)]
+    offsets = local.imag[is_beside & (np.abs(local.imag) > curve.pixel)]
     return bool(np.count_nonzero(np.diff(offsets > 0)) > limits.TEETH)
 
 
-def propose(curve: Curve, tolerances: Tolerances) -> list[Split]:
-    """Return every polygon that competes for a curve."""
+def propose(curve: Curve, tolerances: Tolerances, is_thorough: bool = False) -> list[Split]:
+    """Return every polygon that competes for a curve. Unless it is thorough, an exact one ends the search."""
     points = _sampled(curve)
     if len(points) < 16:
         return []
     plain = _split(points, curve, tolerances)
     costs = plain.flaws @ _WEIGHTS
-    if costs[best := costs.argmin()] < -limits.DECISIVE and _is_exact(plain.flaws[best].tolist()):
+    if not is_thorough and costs[best := costs.argmin()] < -limits.DECISIVE and _is_exact(plain.flaws[best].tolist()):
         return [plain]
     return [plain, *_rounder(curve, points, tolerances), *_marked(plain, curve, tolerances), *_regular(plain, curve)]
 
@@ -159,7 +159,8 @@ def _split(points: Floats, curve: Curve, tolerances: Tolerances) -> Split:
     sums, pixel = runs.running_sums(points), curve.pixel
     starts = runs.split_all_ways(sums, limits.RUN_COST * pixel**2)
     stub = max(limits.LEAST_SIDE * pixel, limits.JOIN * curve.pen)
-    lengths = (curve.size, pixel, curve.noise, limits.FINEST_RESIDUAL * pixel, stub, limits.JOIN * curve.pen)
+    wobble = limits.WOBBLE * curve.size * (curve.points.shape[1] > 2 and 0.9 < curve.points[:, 2].mean() < 1)
+    lengths = (curve.size, pixel, curve.noise, limits.FINEST_RESIDUAL * pixel, wobble, stub, limits.JOIN * curve.pen)
     scales = (*map(float, lengths), math.radians(tolerances.corner), limits.CORNER_SHARE)
     flaws = runs.measure_flaws(points, sums, starts, scales, len(_WEIGHTS))
     return Split(points, sums, starts, range(3, 3 + len(flaws)), flaws)
@@ -203,7 +204,7 @@ def _regular(split: Split, curve: Curve) -> list[Split]:
     """Return the regular polygon that the ripple in a round curve's radius suggests, if any."""
     offsets = (split.points - split.points.mean(axis=0)) @ (1, 1j)
     radii = np.abs(offsets)
-    if np.ptp(radii) > limits.ROUND * radii.mean() + curve.pixel:
+    if np.ptp(radii) > limits.SMALL * radii.mean() + curve.pixel:
         return []
     angles = np.linspace(0, 2 * np.pi, 2 * len(radii), endpoint=False)
     spectrum = np.fft.rfft(np.interp(angles, np.angle(offsets), radii, period=2 * np.pi)) / len(radii)

@@ -124,7 +124,7 @@ def _leftover(faces: list[np.ndarray], bridged: Bytes, drawn: Bytes, sheet: _She
     on_loop = pieces[rows, columns] == pieces[loop[0, 1], loop[0, 0]]
     are_overshoots = (
         distances.max() <= tolerances.overshoot * sheet.size + sheet.stroke
-        and (leftover & (inside[rows, columns] > 0)).sum() <= limits.LEFTOVER_INSIDE * sheet.size
+        and (leftover & (inside[rows, columns] > 0)).sum() <= limits.SMALL * sheet.size
         and not (leftover & ~on_loop).any()
     )
     return float(leftover.sum() / len(loop)) if are_overshoots else math.inf
@@ -138,5 +138,5 @@ def _name_failure(marks: Marks, sheet: _Sheet, drawn: Bytes) -> Verdict:
         points = star_points(marks.outlines[0].points)
         has_centre = marks.holes[0].area > limits.STAR_CENTRE * marks.size**2
         return exception("star", points=points) if points and has_centre else exception("tangled")
-    spur = int(max(2 * sheet.stroke, limits.SPUR * sheet.size))
+    spur = int(max(2 * sheet.stroke, limits.SPECK_SHARE * sheet.size))
     return exception("tangled" if len(loose_ends(drawn, spur)) > 2 * pieces else "open")

@@ -82,9 +82,9 @@ def find_marks(ink: Ink) -> Marks | None:
                 area, length = area + mark.area, length + mark.length
         return 2 * max(1.0, area) / length, max(1.0, area)
 
-    stroke, _ = stroke_and_area(limits.SPECK_MOST * size)
-    dot = limits.SPECK_STROKES * stroke if stroke < limits.SPECK_SHARE * size else 0.0
-    speck = min(limits.SPECK_MOST * size, max(limits.SPECK_PIXELS * ink.pixel_scale, limits.SPECK_SHARE * size, dot))
+    stroke, _ = stroke_and_area(limits.SMALL * size)
+    dot = 2 * stroke if stroke < limits.SPECK_SHARE * size else 0.0
+    speck = min(limits.SMALL * size, max(limits.SPECK_PIXELS * ink.pixel_scale, limits.SPECK_SHARE * size, dot))
     kept = [mark for mark in outlines if mark.size > speck]
     stroke, area = stroke_and_area(speck)
     dirt = sum(mark.area for mark in outlines[len(kept) :]) / area

@@ -1,0 +1,95 @@
+"""Outlines and lines are counted rightly at any count, in any simple shape, and in any pen."""
+
+import numpy as np
+import pytest
+
+from benchmarks.exam.conditions import make_case
+from benchmarks.exam.marking import is_right
+from benchmarks.exam.outlines import BARN
+from infinite_world import read
+
+PENS = ['fill="red"', 'fill="none" stroke="red" stroke-width="2"']
+
+
+def svg(*paths, paint=PENS[1], tag="polygon"):
+    """Draw paths that are given as complex numbers within the unit circle."""
+    listed = (" ".join(f"{250 + 230 * z.real:.2f},{250 + 230 * z.imag:.2f}" for z in path) for path in paths)
+    return '<svg viewBox="0 0 500 500">' + "".join(f'<{tag} points="{it}" {paint}/>' for it in listed) + "</svg>"
+
+
+def ring(count):
+    return np.exp(2j * np.pi * np.arange(count) / count + 0.1j)
+
+
+def saw(teeth, height):
+    return np.append(
+        np.linspace(-0.9, 0.9, 2 * teeth + 1) + np.resize([0, height * 1j], 2 * teeth + 1), [0.9 - 0.7j, -0.9 - 0.7j]
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "cases"),
+    [
+        ("any shape, 8-30 sides", 12),
+        ("any shape, 31-99 sides", 4),
+        ("regular, 26-49 sides", 2),
+        ("100-199 lines", 1),
+        ("50-99 shapes", 1),
+        ("rounded corners", 8),
+    ],
+)
+def test_exact_figures_of_the_exam(name, cases):
+    for case in (make_case("outlines", name, 3, index) for index in range(cases)):
+        assert is_right("outlines", case, read(case.image)), case.target
+
+
+@pytest.mark.parametrize("paint", PENS)
+def test_the_corners_of_99_sides_are_where_they_were_drawn(paint):
+    corners = ring(99) * np.resize([1, 0.8], 99) * np.random.default_rng(0).uniform(0.9, 1, 99)
+    reading = read(svg(corners, paint=paint))
+    found = np.array(reading.vertices) @ [1, 1j]
+    found = (found - found.mean()) / found.std() * corners.std() + corners.mean()
+    assert reading.count == 99 and np.abs(found[:, None] - corners).min(axis=0).max() < 0.005
+
+
+@pytest.mark.parametrize("paint", PENS)
+def test_a_star_has_like_points(paint):
+    assert read(svg(ring(16) * np.resize([1, 0.5], 16), paint=paint)).exception == "star"
+    assert read(svg(ring(16) * np.resize([1, 0.5, 0.7, 0.4, 0.85, 0.55], 16), paint=paint)).count == 16
+
+
+@pytest.mark.parametrize("count", [8, 17, 29])
+def test_a_squashed_polygon_is_irregular_at_any_count(count):
+    readings = [read(svg(ring(count).real + 1j * squash * ring(count).imag)) for squash in (1, 150 / 170)]
+    assert [(it.figure, it.count) for it in readings] == [("regular_polygon", count), ("irregular_polygon", count)]
+
+
+def test_what_is_too_fine_to_count_is_not_guessed():
+    assert read(svg(saw(12, 0.2), paint=PENS[0])).count == 27
+    assert read(svg(saw(150, 0.012), paint=PENS[0])).exception == "unresolved"
+    for count in (70, 100, 150):
+        assert read(svg(ring(count))).count in (count, None)
+
+
+def test_ticks_are_no_sides_but_teeth_are():
+    def with_spurs(places):
+        spurs = [place + step for place in places for step in (0, 0.1j, 0.03 + 0.1j, 0.03)]
+        return read(svg([-0.8, *spurs, 0.8, 0.8 - 0.9j, -0.8 - 0.9j], paint=PENS[0])).count
+
+    assert (with_spurs([-0.1, 0.1]), with_spurs(np.linspace(-0.6, 0.6, 6))) == (4, 28)
+
+
+def test_a_sketched_barn_has_six_sides():
+    rng, sides = np.random.default_rng(0), np.linspace(BARN, np.roll(BARN, -1), 24, endpoint=False).T
+    wavering = sides + 0.003 * (rng.normal(size=sides.shape) + 1j * rng.normal(size=sides.shape))
+    assert read(svg(wavering.ravel())).count == read(svg(*wavering, tag="polyline")).count == 6
+
+
+@pytest.mark.parametrize(("shade", "name"), [("#ffe4e1", "pink"), ("#ffffe0", "yellow"), ("#dbe9ff", "blue")])
+def test_a_pale_colour_keeps_its_hue(shade, name):
+    assert read(svg(ring(5), paint=f'fill="{shade}"')).color == name
+
+
+def test_hairlines_keep_their_hue():
+    lines = [np.array([-0.8, 0.8]) + 1j * place for place in np.linspace(-0.8, 0.8, 13)]
+    assert str(read(svg(*lines, paint='stroke="red" stroke-width="0.1"', tag="polyline"))) == "13 red parallel lines"
