@@ -83,7 +83,7 @@ def test_an_interrupted_drawing_is_not_taken_for_the_next(monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(renderer, "receive", interrupt)
+        patch.setattr(renderer.pickle, "load", interrupt)
         read(svg('<rect x="50" y="50" width="99" height="99"/>'))
     assert not children_of(os.getpid()) and read(svg()).count == 6
 

@@ -1,26 +1,27 @@
 """The child process draws one SVG after another, until its parent ends or a drawing takes it past a limit.
 
-No Python code could stop librsvg while it draws. The kernel enforces the limits.
+No Python code could stop librsvg while it draws. The kernel enforces the limits. Requests and answers are
+pickles, which pass only between this process and its parent.
 """
 
 import contextlib
 import faulthandler
-import json
 import os
+import pickle
 import signal
 import sys
 import traceback
 
-from ..support.errors import ImageError
-from .errors import UnsupportedSvgError
+from .errors import MOST_MEMORY, OUT_OF_MEMORY, SvgError, UnsupportedSvgError
 from .extraction import SvgSource
 from .painting import FONT, paint
-from .protocol import MOST_MEMORY, MOST_WALL_SECONDS, READY, Kind, Message, receive, send
+
+MOST_WALL_SECONDS = 600  # ends a child that waits without computing
 
 
-def serve(lifeline: int) -> None:
-    """Answer requests on the standard streams. `lifeline` is a pipe that closes when the parent ends."""
-    requests, answers = open(0, "rb", buffering=0), open(os.dup(1), "wb", buffering=0)
+def serve(lifeline: int, greeting: str) -> None:
+    """Greet the parent, and answer it on the standard streams. The pipe `lifeline` closes when the parent ends."""
+    answers = open(os.dup(1), "wb")
     _confine(lifeline)
     sys.set_int_max_str_digits(0)  # a model may repeat a digit without end, and the time limit covers that
     # A broken install must fail here, where it is not taken for a drawing's fault.
@@ -28,18 +29,19 @@ def serve(lifeline: int) -> None:
     FONT.stat()
     for stream in (1, 2):  # a library's messages must not get among the answers
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    answers.write(b"\n" + READY)
+    answers.write(f"\n{greeting}\n".encode())
     while True:
+        answers.flush()
         try:
-            size, seconds, *fields = json.loads(bytes(receive(requests).content))
+            source, size, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
         faulthandler.dump_traceback_later(MOST_WALL_SECONDS, exit=True)
         _end_after(seconds)
-        answer = _answer(SvgSource(*fields), size)
+        answer = _answer(source, size)
         _end_after(0)
         faulthandler.cancel_dump_traceback_later()
-        send(answers, answer)
+        pickle.dump(answer, answers, protocol=5)
 
 
 def _end_after(cpu_seconds: float) -> None:
@@ -67,24 +69,22 @@ def _confine(lifeline: int) -> None:
         fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
-def _answer(source: SvgSource, size: int) -> Message:
+def _answer(source: SvgSource, size: int) -> tuple[pickle.PickleBuffer, int] | Exception:
+    """Return a drawing's pixels and their width, or the error for the parent to raise."""
     try:
-        return Message(Kind.PIXELS, *paint(source, size))
-    except UnsupportedSvgError as error:
-        return Message(Kind.UNSUPPORTED, str(error).encode(errors="replace"))
-    except ImageError as error:
-        return Message(Kind.REFUSAL, str(error).encode(errors="replace"))
+        pixels, width = paint(source, size)
+    except SvgError as error:
+        return error
     except MemoryError:
-        return Message(
-            Kind.REFUSAL, f"the SVG needs more than the limit of {MOST_MEMORY >> 20:,} MB of memory".encode()
-        )
+        return UnsupportedSvgError(f"the SVG {OUT_OF_MEMORY}")
     except RecursionError:
-        return Message(Kind.REFUSAL, b"the SVG is nested too deeply")
+        return UnsupportedSvgError("the SVG is nested too deeply")
     except OverflowError:
-        return Message(Kind.REFUSAL, b"the SVG holds a number that is too large")
+        return SvgError("the SVG holds a number that is too large")
     except Exception:
-        return Message(Kind.FAULT, traceback.format_exc().encode())
+        return RuntimeError(f"the SVG renderer failed:\n{traceback.format_exc()}")
+    return pickle.PickleBuffer(pixels), width
 
 
 if __name__ == "__main__":
-    serve(int(sys.argv[1]))
+    serve(int(sys.argv[1]), sys.argv[2])

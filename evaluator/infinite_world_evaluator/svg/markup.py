@@ -11,8 +11,7 @@ from xml.etree.ElementTree import Element
 import tinyhtml5
 from tinyhtml5.constants import adjust_svg_attributes
 
-from ..support.errors import ImageError
-from .errors import UnsupportedSvgError
+from .errors import SvgError, UnsupportedSvgError
 from .extraction import SvgSource
 
 SVG_NAMESPACE = "http://www.w3.org/2000/svg"
@@ -50,7 +49,7 @@ def parse_svg(source: SvgSource) -> Document:
     except ElementTree.ParseError as error:
         svg = next(_parse_html(text).iter("svg"), Element("svg"))
         if not any(each.tag == "image" or (each.tag in SHAPES and each.attrib) for each in svg.iter()):
-            raise ImageError(f"it is not a well-formed SVG ({error})") from None
+            raise SvgError(f"it is not a well-formed SVG ({error})") from None
     svg.tag = "svg"
     _check_supported(svg)
     if _SCRIPT.search(source.before + source.after):
@@ -92,7 +91,7 @@ def _parse_html(text: str) -> Element:
     try:
         return _plain(tinyhtml5.parse(text))
     except AssertionError:  # the parser's answer to a few misnested tables and forms
-        raise ImageError("the SVG cannot be drawn: its HTML is malformed") from None
+        raise SvgError("the SVG cannot be drawn: its HTML is malformed") from None
 
 
 def _plain(element: Element) -> Element:

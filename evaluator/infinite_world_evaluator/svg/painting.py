@@ -14,11 +14,10 @@ from xml.etree.ElementTree import Element, SubElement
 
 import pyvips
 
-from ..support.errors import ImageError
 from .animations import settle_smil
 from .cascade import Declaration, cascade
 from .css_values import InvalidValue, background_of, length
-from .errors import UnsupportedSvgError
+from .errors import SvgError, UnsupportedSvgError
 from .extraction import SvgSource
 from .markup import SHAPES, Document, parse_svg, serialize
 from .properties import Context, compute_style, expand_uses, view_box, write_styles
@@ -34,7 +33,7 @@ pyvips.cache_set_max(0)
 
 
 def paint(source: SvgSource, size: int) -> tuple[memoryview, int]:
-    """Return a drawing's RGBA pixels and their width, or raise `ImageError`. Its longer side has `size` pixels."""
+    """Return a drawing's RGBA pixels and their width, or raise `SvgError`. Its longer side has `size` pixels."""
     document = parse_svg(source)
     svg, (declared, keyframes) = document.svg, cascade(document.page)
     settle_smil(svg, declared)
@@ -63,7 +62,7 @@ def paint(source: SvgSource, size: int) -> tuple[memoryview, int]:
         width, height = width or found[0], height or found[1]
     canvas = Box(0, 0, width, height)
     if not 0 < width * height < math.inf:
-        raise ImageError(f"the SVG cannot be drawn: its size is {width:g} x {height:g}")
+        raise SvgError(f"the SVG cannot be drawn: its size is {width:g} x {height:g}")
     write_styles(group, context._replace(viewport=canvas))
     svg.attrib |= {"width": repr(width), "height": repr(height)}
     image = _rasterize(group, canvas, size, backgrounds)

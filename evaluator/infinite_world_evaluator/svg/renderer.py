@@ -5,27 +5,27 @@ is started when no other is idle, up to one a core, and is kept for the next dra
 """
 
 import atexit
-import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import threading
-from io import FileIO
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 import numpy as np
 
 from ..support.jit import Bytes
-from .errors import SvgError, UnsupportedSvgError
+from .errors import OUT_OF_MEMORY, UnsupportedSvgError
 from .extraction import SvgSource
-from .protocol import MOST_MEMORY, READY, Kind, Message, receive, send
 
 MOST_CPU_SECONDS = 5  # processor time, so that a busy machine gives the same scores as an idle one
 
 # A child grows by about this many bytes with each drawing, so it is replaced long before it nears its limit on memory.
 _LEAK, _MOST_WEAR = 10_000, 2**25
+_FROM_OUTSIDE = ("SIGKILL", "SIGTERM")
+_READY = "the renderer is ready"
 _SETTINGS = {
     "FONTCONFIG_FILE": str(Path(__file__).with_name("fonts") / "fonts.conf"),  # the same font on every machine
     "PANGOCAIRO_BACKEND": "fontconfig",
@@ -44,9 +44,8 @@ class _Child:
         self.lifeline = open(held, "wb", buffering=0)
         paths = [str(Path(__file__).parents[2]), *map(str, sys.path)]
         try:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", f"{__package__}.child", str(watched)],
-                bufsize=0,
+            self.process: Any = subprocess.Popen(
+                [sys.executable, "-P", "-m", f"{__package__}.child", str(watched), _READY],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -59,26 +58,22 @@ class _Child:
             raise RuntimeError(f"the SVG renderer cannot start: {error}") from error
         finally:
             os.close(watched)
-        self.requests, self.answers = cast(FileIO, self.process.stdin), cast(FileIO, self.process.stdout)
-        self.is_ready, self.wear = False, 0
+        self.wear = 0
 
-    def ask(self, request: bytes) -> Message:
-        if not self.is_ready:
-            self._wait_until_ready()
-        self.wear += len(request) + _LEAK
-        send(self.requests, Message(Kind.REQUEST, request))
-        return receive(self.answers)
-
-    def _wait_until_ready(self) -> None:
-        printed = b""
-        while (line := self.answers.readline()) != READY:
+    def ask(self, request: bytes) -> Any:
+        printed = ""
+        while not self.wear and (line := self.process.stdout.readline().decode(errors="replace")) != f"{_READY}\n":
             if not line:
-                raise RuntimeError(f"the SVG renderer cannot start:\n{printed.decode(errors='replace')}")
+                raise RuntimeError(f"the SVG renderer cannot start:\n{printed}")
             printed += line
-        self.is_ready = True
+        self.wear += len(request) + _LEAK
+        self.process.stdin.write(request)
+        self.process.stdin.flush()
+        return pickle.load(self.process.stdout)
 
     def close_pipes(self) -> None:
-        for pipe in (self.requests, self.answers, self.lifeline):
+        """Close the pipes beneath their buffers, which in a fork may be half full, or locked for ever."""
+        for pipe in (self.process.stdin.raw, self.process.stdout.raw, self.lifeline):
             pipe.close()
 
 
@@ -91,24 +86,18 @@ class _Pool:
         self.lock = threading.Lock()  # held during a fork, so that the fork knows every pipe that it inherits
         self.slots = threading.Semaphore(os.cpu_count() or 1)
 
-    def ask(self, request: bytes) -> Message | int:
+    def ask(self, request: bytes) -> Any:
         """Return a child's answer, or its exit status if it ended without one."""
         with self.slots:
-            child = self._take()
+            child, is_fit = self._take(), False  # after Ctrl-C, its answer would be taken for that of the next request
             try:
                 answer = child.ask(request)
-            except (EOFError, BrokenPipeError):
-                status = child.process.wait()
-                self._end(child)
-                return status
-            except BaseException:  # after Ctrl-C, its answer would be taken for that of the next request
-                self._end(child)
-                raise
-            if child.wear < _MOST_WEAR:
-                self.idle.append(child)
-            else:
-                self._end(child)
-            return answer
+                is_fit = child.wear < _MOST_WEAR
+                return answer
+            except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+                return child.process.wait()
+            finally:
+                self.idle.append(child) if is_fit else self._end(child)
 
     def _take(self) -> _Child:
         with self.lock:
@@ -160,18 +149,16 @@ def render(source: SvgSource, size: int) -> Bytes:
         SvgError: The drawing is broken, crashes the renderer, or takes it past a limit.
         RuntimeError: The child cannot start, or our code in it failed. Neither is the image's fault.
     """
-    request = json.dumps([size, time_limit(size), *source]).encode()
+    request = pickle.dumps((source, size, time_limit(size)))
     answer = _pool.ask(request)
-    if isinstance(answer, int) and _signal_name(answer) in ("SIGKILL", "SIGTERM"):  # it was ended from outside
+    if isinstance(answer, int) and _signal_name(answer) in _FROM_OUTSIDE:
         answer = _pool.ask(request)
     if isinstance(answer, int):
         raise _error_of_exit(answer, size)
-    if answer.kind == Kind.PIXELS:
-        return np.frombuffer(answer.content, np.uint8).reshape(-1, answer.width, 4)
-    text = bytes(answer.content).decode()
-    if answer.kind == Kind.FAULT:
-        raise RuntimeError(f"the SVG renderer failed:\n{text}")
-    raise UnsupportedSvgError(text) if answer.kind == Kind.UNSUPPORTED else SvgError(text)
+    if isinstance(answer, Exception):
+        raise answer
+    pixels, width = answer
+    return np.frombuffer(pixels, np.uint8).reshape(-1, width, 4)
 
 
 def time_limit(size: int) -> float:
@@ -186,9 +173,8 @@ def _signal_name(status: int) -> str | None:
 def _error_of_exit(status: int, size: int) -> Exception:
     """Return the error for a child that ended without an answer."""
     name = _signal_name(status)
-    if name in (None, "SIGKILL", "SIGTERM"):  # it stalled, or was ended from outside, so the drawing is not to blame
+    if name in (None, *_FROM_OUTSIDE):  # it stalled, or was ended from outside, so the drawing is not to blame
         return RuntimeError(f"the SVG renderer ended without an answer ({name or f'status {status}'})")
     if name == "SIGPROF":
         return UnsupportedSvgError(f"the SVG takes more than the limit of {time_limit(size):g} s of processor time")
-    limit = f"the limit of {MOST_MEMORY >> 20:,} MB of memory"
-    return UnsupportedSvgError(f"the SVG crashed the renderer, or needs more than {limit} ({name})")
+    return UnsupportedSvgError(f"the SVG crashed the renderer, or {OUT_OF_MEMORY} ({name})")
