@@ -54,6 +54,14 @@ def test_a_reply_that_gives_no_picture_scores_nothing(zsi):
     assert (summary["zsi"], summary["n"], summary["unreadable"]) == (20, 5, 4)
 
 
+def test_svg_that_we_cannot_draw_is_counted_apart(zsi):
+    scripted = svg_of("parallel_lines", 3, "red").replace("</svg>", "<script>draw()</script></svg>")
+    with pytest.warns(UserWarning) as warned:
+        summary = zsi.compute(predictions=["N/A", scripted, scripted], references=["3 lines"] * 3)
+    assert (summary["unreadable"], summary["unsupported"]) == (1, 2)
+    assert any("not by its own fault" in str(each.message) and "a script" in str(each.message) for each in warned)
+
+
 def test_an_empty_batch_adds_nothing(zsi):
     assert zsi.compute(predictions=[], references=[]) == {"zsi": None, "exact": None, "n": 0}
     zsi.add_batch(predictions=[], references=[])

@@ -42,7 +42,7 @@ Args:
 Returns:
     `zsi` (0-100), `zsi_parallel_lines`, `zsi_regular_polygon`, `zsi_irregular_polygon`, `zsi_ci` (95%),
     `exact`, `exceptions` and `doubtful` (shares), `n` and `version`. `unreadable` counts the replies
-    that give no picture, if there are any.
+    that give no picture, and `unsupported` the SVG that we cannot draw faithfully, if there are any.
 """
 
 
@@ -72,14 +72,19 @@ class Zsi(evaluate.Metric):  # type: ignore[misc]
             return
         options = self._options | options
         result = infinite_world.score(predictions, references, strict=False, **options)
-        if causes := [each.reason for each in result.grades if _is_unreadable(each.reading)]:
+        if causes := [
+            each.reason for each in result.grades if _is_unreadable(each.reading) and not each.is_unsupported
+        ]:
             warnings.warn(
                 f"{len(causes)} of {result.n} replies give no picture, and score 0: {causes[0]}", stacklevel=2
             )
         protocol = [options.get("method", "robust"), result.version]
         readings = [dataclasses.replace(each.reading, vertices=(), measurements={}) for each in result.grades]
         super().add_batch(
-            predictions=[json.dumps([protocol, vars(reading)]) for reading in readings],
+            predictions=[
+                json.dumps([protocol, vars(reading), each.is_unsupported])
+                for reading, each in zip(readings, result.grades, strict=True)
+            ],
             references=[json.dumps(vars(each.target)) for each in result.grades],
         )
 
@@ -97,14 +102,14 @@ class Zsi(evaluate.Metric):  # type: ignore[misc]
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:
         if not predictions:
             return {"zsi": None, "exact": None, "n": 0}
-        stored = [json.loads(each) for each in predictions]
-        (method, version), *others = sorted({tuple(protocol) for protocol, _ in stored})
+        protocols, stored, unsupported = zip(*map(json.loads, predictions), strict=True)
+        (method, version), *others = sorted(set(map(tuple, protocols)))
         if others:
             raise ValueError(f"the batches were read in different ways: versions {version} and {others[0][1]}")
-        readings = [infinite_world.Reading(**reading) for _, reading in stored]
+        readings = [infinite_world.Reading(**reading) for reading in stored]
         result = infinite_world.score(readings, map(json.loads, references), method)
-        unreadable = sum(map(_is_unreadable, readings))
-        return {**result.summary(), "version": version, **({"unreadable": unreadable} if unreadable else {})}
+        counts = {"unreadable": sum(map(_is_unreadable, readings)) - sum(unsupported), "unsupported": sum(unsupported)}
+        return {**result.summary(), "version": version, **{name: count for name, count in counts.items() if count}}
 
 
 def _is_unreadable(reading: Any) -> bool:

@@ -5,6 +5,7 @@ Each takes `exact=True`, which gives no partial credit.
 
 import functools
 import json
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -15,9 +16,10 @@ from infinite_world_evaluator.language.targets import is_unsaid
 from infinite_world_evaluator.scoring.answer_grading import grade_answer
 from infinite_world_evaluator.scoring.metric import reward
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
-from infinite_world_evaluator.support.replies import THINK, first_mark, opens_reasoning
+from infinite_world_evaluator.support.replies import THINK, ends_in_reasoning, first_mark, opens_reasoning
+from infinite_world_evaluator.svg.errors import warn_of_unsupported
 
-from .bench.judging import passes
+from .bench.judging import UNSUPPORTED, judge
 from .sources.reply_tables import text_of
 
 _BATCH = (list, tuple, np.ndarray)
@@ -38,9 +40,10 @@ def trl_reward(
     Args:
         prompts: Strings or chat messages. The user's last message is the caption, unless the columns give a target.
         completions: Strings or chat messages. One is always text, and is never opened as a file.
-        completion_ids: The tokens, whose numbers show which completions were cut off.
+        completion_ids: The tokens, which show whether a completion was cut off in its reasoning.
         exact: Whether only a match earns anything.
         thinking: Whether the chat template opens the model's reasoning, so that a completion must close it.
+            It is needed only where the trainer cannot be asked for its template.
         columns: The dataset's other columns. `figure`, `count` and `color`, or else `caption`, give the targets.
             A row that has a `kind` is a question, and earns 1 for a right answer. One that has a `track` is a problem
             of the benchmark, and earns 1 if it passes.
@@ -52,7 +55,8 @@ def trl_reward(
     if uneven := [name for name, column in lists.items() if len(column) != len(prompts)]:
         raise InfiniteWorldError(f"the column {uneven[0]} does not have a value for each of {len(prompts)} prompts")
     texts = [text_of(completion) for completion in completions]
-    cut_off, rewards = _cut_off_in_reasoning(texts, completion_ids), []
+    trainer = getattr(columns.get("log_metric"), "__self__", None)  # TRL passes a method of the trainer
+    cut_off, rewards = _cut_off_in_reasoning(prompts, texts, completion_ids, trainer), []
     for place, (prompt, completion) in enumerate(zip(prompts, completions, strict=True)):
         # A column of the dataset may have an option's name, so only `True` sets one.
         is_opened = thinking is True or place in cut_off or _ends_by_opening(prompt)
@@ -95,7 +99,13 @@ def verl_reward(
         except ValueError as error:
             raise TargetError(f"ground_truth starts as JSON does, but is none: {error}") from None
     is_opened = thinking or (isinstance(extra_info, Mapping) and _ends_by_opening(extra_info.get("prompt")))
-    return _reward_of_reply((THINK if is_opened else "") + text_of(solution_str), ground_truth, exact)
+    if first_mark(reply := (THINK if is_opened else "") + text_of(solution_str)) == "closes":
+        warnings.warn(
+            "the chat template seems to open the model's reasoning, which verl does not show. Put thinking=True in "
+            "reward_kwargs, or a draft in reasoning that is cut off will be rewarded",
+            stacklevel=2,
+        )
+    return _reward_of_reply(reply, ground_truth, exact)
 
 
 def ddpo_reward(
@@ -138,7 +148,9 @@ def flow_grpo_reward(device: Any = None, score_dict: Any = None, *, exact: bool 
 def _reward_of(output: Any, row: Any, exact: bool) -> float:
     """Reward one reply or image. Every trainer's reward comes here, where a row's fields say how it is judged."""
     if isinstance(row, Mapping) and not is_unsaid(row.get("track")):
-        return passes(output, row)
+        if (verdict := judge(row, output)).outcome == UNSUPPORTED:
+            warn_of_unsupported(verdict.reason)
+        return float(verdict.passed)
     if isinstance(output, str) and isinstance(row, Mapping) and not is_unsaid(row.get("kind")):
         return float(grade_answer(output, row).right)
     return reward([output], [row], exact=exact)[0]
@@ -149,14 +161,21 @@ def _reward_of_reply(reply: str, row: Any, exact: bool) -> float:
     return _reward_of(f"{reply}\n", row, exact)
 
 
-def _cut_off_in_reasoning(texts: Sequence[str], completion_ids: Any) -> set[int]:
-    """Return the places of the completions that ran into the length limit, inside reasoning that the template opened.
+def _cut_off_in_reasoning(prompts: Sequence[Any], texts: Sequence[str], completion_ids: Any, trainer: Any) -> set[int]:
+    """Return the places of the completions that end inside reasoning, though their texts may have no mark of it.
 
-    TRL does not pass what its chat template adds. But a completion that closes reasoning which it never opened shows
-    that the template opens it, and those that were cut off are the longest of the batch.
+    TRL passes neither what its chat template adds nor special tokens, so the trainer's tokenizer restores both. With no
+    trainer, a completion that closes reasoning which it never opened shows that the template opens it, and those that
+    were cut off are the longest of the batch.
     """
     if completion_ids is None or len(completion_ids) != len(texts):
         return set()
+    if (tokenizer := getattr(trainer, "processing_class", None)) is not None:
+        options = {"tokenize": False, "add_generation_prompt": True, **trainer.chat_template_kwargs}
+        sent = [it if isinstance(it, str) else tokenizer.apply_chat_template(it, **options) for it in prompts]
+        return {
+            place for place, ids in enumerate(completion_ids) if ends_in_reasoning(tokenizer.decode(ids), sent[place])
+        }
     lengths, marks = [len(each) for each in completion_ids], [first_mark(text) for text in texts]
     longest = max(lengths, default=0)
     if not any(mark == "closes" and length < longest for mark, length in zip(marks, lengths, strict=True)):

@@ -54,7 +54,8 @@ def test_it_looks_like_the_plain_drawing(name):
 def test_what_we_cannot_draw_is_named_and_earns_nothing(name):
     with pytest.raises(UnsupportedSvgError, match="cannot be drawn faithfully: it uses"):
         read(UNSUPPORTED[name])
-    assert reward([UNSUPPORTED[name]], ["a hexagon"]) == [0]
+    with pytest.warns(UserWarning, match="by a limit of Infinite World.*it uses"):
+        assert reward([UNSUPPORTED[name]], ["a hexagon"]) == [0]
 
 
 @pytest.mark.parametrize(

@@ -159,6 +159,7 @@ def scripted(endpoint, *replies):
         (lambda svg: completion(f"Hm.\nA first try: {svg}\nBut", "length"), 0, {"cut_off": 1}),
         (lambda svg: completion(None, "length", reasoning_content=svg), 0, {"cut_off": 1}),
         (lambda svg: completion(f"```svg\n{svg}\n```\nIt has", "length"), 1, {"cut_off": 1}),
+        (lambda svg: completion(f"Sure!\n\nIt is a path.\n\n{svg}\nIt has", "length"), 1, {"cut_off": 1}),
         (lambda svg: completion(f"So.\nHere: {svg} It", "length", reasoning="Hm."), 1, {"cut_off": 1}),
         (lambda svg: completion("", reasoning_content=svg), 0, {"reasoning_only": 1}),
         (lambda svg: completion(None, refusal="No."), 0, {"refused": 1}),
@@ -184,12 +185,33 @@ def test_a_draft_with_no_mark_earns_nothing_if_the_chat_template_may_open_the_re
     assert (made.zsi, made.summary["run"]["cut_off"]) == (0, 2)
 
 
-@pytest.mark.parametrize(("other", "right"), [("Hm.</think>No.", 0), ("No.", 0.5)])
+@pytest.mark.parametrize(("opening", "right"), [("Okay, here it is:", 1), ("Okay, so:", 0), ("A path.\n\nThus:", 0)])
+def test_where_no_reply_shows_what_the_template_does_only_an_answer_that_comes_at_once_counts(endpoint, opening, right):
+    def cut_off(svg):
+        return completion(f"{opening}\n```svg\n{svg}\n```\nIt has", "length")
+
+    assert scripted(endpoint, cut_off) == (right, {"cut_off": 1})
+    shutil.rmtree("run")
+    endpoint.bodies.clear()
+    # A server that moves reasoning out of a reply may leave it in one that never closes it.
+    assert scripted(endpoint, lambda svg: completion(svg, reasoning="Hm."), cut_off) == (1 + right, {"cut_off": 1})
+
+
+def test_a_report_names_svg_that_we_cannot_draw_and_a_reply_that_only_reasons(endpoint):
+    scripted(
+        endpoint, lambda svg: completion(f"{svg}<script>draw()</script>"), lambda svg: completion("", reasoning=svg)
+    )
+    summary = json.loads(Path("run/summary.json").read_text())
+    assert summary["faults"]["unsupported"] == 1 and "by our limit" in Path("run/report.html").read_text()
+    assert "only reasoning" in list(summary["unreadable"].values())[1]
+
+
+@pytest.mark.parametrize(("other", "right"), [("Hm.</think>No.", 0), ("No.", 0.5), (None, 1)])
 def test_an_answer_that_is_cut_off_counts_only_if_the_model_does_not_think_aloud(endpoint, other, right):
     def script(number, body):
         image, question = body["messages"][0]["content"]
         answer = right_answer(base64.b64decode(image["image_url"]["url"][22:]), question["text"])
-        return completion(other) if number == 1 else completion(f"{answer}. I", "length")
+        return completion(other) if number == 1 and other else completion(f"{answer}. I", "length")
 
     endpoint.script = script
     assert run("tiny", "questions", base_url=endpoint.url).accuracy == right
@@ -274,6 +296,30 @@ def test_a_callable_with_no_name_must_repeat_its_replies():
     with pytest.raises(InfiniteWorldError, match="may be from another model"):
         again(other)
     assert again(other, same_model=True).complete and "No." not in Path("run/replies.jsonl").read_text()
+
+
+def test_resuming_on_a_name_alone_is_said(finished):
+    with pytest.warns(UserWarning, match="only the name mute says"):
+        finished()
+
+
+@pytest.mark.extra
+@pytest.mark.parametrize("form", ["closure", "method"])
+def test_a_named_callable_is_also_known_by_the_weights_that_it_holds(torch, form):
+    class Model:
+        def __init__(self):
+            self.network, self.calls = torch.nn.Linear(2, 2), 0
+
+        def reply(self, prompt):
+            self.calls += 1
+            return "No."
+
+    held = Model()
+    model = held.reply if form == "method" else lambda prompt: held.reply(prompt)
+    assert run(model, name="mine").complete and run(model, name="mine").complete and held.calls == 2
+    held.network.bias.data += 1
+    with pytest.raises(InfiniteWorldError, match=r"may be from another model.*its weights"):
+        run(model, name="mine")
 
 
 def test_a_callable_resumes_after_errors_and_an_interruption():

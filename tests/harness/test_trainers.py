@@ -4,7 +4,7 @@ import asyncio
 import importlib.metadata
 import json
 from pathlib import Path
-from types import SimpleNamespace
+from types import MappingProxyType, SimpleNamespace
 
 import numpy as np
 import pytest
@@ -94,6 +94,32 @@ def test_a_draft_in_reasoning_that_the_prompt_opened_earns_nothing():
     assert trl_reward([chat] * 2, parsed, thinking=True) == [0, 1]
     question = {name: [value] * 2 for name, value in (FIELDS | {"kind": "count"}).items()}
     assert trl_reward(["How many? <think>"] * 2, ["Five, I", "Hm.</think>Five."], **question) == [0, 1]
+
+
+@pytest.mark.parametrize(("opening", "special"), [("<think>\n", ""), ("", "<|channel>thought\n")])
+def test_trl_is_asked_for_its_template_and_its_special_tokens(opening, special):
+    texts = [f"Try {FIVE} but", f"Five.{FIVE}"]
+    decoded = [special + texts[0], f"{special}Five.</think>{FIVE}"]
+
+    class Trainer:
+        chat_template_kwargs = MappingProxyType({"opening": opening})
+        processing_class = SimpleNamespace(
+            apply_chat_template=lambda chat, opening, **_: f"{chat[0]['content']}\n{opening}",
+            decode=lambda ids: decoded[ids[0]],
+        )
+
+        def log_metric(self): ...
+
+    chat = [{"role": "user", "content": CAPTION}]
+    assert trl_reward([chat] * 2, texts, [[0], [1]], log_metric=Trainer().log_metric) == [0, 1]
+
+
+def test_verl_is_told_of_a_template_that_opens_reasoning_and_of_svg_that_we_cannot_draw():
+    with pytest.warns(UserWarning, match="thinking=True"):
+        assert verl_reward("", f"Five.</think>{FIVE}", CAPTION) == 1
+    for truth in (CAPTION, {"task": "svg", "track": "lines", "level": 5, "figure": "parallel_lines"}):
+        with pytest.warns(UserWarning, match="not by its own fault.*a script"):
+            assert verl_reward("", FIVE.replace("</svg>", "<script>draw()</script></svg>"), truth) == 0
 
 
 def test_grading_an_answer():

@@ -4,7 +4,7 @@ import json
 
 from ..support.errors import ImageError
 from ..support.jit import Bytes
-from ..support.replies import MOST_REPLY_CHARS, check_reply
+from ..support.replies import MOST_REPLY_CHARS
 from ..svg.errors import NoSvgError, SvgError
 from ..svg.extraction import find_svg
 from ..svg.renderer import render
@@ -20,10 +20,8 @@ def load_reply(reply: str, size: int = SVG_SIZE) -> Bytes:
         SvgError: The reply gives no picture. Its subclasses tell the reasons apart.
         RuntimeError: Our renderer failed, which is not the reply's fault.
     """
-    try:
-        check_reply(reply)
-    except ImageError as error:
-        raise SvgError(str(error)) from None
+    if len(reply) > MOST_REPLY_CHARS:
+        raise SvgError(f"the reply is too large: the limit is {MOST_REPLY_CHARS:,} characters")
     return flatten(render(find_svg(reply), size))
 
 

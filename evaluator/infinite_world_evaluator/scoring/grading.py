@@ -12,12 +12,16 @@ LEAST_CREDIT, CREDIT_RANGE = 25, 50  # of a figure of the right family that is n
 
 @dataclass(frozen=True)
 class Grade:
-    """One image's score, from 0 to 100. `reason` is empty at 100."""
+    """One image's score, from 0 to 100. `reason` is empty at 100.
+
+    `is_unsupported` marks SVG that a browser shows and we cannot draw faithfully, so that its 0 is not its own fault.
+    """
 
     target: Target
     reading: Reading
     score: float
     reason: str
+    is_unsupported: bool = False
 
 
 def grade(reading: Reading, target: Target, method: str = "robust") -> Grade:

@@ -19,7 +19,7 @@ from ..reading.tolerances import METRIC_VERSION, Tolerances
 from ..support.errors import ImageError, InfiniteWorldError, TargetError
 from ..support.parallel import count_workers, in_batches, run_jobs
 from ..support.replies import THINK, opens_reasoning
-from ..svg.errors import SvgError
+from ..svg.errors import SvgError, UnsupportedSvgError, warn_of_unsupported
 from .grading import Grade, grade
 from .intervals import Interval, Mean
 
@@ -158,7 +158,10 @@ def score(
     reader = Reader.of(method, tolerances, value_range)
     batches = in_batches(_pairs(images, targets), 1 if count_workers(workers) == 1 else 64)
     graded = run_jobs(functools.partial(_grade_batch, reader, strict), batches, workers)
-    return _summarize(each for grades in graded for each in grades)
+    result = _summarize(each for grades in graded for each in grades)
+    for reason in {each.reason for each in result.grades if each.is_unsupported}:
+        warn_of_unsupported(reason)
+    return result
 
 
 def reward(
@@ -172,6 +175,7 @@ def reward(
     """Return each image's score over 100, for reinforcement learning. It is safe to call from several threads.
 
     An image that is blank, holds a NaN, or is text or a file that cannot be drawn earns 0.
+    So does SVG that only a whole browser could draw, with a warning that names what it uses.
     An array of the wrong shape and a prompt that names no figure are the caller's faults, and raise.
     With `exact`, there is no partial credit: a match earns 1, and anything else 0.
     """
@@ -180,6 +184,9 @@ def reward(
     for _, image, target in _pairs(images, prompts):
         try:
             earned = _grade(reader, image, target).score / 100
+        except UnsupportedSvgError as error:
+            warn_of_unsupported(error)
+            earned = 0.0
         except ImageError:
             is_file = hasattr(image, "read") or (isinstance(image, os.PathLike) and os.path.isfile(image))
             if not (is_file or isinstance(image, str | bytes)):
@@ -202,7 +209,8 @@ def _grade_batch(reader: Reader, strict: bool, batch: list[tuple[int, Any, Targe
         except ImageError as error:
             if strict or not isinstance(error, SvgError):
                 raise type(error)(f"image {index}: {error}") from None
-            grades.append(Grade(target, Reading(version=reader.version), 0.0, str(error)))
+            is_unsupported = isinstance(error, UnsupportedSvgError)
+            grades.append(Grade(target, Reading(version=reader.version), 0.0, str(error), is_unsupported))
     return grades
 
 

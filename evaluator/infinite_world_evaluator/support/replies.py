@@ -2,8 +2,6 @@
 
 import re
 
-from .errors import ImageError
-
 MOST_REPLY_CHARS = 2**24
 THINK = "<think>"  # put before a reply, it stands for any opening mark in the prompt
 
@@ -23,12 +21,13 @@ _OPENS, _CLOSES = ("|".join(marks) for marks in zip(*_MARK_PAIRS, strict=True))
 _MARKS = re.compile(rf"(?P<opens>{_OPENS})|{_CLOSES}")
 _OPEN_ENDED = re.compile(rf"(?:{_OPENS})(?:thought)?[ \t]*+(?:\Z|\r?\n(?:(?!{_CLOSES}).){{0,200}}\Z)", re.DOTALL)
 _PRESENTS_SVG = re.compile(r"\s*+(?:<|```|[^\n]{0,200}+\s++(?:```|<svg|<\?xml))")  # after one line at most
-
-
-def check_reply(reply: str | bytes) -> None:
-    """Raise `ImageError` if a reply is larger than the limit."""
-    if len(reply) > MOST_REPLY_CHARS:
-        raise ImageError(f"the reply is too large: the limit is {MOST_REPLY_CHARS:,} characters")
+_MOST_CHARS_OF_AN_ANSWER = 200  # to a question, if it is given at once
+# Models that are trained to think begin in few ways, all of which address the model itself.
+_THINKS_ALOUD = re.compile(
+    r"\W*+(?:(?:ok|okay|alright|so)\b(?!\W+here)|(?:hm+|wait|maybe|first|got it|let me|let.s|the user|thinking|thought"
+    r"|(?:I|we) (?:need|should|must|have to))\b)",
+    re.IGNORECASE,
+)
 
 
 def final_answer(reply: str, prompt: str = "") -> str:
@@ -45,11 +44,15 @@ def ends_in_reasoning(reply: str, prompt: str = "", cut_off: bool = False) -> bo
     """Say whether a reply ends before it closes its reasoning.
 
     `cut_off` says that a server stopped the reply at its limit. The server's chat template is never seen, and may
-    have opened the reasoning. So an SVG in such a reply with no mark is a draft, unless it is presented at once.
+    have opened the reasoning. So such a reply needs no mark, if it shows any sign of thinking.
     """
-    if cut_off and "<svg" in reply and first_mark(reply) is None and not _PRESENTS_SVG.match(reply):
-        return True
-    return _outside_reasoning(reply, prompt) is None
+    return (cut_off and signs_of_thinking(reply) > 0) or _outside_reasoning(reply, prompt) is None
+
+
+def signs_of_thinking(reply: str) -> int:
+    """Count the two signs that a reply with no mark is reasoning: it thinks aloud, and it does not answer at once."""
+    answers_at_once = _PRESENTS_SVG.match(reply) if "<svg" in reply else len(reply) <= _MOST_CHARS_OF_AN_ANSWER
+    return 0 if first_mark(reply) else bool(_THINKS_ALOUD.match(reply)) + (not answers_at_once)
 
 
 def opens_reasoning(prompt: str) -> bool:

@@ -14,6 +14,7 @@ from infinite_world_evaluator.support.errors import ImageError
 from ..sources.reply_tables import text_of
 from .exchange import BackEnd, Reply, Request, RequestError, png_of
 from .settings import ModelSettings
+from .weights import digest_of_modules
 
 
 class Function(BackEnd):
@@ -28,7 +29,9 @@ class Function(BackEnd):
         return callable(model)
 
     def connect(self) -> None:
-        """Find out whether the function takes a seed."""
+        """Find out whether the function takes a seed, and which weights stand behind a name that the user gave it."""
+        if self.is_named and (weights := digest_of_modules(self.model)):
+            self.identity = {"weights": weights}
         with contextlib.suppress(ValueError):  # some built-in functions have no signature
             self._takes_seed = "seed" in inspect.signature(self.model).parameters
 

@@ -1,11 +1,8 @@
 """A model is reached through an OpenAI-compatible endpoint, for chat or for images."""
 
 import base64
-import contextlib
-import hashlib
 import re
 import time
-from pathlib import Path
 from typing import Any
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
@@ -15,6 +12,7 @@ from ..sources.saved_replies import CUT_OFF, DONE, REFUSED, Status
 from .connection import Connection, RejectedError, UnreachableError
 from .exchange import BackEnd, FatalError, PassingError, Reply, Request, RequestError, data_url
 from .settings import ModelSettings
+from .weights import digest_of_files
 
 _OWN_FIELDS = {"model", "messages", "prompt", "n", "stream"}
 # These codes and fields of an error say that one prompt was refused.
@@ -40,7 +38,7 @@ class Endpoint(BackEnd):
             raise InfiniteWorldError(f"extra cannot set {taken[0]}: the run sets it, and asks for one sample at a time")
         if not isinstance(self.sampling["seed"], bool):
             raise InfiniteWorldError("in extra, seed is true or false; give the number as --seed")
-        self._has_replied, self._listed, self._opened = False, dict[str, Any](), contextlib.ExitStack()
+        self._has_replied, self._listed = False, dict[str, Any]()
         self.is_named = True
 
     @staticmethod
@@ -50,7 +48,7 @@ class Endpoint(BackEnd):
 
     def connect(self) -> None:
         """Check that the server is there, and keep what it says of the model. Many list only some models, or none."""
-        self._server = self._opened.enter_context(Connection(self.settings["base_url"], self.settings["timeout"]))
+        self._server = self.opened.enter_context(Connection(self.settings["base_url"], self.settings["timeout"]))
         entry = self._entry()
         self._is_unlisted = bool(self._listed) and not entry
         # Ollama's date is that of the weights. vLLM and llama.cpp give the present time, which a second look shows.
@@ -58,7 +56,7 @@ class Endpoint(BackEnd):
             time.sleep(1)
             entry["created"] = date if self._entry().get("created") == date else None
         found = {key: entry.get(key) for key in ("root", "parent", "created", "digest")}
-        found["weights"] = _weights_in(str(entry.get("root") or self.model))
+        found["weights"] = digest_of_files(str(entry.get("root") or self.model))
         self.identity = {key: value for key, value in found.items() if value}
 
     def _entry(self) -> dict[str, Any]:
@@ -69,10 +67,6 @@ class Endpoint(BackEnd):
         except (RequestError, LookupError, TypeError):
             return {}
         return dict(self._listed.get(self.model) or self._listed.get(f"{self.model}:latest", {}))
-
-    def close(self) -> None:
-        """Close the connection."""
-        self._opened.close()
 
     def ask(self, request: Request, seed: int) -> Reply:
         """Ask for one image or one chat completion."""
@@ -140,20 +134,6 @@ class Endpoint(BackEnd):
         is_inline = made.get("b64_json") or source.startswith("data:")
         content = base64.b64decode(source.rpartition(",")[2]) if is_inline else self._server.download(source)
         return Reply(content, details={"revised_prompt": made.get("revised_prompt")})
-
-
-def _weights_in(path: str) -> str | None:
-    """Digest a served checkpoint if it lies on this machine. It may be huge, so 256 spots of each file are read."""
-    digest = hashlib.sha256()
-    with contextlib.suppress(OSError, ValueError):
-        files = [Path(path)] if path.endswith(".gguf") else sorted(Path(path).glob("*.safetensors"))
-        for each in files:
-            with each.open("rb") as file:
-                for spot in range(256):
-                    file.seek(each.stat().st_size * spot // 256)
-                    digest.update(file.read(4096))
-        return digest.hexdigest() if files else None
-    return None
 
 
 def _message_of(request: Request) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import abc
 import base64
+import contextlib
 import io
 import os
 from collections.abc import Callable, Mapping
@@ -70,6 +71,7 @@ class BackEnd(abc.ABC):
         self.sent: dict[str, Any] | None = None  # the sampling settings, if the model took them only in another form
         self.identity: dict[str, Any] = {}  # what `connect` finds that tells the model from another of its name
         self.is_named = settings["name"] is not None  # whether the user chose its name, and so vouches for it
+        self.opened = contextlib.ExitStack()  # what `connect` takes, to be given back when the session ends
 
     @staticmethod
     @abc.abstractmethod
@@ -82,9 +84,6 @@ class BackEnd(abc.ABC):
     @abc.abstractmethod
     def ask(self, request: Request, seed: int) -> Reply:
         """Try once to get a reply. Several threads may call this at once."""
-
-    def close(self) -> None:  # noqa: B027
-        """Give back what `connect` took."""
 
 
 def png_of(image: Image.Image) -> bytes:

@@ -1,7 +1,6 @@
 """A `diffusers` pipeline draws each caption in this process."""
 
 import contextlib
-import hashlib
 import importlib.util
 import inspect
 from typing import Any
@@ -13,6 +12,7 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from .exchange import BackEnd, Reply, Request, RequestError, png_of
 from .settings import ModelSettings
+from .weights import digest_of_modules
 
 _DTYPES = ("float32", "float16", "bfloat16")
 _BLANKED = ("nsfw_content_detected", "nsfw_detected", "watermark_detected")  # the flags of the safety checkers
@@ -52,7 +52,8 @@ class Pipeline(BackEnd):
             raise InfiniteWorldError(f"{unknown[0]} is not a setting that a {kind} can be given")
         if "output_type" in taken:
             self._options["output_type"] = "np"  # in a PIL image, NaN has already turned black
-        self.identity = _identity_of(self.model)
+        if weights := digest_of_modules(self.model):
+            self.identity = {"weights": weights, "scheduler": type(getattr(self.model, "scheduler", None)).__name__}
 
     def ask(self, request: Request, seed: int) -> Reply:
         """Draw one image. One that is blanked or holds NaN is not the model's drawing, so the next seed is tried."""
@@ -71,20 +72,6 @@ class Pipeline(BackEnd):
                 image = image if isinstance(image, Image.Image) else self.model.numpy_to_pil(image.clip(0, 1))[0]
                 return Reply(png_of(image), details={"redrawn": fault, "redraws": attempt or None})
         raise RequestError(fault)
-
-
-def _identity_of(pipeline: Any) -> dict[str, Any]:
-    """Digest the weights and name the scheduler, or give nothing if the weights are offloaded or packed."""
-    import torch
-
-    digest = hashlib.sha256()
-    try:
-        for _, part in sorted(pipeline.components.items()):
-            for weights in part.state_dict().values() if isinstance(part, torch.nn.Module) else ():
-                digest.update(weights.cpu().flatten().contiguous().view(torch.uint8).numpy())
-    except (AttributeError, RuntimeError, TypeError):
-        return {}
-    return {"weights": digest.hexdigest(), "scheduler": type(getattr(pipeline, "scheduler", None)).__name__}
 
 
 def _load(name: str, dtype: str, device: str | None) -> Any:

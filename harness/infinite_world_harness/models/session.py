@@ -8,6 +8,7 @@ requests are repeated with their seeds, and the replies must be the same.
 import contextlib
 import os
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -33,12 +34,8 @@ class Session:
     """`open_session` makes a session. `model` is the model's name, for reports."""
 
     def __init__(self, back_end: BackEnd, journal: Journal, settings: ModelSettings) -> None:
-        self.model, self.journal, self._back_end, self._settings = (
-            journal.record.settings["model"],
-            journal,
-            back_end,
-            settings,
-        )
+        self.model = journal.record.settings["model"]
+        self.journal, self._back_end, self._settings = journal, back_end, settings
         at_once = settings["concurrency"] or back_end.concurrency
         self.dispatcher = Dispatcher(at_once, settings["retries"], settings["progress"])
         self._unchecked = set(journal.replies)
@@ -105,7 +102,11 @@ class Session:
         except InfiniteWorldError:
             if self._is_connected or not self._back_end.is_named:  # a finished run is graded with its server gone
                 raise
-        if self._back_end.is_named or self._back_end.identity.keys() & self.journal.record.identity.keys():
+        if self._back_end.identity.keys() & self.journal.record.identity.keys():
+            return
+        if self._back_end.is_named:
+            said = f"only the name {self.model} says that the replies in {self.journal.folder} are this model's"
+            warnings.warn(f"{said}; if it is another checkpoint, choose another --out", stacklevel=2)
             return
 
         def repeat(request: Request) -> None:
@@ -149,7 +150,7 @@ def open_session(
     own |= {"seed": settings["seed"], "sampling": back_end.sampling}
     if settings["name"] and isinstance(back_end.model, str):
         own["requested_model"] = back_end.model
-    with _locked(folder), contextlib.closing(back_end):
+    with _locked(folder), back_end.opened:
         session = Session(back_end, Journal(folder, own | dict(plan), also_writes), settings)
         if session.journal.replies and settings["progress"]:
             print(f"{folder} holds {len(session.journal.replies):,} replies of {session.model}.", file=sys.stderr)

@@ -108,6 +108,10 @@ class SavedRun:
 
     def _lack(self, key: Key) -> ImageError:
         """Say why a reply has nothing to score."""
-        reasons = {TOO_LARGE: "the reply is too large", REFUSED: "the model refused"}
-        reason = "the reply was cut off before its answer" if key in self.saved.unanswered else "the reply is empty"
-        return ImageError(reasons.get(self.saved.replies[key].status, reason))
+        entry, reasons = self.saved.replies[key], {TOO_LARGE: "the reply is too large", REFUSED: "the model refused"}
+        if entry.status in reasons:
+            return ImageError(reasons[entry.status])
+        if key in self.saved.unanswered:
+            return ImageError("the reply was cut off before its answer")
+        has_text = entry.reasoning or (entry.reply or "").strip()
+        return ImageError("the reply holds only reasoning, which is no answer" if has_text else "the reply is empty")

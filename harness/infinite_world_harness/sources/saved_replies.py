@@ -13,7 +13,7 @@ from typing import Annotated, Any, Final, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
-from infinite_world_evaluator.support.replies import ends_in_reasoning, final_answer, first_mark
+from infinite_world_evaluator.support.replies import ends_in_reasoning, final_answer, first_mark, signs_of_thinking
 
 RUN_FORMAT = 2  # format 1 lacks only fields that have defaults
 RECORD, REPLIES, IMAGES = "run.json", "replies.jsonl", "images"
@@ -27,7 +27,6 @@ _REFUSAL = re.compile(
     r"I(?: can.?t| cannot| won.t| will not| must decline|(?:.m| am) (?:unable|not able))\b",
     re.IGNORECASE,
 )
-_BARE_DRAWING = re.compile(r"\s*(?:```\w*\s*)?<(?:svg|\?xml)\b")
 
 Key = tuple[str, int]  # a prompt's id, and the number of a sample
 Status = Literal["done", "refused", "cut off", "too large"]
@@ -58,8 +57,7 @@ class Entry(BaseModel):
     @property
     def answer(self) -> str:
         """This is the text outside the model's reasoning. It is empty if there is none, or if it is too large."""
-        is_draft = not self.reasoning and ends_in_reasoning(self.reply or "", cut_off=self.status == CUT_OFF)
-        return "" if is_draft or self.status == TOO_LARGE else final_answer(self.reply or "")
+        return "" if self.status == TOO_LARGE else final_answer(self.reply or "")
 
     @property
     def is_refused(self) -> bool:
@@ -129,22 +127,16 @@ class SavedReplies:
         """These replies end before the model is known to have finished thinking, so they hold no answer.
 
         A chat template that we never see may open the reasoning, and then a draft has no mark at all. The other replies
-        tell: they close reasoning that they did not open. If none came to its end, we cannot tell, and credit no draft.
+        tell, if they close reasoning that they did not open. Otherwise a reply that was cut off is judged by its signs
+        of thinking: one is enough, unless another reply shows that the model can finish with no reasoning.
         """
-        settings, texts = self.record.settings, {key: it.reply or "" for key, it in self.replies.items()}
-        is_opened = any(first_mark(text) == "closes" for text in texts.values())
-        is_opened |= ends_in_reasoning("", settings.get("template", ""))
-        is_unknown = all(it.status == CUT_OFF for it in self.replies.values())
-
-        def is_unanswered(entry: Entry, text: str) -> bool:
-            is_cut = entry.status == CUT_OFF
-            may_be_cut = is_cut or (settings["through"] == "callable" and entry.status == DONE)  # it gives no reason
-            may_think = (is_opened and may_be_cut) or (is_unknown and not _BARE_DRAWING.match(text))
-            if text and may_think and not entry.reasoning and ends_in_reasoning(text, "<think>"):
-                return True
-            return entry.is_cut_off and not entry.answer
-
-        return {key for key, text in texts.items() if is_unanswered(self.replies[key], text)}
+        settings, marks = self.record.settings, {key: first_mark(it.reply or "") for key, it in self.replies.items()}
+        is_opened = "closes" in marks.values() or ends_in_reasoning("", settings.get("template", ""))
+        unmarked = {key: it for key, it in self.replies.items() if it.reply and not (marks[key] or it.reasoning)}
+        signs = 0 if is_opened else 2 if any(it.status == DONE for it in unmarked.values()) else 1
+        endings = (CUT_OFF, DONE) if is_opened and settings["through"] == "callable" else (CUT_OFF,)  # it tells none
+        drafts = {key for key, it in unmarked.items() if it.status in endings and signs_of_thinking(it.answer) >= signs}
+        return drafts | {key for key, it in self.replies.items() if it.is_cut_off and not it.answer}
 
     def answer(self, key: Key) -> str:
         """Return the text to grade for a request, in the light of all the replies."""
@@ -169,7 +161,6 @@ class SavedReplies:
             "failed": {f"{name}/{number}": cause for (name, number), cause in self.failed.items()},
             "refused": sum(it.is_refused for it in entries),
             "cut_off": sum(it.is_cut_off or key in self.unanswered for key, it in self.replies.items()),
-            "unanswered": len(self.unanswered),
             "reasoning_only": sum(it.status == DONE and bool(it.reasoning) and not it.answer for it in entries),
             "too_large": sum(it.status == TOO_LARGE for it in entries),
             "tokens": sum(it.tokens or 0 for it in entries) or None,
