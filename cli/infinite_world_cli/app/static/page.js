@@ -34,6 +34,16 @@ export function addressOf(screen, settings = {}) {
   return `#${screen}${query && "?"}${query}`;
 }
 
+/** Make a form's fields the settings of a screen's address. It is shown at once, or it could overwrite the next edit. */
+export function bindToAddress(form, screen) {
+  form.onchange = form.onsubmit = event => {
+    event.preventDefault();
+    const address = addressOf(screen, Object.fromEntries(new FormData(form)));
+    if (address !== location.hash) history.pushState(null, "", address);
+    dispatchEvent(new Event("hashchange"));
+  };
+}
+
 /** Call a route, and return its response. It throws an error whose message can be shown as it is. */
 export async function request(path, {json, query, ...options} = {}) {
   if (json !== undefined) {

@@ -1,17 +1,13 @@
 // This part of the first screen chooses a problem of the benchmark, and shows its prompt. The address names the problem.
 
-import {$, addressOf, call, complain, offer, say, turns} from "./page.js";
+import {$, bindToAddress, call, complain, offer, say, turns} from "./page.js";
 
 const form = $("#problem-form"), {task, track, rung, number, seed} = form.elements, turn = turns();
 let suite;
 
 export const bandOf = ([low, high]) => `${low} to ${high}`;
 
-form.onchange = form.onsubmit = event => {
-  event.preventDefault();
-  location.hash = addressOf("try", Object.fromEntries(new FormData(form)));
-};
-
+bindToAddress(form, "try");
 $("#copy-prompt").onclick = () => {
   getSelection().selectAllChildren($("#prompt"));
   document.execCommand("copy"); // the clipboard's own interface needs HTTPS

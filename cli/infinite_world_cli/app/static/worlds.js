@@ -1,7 +1,7 @@
 // This screen shows a world's classes and rows, and gives its prompts. The controls change only the address.
 
 import {enlarge} from "./enlarging.js";
-import {$, addressOf, call, complain, counted, download, element, note, offer, request, say, spaced, turns} from "./page.js";
+import {$, addressOf, bindToAddress, call, complain, counted, download, element, note, offer, request, say, spaced, turns} from "./page.js";
 
 const form = $("#browse"), {config, split, seed, row} = form.elements;
 const classesTurn = turns(), rowsTurn = turns(), enlargedTurn = turns();
@@ -9,10 +9,7 @@ let worlds, shown = {};
 
 export async function start() {
   worlds = Object.fromEntries((await call("worlds")).map(each => [each.name, each]));
-  form.onchange = form.onsubmit = event => {
-    event.preventDefault();
-    location.hash = addressOf("worlds", Object.fromEntries(new FormData(form)));
-  };
+  bindToAddress(form, "worlds");
   $("#more-rows").onclick = showMoreRows;
   $("#prompts-form").onsubmit = downloadPrompts;
   $("#prompts-form").oninput = () => say($("#prompts-form .message"));
