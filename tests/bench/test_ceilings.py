@@ -11,8 +11,8 @@ from infinite_world_harness.bench.results import ceiling_text
 
 @pytest.mark.parametrize("name", ["steep", "steep, 10% lapses", "shallow"])
 def test_the_interval_covers_the_truth(name):
-    coverage, spans = measure(MODELS[name], 25)
-    assert coverage >= 0.88  # `benchmarks/ceilings.py` has the runs that a bound of 90% needs
+    coverage, spans = measure(MODELS[name], 40)
+    assert coverage >= 0.9
     assert statistics.median(spans) < 1.5 or name == "shallow"
 
 

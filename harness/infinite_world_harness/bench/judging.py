@@ -78,7 +78,7 @@ def judge(problem: Problem | Mapping[str, Any], reply: Any) -> Verdict:
             if verdict.passed or not fill or (fill >= 1 and verdict.reading and verdict.reading.figure):
                 break
     except ImageError as error:
-        kinds = {CutOffError: CUT_OFF, UnsupportedSvgError: UNSUPPORTED}
+        kinds: dict[type, str] = {CutOffError: CUT_OFF, UnsupportedSvgError: UNSUPPORTED}
         return Verdict(kinds.get(type(error), NO_ANSWER), str(error))
     return verdict._replace(outcome=TOO_FINE) if not verdict and 0 < fill < LEAST_FILL else verdict
 

@@ -1,5 +1,6 @@
 """A track is climbed rung by rung. What is asked next follows from the verdicts alone, never from timing."""
 
+import statistics
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,9 +24,9 @@ class Climb:
 
     @property
     def top(self) -> int:
-        """The number of certified rungs. For the task `image`, it follows the smallest picture that was delivered."""
-        sizes = (min(it.size) for rung in self.rungs for it in rung.values() if it.size and self.task == "image")
-        return top_rung(self.task, self.track, min(sizes, default=None))
+        """The number of certified rungs. For the task `image`, it follows the pictures' median size."""
+        sizes = [min(it.size) for rung in self.rungs for it in rung.values() if it.size and self.task == "image"]
+        return top_rung(self.task, self.track, statistics.median_low(sizes) if sizes else None)
 
     def next_problems(self) -> Sequence[Problem]:
         """Return the next rung's problems, or none if the track is over.
@@ -41,7 +42,7 @@ class Climb:
         return [it for rung in range(len(self.rungs)) for it in rung_problems(self.task, self.track, rung, self.seed)]
 
     def result(self) -> dict[str, Any]:
-        """Return the track's entry in `bench.json`. Rungs above the top, as a small picture can leave, do not count."""
+        """Return the track's entry in `bench.json`. Rungs above the top do not count."""
         rungs = self.rungs[: self.top]
         judged = [(problem.level, verdict.passed) for rung in rungs for problem, verdict in rung.items()]
         fit: dict[str, Any] = {"ceiling": None, "interval": [None, None], "censored": None, "curve": None}

@@ -1,6 +1,5 @@
 """A leaderboard puts bench results side by side. It ranks only the complete runs of one suite."""
 
-import io
 import math
 import os
 from collections import Counter
@@ -12,7 +11,7 @@ from infinite_world_evaluator.support.errors import InfiniteWorldError
 
 from ..output.overviews import Overview
 from ..output.table_files import latex_table, latex_text, markdown_table, markdown_text, save_table
-from ..sources.tables import CsvWriter
+from ..sources.tables import csv_text
 from .judging import CUT_OFF
 from .pages import fill
 from .results import Bench, ceiling_text, failures, suite_of
@@ -149,15 +148,15 @@ class Leaderboard:
             *(name + part for name in self.tracks for part in parts),
             "metric_version",
         ]
-        table = CsvWriter(file := io.StringIO(), columns)
+        rows = []
         for entrant in self.entrants:
             row = {key: entrant.result.summary[key] for key in (*facts, "metric_version")}
             for name in entrant.result.tracks.keys() & self.tracks:
                 track, (leads, is_close) = entrant.result.tracks[name], self.lead(entrant, name)
                 cells = track["ceiling"], *track["interval"], track["censored"], "unclear" * is_close or "clear" * leads
                 row |= {name + part: cell for part, cell in zip(parts, cells, strict=True)}
-            table.write(row | {"model": entrant.name, "ranked": not entrant.bar})
-        return file.getvalue()
+            rows.append(row | {"model": entrant.name, "ranked": not entrant.bar})
+        return csv_text(columns, rows)
 
 
 def _height(track: Track) -> float:

@@ -101,7 +101,7 @@ class Bench:
             summary = json.loads((path := Path(folder, SUMMARY)).read_bytes())
             version = summary["version"]
         except (OSError, ValueError, RecursionError, KeyError, TypeError):
-            raise InfiniteWorldError(f"{folder} has no {SUMMARY} as `bench` writes it") from None
+            raise InfiniteWorldError(f"{folder} has no {SUMMARY} as `bench` writes it at the end of a run") from None
         if version != BENCH_FORMAT:
             raise InfiniteWorldError(f"{path} has version {version!r}, and this release reads {BENCH_FORMAT}; upgrade")
         return cls(
@@ -139,7 +139,7 @@ class Bench:
     def attempts(self, track: str, rung: int) -> list[Attempt]:
         """Return the answered problems of a rung, which counts from 0, with their stored verdicts."""
         self.check_suite()
-        if not 0 <= rung < top_rung(self.task, *tracks_of(self.task, [track])):
+        if not 0 <= rung < top_rung(self.task, tracks_of(self.task, [track])[0]):
             raise InfiniteWorldError(f"the track {track} has no rung {rung}")
         problems, (replies, verdicts) = rung_problems(self.task, track, rung, self.summary["prompt_seed"]), self._kept
         return [
@@ -174,7 +174,9 @@ class Bench:
                 where = ", ".join(f"{name} {count}" for name, count in counts.items())
                 notes.append(f"{outcome.capitalize()}, and failed ({where}): {why}.")
         for name, track in self.tracks.items():
-            if self.task == "image" and track["censored"] != "below" and track["interval"][1] is None:
+            if not track["top"]:
+                notes.append(f"The pictures are too small for {name}: the judge needs at least 128 pixels a side.")
+            elif self.task == "image" and track["censored"] != "below" and track["interval"][1] is None:
                 notes.append(f"At the size of the model's pictures, {name} is certified up to {track['top']}.")
             rungs = [rung for rung in track["rungs"] if rung.get("chance")]
             if rungs and all(rung["passed"] / rung["asked"] <= rung["chance"] for rung in rungs):

@@ -66,11 +66,11 @@ def jagged(count: int, random: Random, concave: bool) -> Corners:
         changes = is_reflex != np.roll(is_reflex, 1)
         is_faulty = (turns < LEAST_TURN) | (turns > MOST_TURN) | (sides < max(LEAST_SIDE, 0.3 * sides.mean()))
         is_faulty |= np.all([np.roll(changes, shift) for shift in (-2, -1, 0, 1)], axis=0)  # a zigzag, as in a star
-        faulty = [(index + random.randint(-1, 1)) % count for index in np.flatnonzero(is_faulty)]
+        faulty = [(index + random.randint(-1, 1)) % count for index in np.flatnonzero(is_faulty).tolist()]
         if not faulty:
             if sides.max() > 1.5 * sides.min() and (is_reflex.any() or not concave):
                 corners -= complex(corners.real.max() + corners.real.min(), corners.imag.max() + corners.imag.min()) / 2
-                return CENTRE + corners * RADIUS / np.abs([corners.real, corners.imag]).max()  # type: ignore[no-any-return]
+                return np.asarray(CENTRE + corners * RADIUS / np.abs([corners.real, corners.imag]).max())
             faulty = list(range(count))
 
 
