@@ -7,7 +7,6 @@ tasks that are left, and the settings, are JSON in the zip's comment, where they
 
 import functools
 import hashlib
-import io
 import os
 import random
 import threading
@@ -24,7 +23,7 @@ from infinite_world_evaluator.scoring.metric import Result, score
 from infinite_world_evaluator.support.errors import InfiniteWorldError
 from infinite_world_evaluator.support.saving import replacing
 
-from ..sources.tables import CsvWriter, parse_table
+from ..sources.tables import csv_text, parse_table
 from .strokes import Strokes, render_strokes, tool_of
 
 LEAST_SECRET = 16  # characters
@@ -183,12 +182,11 @@ class Sitting:
         self._progress, self.drawings = progress, drawings
 
     def _save(self) -> None:
-        table = CsvWriter(text := io.StringIO(), COLUMNS)
+        table = csv_text(COLUMNS, (each.row for each in self.drawings))
         with replacing(self.path) as draft, zipfile.ZipFile(draft, "w") as archive:
             for each in self.drawings:
                 archive.writestr(f"{self.participant}/{each.row['file_name']}", each.png)
-                table.write(each.row)
-            archive.writestr(f"{self.participant}/metadata.csv", text.getvalue())
+            archive.writestr(f"{self.participant}/metadata.csv", table)
             archive.comment = self._progress.model_dump_json().encode()
 
 
