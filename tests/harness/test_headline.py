@@ -49,6 +49,12 @@ def test_the_verdict_rests_on_the_exact_share(drawn, verdict):
     assert made.headline["held_out"]["count_blind"] == (100 + 25 + 50 * 5 / 8) / 2
 
 
+def test_one_count_drawn_for_both_held_out_counts_is_no_full_generalization():
+    made = report([3, 4, 6, 9] * 10 + [5, 8] * 20, lambda count, _: 8 if count == 5 else count)
+    assert made.headline["held_out"]["exact"] == 0.5 and made.headline["over_copier"]["value"] > 0
+    assert made.headline["generalization"]["verdict"] == "partial"
+
+
 def test_near_misses_that_beat_the_copier_show_nothing():
     world = World(counts=range(3, 10), held_out={"parallel_lines": [4, 5, 6, 7, 8, 9]})
     made = report([8, 9] * 30, lambda count, _: count - 1, world=world)

@@ -25,7 +25,7 @@ _SHORTFALLS = {
 def faults_in(summary: Mapping[str, Any]) -> Counter[str]:
     """Count a report's replies by their fault. A run knows of more faults than its texts show."""
     run = summary["run"] or {}
-    return Counter(summary["faults"]) | Counter({key: run[key] for key in _FAULTS if key in run})
+    return Counter({key: max(run.get(key, 0), summary["faults"].get(key, 0)) for key in _FAULTS})
 
 
 def shortfalls(rows: Rows) -> list[str]:

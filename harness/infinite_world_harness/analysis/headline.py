@@ -11,7 +11,7 @@ from typing import Any
 from .splits import HELD_OUT, SEEN
 
 MOST_MISSING = 0.1  # share of the held-out images; a larger gap in the sample could decide the verdict
-LEAST_EXACT = 0.5  # share of the held-out images; with fewer right, a model generalizes only in part
+PARTLY_EXACT = 0.5  # share of the held-out images; where two counts are held out, drawing just one gets this much
 
 
 def headline(summary: Mapping[str, Any], missing: int) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def headline(summary: Mapping[str, Any], missing: int) -> dict[str, Any]:
     if not (summary["trained"] and is_whole):
         lead["verdict"] = None
     elif held_out["exact_ci"][0] > chance:
-        verdict = "shown" if held_out["exact"] >= LEAST_EXACT and lead["value"] > 0 else "partial"
+        verdict = "shown" if held_out["exact"] > PARTLY_EXACT and lead["value"] > 0 else "partial"
     else:
         verdict = "not shown"
         lead["verdict"] = lead["verdict"].replace("above", "unclear")  # near misses or luck could give that lead
