@@ -83,6 +83,15 @@ def relayed(monkeypatch):
     return sizes
 
 
+def test_workers_that_cannot_see_the_destination_send_the_shards_back(client, relayed, cli):
+    url = "memory://only-in-this-process/data"
+    assert f"{url}/3-4/zero_shot-*" in cli(
+        "build", "3-4", "--per-class", 1, "--out", url, "--scheduler", client.scheduler.address
+    )
+    assert min(relayed) > 5000 and "is whole" in cli("verify", url, "--workers", 1)
+    assert not any(client.run(lambda: len(fsspec.filesystem("memory").store)).values())
+
+
 def test_workers_write_the_shards_and_a_killed_one_loses_nothing(client, relayed):
     client.wait_for_workers(2)
     with ThreadPoolExecutor(1) as thread:
@@ -94,15 +103,6 @@ def test_workers_write_the_shards_and_a_killed_one_loses_nothing(client, relayed
     assert len(relayed) == 22 and max(relayed) < 1000
     infinite_world.build(out="local", per_class=10, workers=1)
     assert files_in("remote") == files_in("local")
-
-
-def test_workers_that_cannot_see_the_destination_send_the_shards_back(client, relayed, cli):
-    url = "memory://only-in-this-process/data"
-    assert f"{url}/3-4/zero_shot-*" in cli(
-        "build", "3-4", "--per-class", 1, "--out", url, "--scheduler", client.scheduler.address
-    )
-    assert min(relayed) > 5000 and "is whole" in cli("verify", url, "--workers", 1)
-    assert not any(client.run(lambda: len(fsspec.filesystem("memory").store)).values())
 
 
 def test_a_scheduler_that_is_not_there(cli, monkeypatch):

@@ -23,7 +23,7 @@ def rows():
     return [make_row(world, 0, split, index) for split in world.splits for index in range(450)]
 
 
-@pytest.mark.parametrize("name", json.loads(standard_rows.RECORD.read_text()))
+@pytest.mark.parametrize("name", CONFIGS)
 def test_a_standard_config_draws_what_it_always_drew(name):
     """If this fails, the change needs a new dataset version. `benchmarks.standard_rows` compares many more rows."""
     block = {"3-9-qa": "train 550", "3-9-styles": "zero_shot 1000"}.get(name, "zero_shot 0")

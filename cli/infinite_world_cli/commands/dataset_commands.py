@@ -146,17 +146,17 @@ def prompts(
 
     from infinite_world_evaluator.support.saving import replacing
     from infinite_world_generator.tasks.prompts import prompts
-    from infinite_world_harness.sources.tables import CsvWriter, open_text
+    from infinite_world_harness.sources.tables import csv_line, open_text
 
     if out.suffix.lower() not in (".jsonl", ".csv"):
         raise InfiniteWorldError(f"--out must end with .jsonl or .csv, not {out.name!r}")
     splits = [prompts(world, name, seed, per_class=per_class) for name in dict.fromkeys(split or ["zero_shot"])]
-    first, written = next(splits[0]), 0
+    first, written, is_csv = next(splits[0]), 0, out.suffix.lower() == ".csv"
     with replacing(out) as draft:
         with open_text(draft) as file:
-            table = CsvWriter(file, list(first)) if out.suffix.lower() == ".csv" else None
+            file.write(csv_line(first) if is_csv else "")
             for row in itertools.chain([first], *splits):
-                table.write(row) if table else print(json.dumps(row), file=file)
+                file.write(csv_line(map(row.get, first)) if is_csv else json.dumps(row) + "\n")
                 written += 1
         if out.exists() and not overwrite and not filecmp.cmp(draft, out, shallow=False):
             raise InfiniteWorldError(f"{out} holds something else; pass --overwrite to replace it, or another --out")
