@@ -16,13 +16,20 @@ from infinite_world_evaluator.language.targets import is_unsaid
 from infinite_world_evaluator.scoring.answer_grading import grade_answer
 from infinite_world_evaluator.scoring.metric import reward
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
-from infinite_world_evaluator.support.replies import THINK, ends_in_reasoning, first_mark, opens_reasoning
+from infinite_world_evaluator.support.replies import (
+    THINK,
+    ends_in_reasoning,
+    first_mark,
+    opens_reasoning,
+    signs_of_thinking,
+)
 from infinite_world_evaluator.svg.errors import warn_of_unsupported
 
 from .bench.judging import UNSUPPORTED, judge
 from .sources.reply_tables import text_of
 
 _BATCH = (list, tuple, np.ndarray)
+_ENDINGS = (".", "!", "?", ">", "`", "}", "*")  # of a sentence, a drawing, or markup round an answer
 _REASONING_FIELDS = ("reasoning_content", "reasoning", "thinking")  # where a parser puts what it took from a reply
 
 
@@ -98,11 +105,13 @@ def verl_reward(
             ground_truth = json.loads(ground_truth)
         except ValueError as error:
             raise TargetError(f"ground_truth starts as JSON does, but is none: {error}") from None
-    is_opened = thinking or (isinstance(extra_info, Mapping) and _ends_by_opening(extra_info.get("prompt")))
-    if first_mark(reply := (THINK if is_opened else "") + text_of(solution_str)) == "closes":
+    is_opened = bool(thinking) or (isinstance(extra_info, Mapping) and _ends_by_opening(extra_info.get("prompt")))
+    # verl shows neither the template nor a cut, so a text that has both signs of thinking and breaks off is a draft.
+    is_opened |= signs_of_thinking(text := text_of(solution_str)) == 2 and not text.rstrip().endswith(_ENDINGS)
+    if first_mark(reply := (THINK if is_opened else "") + text) == "closes":
         warnings.warn(
             "the chat template seems to open the model's reasoning, which verl does not show. Put thinking=True in "
-            "reward_kwargs, or a draft in reasoning that is cut off will be rewarded",
+            "reward_kwargs, or a draft in reasoning that is cut off may be rewarded",
             stacklevel=2,
         )
     return _reward_of_reply(reply, ground_truth, exact)

@@ -114,6 +114,11 @@ def test_trl_is_asked_for_its_template_and_its_special_tokens(opening, special):
     assert trl_reward([chat] * 2, texts, [[0], [1]], log_metric=Trainer().log_metric) == [0, 1]
 
 
+def test_verl_knows_a_draft_that_thinks_aloud_and_breaks_off():
+    texts = [f"Okay, five lines.\n\nTry {FIVE} but", f"Okay, five lines.\n\nSo: {FIVE}\n", f"Here:\n{FIVE}\nIt has"]
+    assert [verl_reward("", text, CAPTION) for text in texts] == [0, 1, 1]
+
+
 def test_verl_is_told_of_a_template_that_opens_reasoning_and_of_svg_that_we_cannot_draw():
     with pytest.warns(UserWarning, match="thinking=True"):
         assert verl_reward("", f"Five.</think>{FIVE}", CAPTION) == 1

@@ -18,11 +18,9 @@ def run(
     **settings: Any,
 ) -> None:
     """Ask a model to draw or to answer, and write the report. The same command resumes, and ends with 1 until done."""
-    from infinite_world_harness.result_types import Report
     from infinite_world_harness.running import run
 
-    from .printing import print_answer_report, print_report
+    from .printing import print_report
 
-    made = run(model, task, out, **settings)
-    print_report(made) if isinstance(made, Report) else print_answer_report(made)
+    print_report(made := run(model, task, out, **settings))
     raise Exit(int(not made.complete))

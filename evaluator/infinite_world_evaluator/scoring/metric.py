@@ -105,20 +105,9 @@ class Tally:
         """Return the means so far."""
         means = {figure: mean.value for figure, mean in self.by_figure.items() if mean.n}
         lines, regular, irregular = (means.pop(figure, None) for figure in FIGURES)
+        scores = self.zsi.value, lines, regular, irregular, self.zsi.interval
         shares = self.exact.value, self.exceptions.value
-        return Result(
-            self.zsi.value,
-            lines,
-            regular,
-            irregular,
-            self.zsi.interval,
-            *shares,
-            self.images,
-            version,
-            grades,
-            self.doubtful.value,
-            means,
-        )
+        return Result(*scores, *shares, self.images, version, grades, doubtful=self.doubtful.value, zsi_others=means)
 
 
 def _summarize(grades: Iterable[Grade]) -> Result:

@@ -127,16 +127,9 @@ def _check_reach(shape: Element, viewport: Box) -> None:
 
 def _whole(name: str, viewport: Box) -> float | None:
     """Return the length of which a property's percentages are shares, or None if it is no length."""
-    diagonal = math.hypot(viewport.width, viewport.height) / math.sqrt(2)
-    return (
-        viewport.width
-        if name in _ACROSS
-        else viewport.height
-        if name in _DOWN
-        else diagonal
-        if name in _LENGTHS
-        else None
-    )
+    if name in _ACROSS or name in _DOWN:
+        return viewport.width if name in _ACROSS else viewport.height
+    return math.hypot(viewport.width, viewport.height) / math.sqrt(2) if name in _LENGTHS else None
 
 
 def _dashes_by_length(shape: Element, context: Context) -> list[str]:

@@ -1,8 +1,8 @@
 """A session asks one model batch after batch, over one connection, and keeps every reply in one folder.
 
 Stored replies are used again only if they are this model's. A back end says what tells its model from another of the
-same name, such as a digest of the weights. Where there is nothing, and the user did not name the model, some stored
-requests are repeated with their seeds, and the replies must be the same.
+same name, such as a digest of the weights. Where there is nothing, a name that the user chose is believed, with a
+warning. Otherwise some stored requests are repeated with their seeds, and the replies must be the same.
 """
 
 import contextlib
@@ -16,11 +16,9 @@ from typing import Any
 import filelock
 
 from infinite_world_evaluator.support.errors import InfiniteWorldError
-from infinite_world_generator.worlds import checks
 
 from ..output.writing import installed_versions
 from ..sources.saved_replies import Entry, Key, seed_of
-from ..sources.selection import TASKS
 from .back_ends import back_end_for
 from .dispatch import Dispatcher
 from .exchange import BackEnd, FatalError, ModelLike, Request
@@ -138,13 +136,12 @@ def open_session(
     If the requests were stopped by what only the user can mend, such as a lack of credit, that is raised at the end.
 
     Args:
-        model: What `run` takes as a model, and so is `task`.
+        model: What `run` takes as a model, and so is `task`, which the caller has checked.
         folder: Where the replies are kept.
         settings: All the settings, as `checked` returns them.
         plan: The caller's own settings that decide its requests. They are stored, and must be the same to resume.
         also_writes: The names of the caller's own files. A folder that has one and is no run's is left alone.
     """
-    checks.names_of("task", [task], TASKS)
     back_end = back_end_for(model, task, settings)
     own = {"model": settings["name"] or back_end.name, "task": task, "through": back_end.through}
     own |= {"seed": settings["seed"], "sampling": back_end.sampling}
