@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import cv2
+import numpy as np
+
 from ..support.jit import Bytes
 from . import tolerances as limits
 from .colors import ink_color, name_color
@@ -12,7 +15,7 @@ from .pixels.background import Background
 from .pixels.contrast import count_inks, find_contrast
 from .pixels.ink import Ink, find_ink
 from .pixels.marks import Marks, find_marks
-from .record import Reading
+from .record import Point, Reading
 from .tolerances import Tolerances
 
 
@@ -54,7 +57,18 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
         vertices, doubt = tuple(map(tuple, ink.to_image(verdict.vertices).tolist())), doubt_of_fit(verdict)
         reading = Reading(verdict.name, verdict.count, color, None, vertices, measurements, background_color, (), doubt)
         is_whole = is_whole_figure(verdict, marks, contrast.levels.size)
+        if is_one_ink and not (marks.holes or is_coarse) and verdict.name.endswith("polygon"):
+            is_one_ink = not _has_faces(contrast.rgb, vertices)
     return Bare(reading, is_whole, is_one_ink, is_coarse, len(marks.outlines) + len(marks.specks) == 1, (marks, ink))
+
+
+def _has_faces(rgb: Bytes, corners: tuple[Point, ...]) -> bool:
+    """Say whether a convex fill has another shade beside one side than beside another, as a solid has."""
+    places = np.array(corners, np.float32)
+    if not cv2.isContourConvex(places):
+        return False
+    x, y = (0.4 * (places + places[np.arange(len(places)) - 1]) + 0.2 * places.mean(axis=0)).astype(int).T
+    return bool(np.ptp(rgb[y.clip(0, len(rgb) - 1), x.clip(0, rgb.shape[1] - 1)], axis=0).max() > limits.LEAST_CONTRAST)
 
 
 def is_whole_figure(verdict: Verdict, marks: Marks, pixels: int) -> bool:

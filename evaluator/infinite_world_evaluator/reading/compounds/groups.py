@@ -51,6 +51,9 @@ def fit_group(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None
         return None
     could_be_dots = shapes[0].kind != "triangles" and _are_strung_out(boxes[list(members)], marks.size)
     vertices = np.concatenate([shape.vertices for shape in members.values()])
+    hull = cv2.contourArea(cv2.convexHull(vertices.astype(np.float32)))
+    if shapes[0].kind == "triangles" and sum(every[at].area for at in members) > limits.SOLID_HULL * hull:
+        return None  # they tile one shape, as the faces of a pyramid do
     ignored = (
         ("label",)
         if letters or any(it.size < limits.LETTER_SHARE * marks.size for it in every if id(it) in held)

@@ -28,7 +28,7 @@ def find_body(rgb: Bytes, background: Floats) -> Ints | None:
     body = cv2.morphologyEx(body, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))  # a seam may have the background's colour
     contours = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     areas = sorted(map(cv2.contourArea, contours), reverse=True)
-    if not areas or areas[0] < (3 * limits.LEAST_SIZE) ** 2 or max(areas[1:], default=0) > areas[0] / 4:
+    if not areas or areas[0] < (3 * limits.LEAST_SIZE) ** 2 or max(areas[1:], default=0) > areas[0] * limits.SMALL**2:
         return None
     outline = np.ascontiguousarray(max(contours, key=cv2.contourArea)[::-1, 0], np.int32)
     return outline if areas[0] > limits.CONVEX * cv2.contourArea(cv2.convexHull(outline)) else None

@@ -72,7 +72,7 @@ def fit_shaded_solid(rgb: Bytes, background: Floats, tolerances: Tolerances) -> 
         return None
     (left, top), (right, bottom), scale = origin, body.max(axis=0) + 5, limits.WIRE_SIZE / size
     seams = find_seams(_scaled(rgb[top:bottom, left:right], scale))
-    if not seams.any():
+    if not 0 < seams.mean() < limits.SMALL:  # more is a texture
         return None
     stroke = max(2.0, 4 * float(cv2.distanceTransform(seams, cv2.DIST_L2, 3)[seams > 0].mean()) - 2)
     found = _fit(seams, silhouette, scale, stroke, is_shaded=True)
@@ -171,7 +171,10 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
     edges = _seen_edges(view)
     segments = view.corners[edges]
     shares, lengths = inked_shares(wires, segments, slack=1.0), np.abs(segments @ (1, -1))
-    is_inner = offsets_from(segments.mean(axis=1), silhouette, np.roll(silhouette, 1))[0].min(axis=0) > wires.reach
+    depths = offsets_from(segments.mean(axis=1), silhouette, np.roll(silhouette, 1))[0].min(axis=0)
+    is_inner, is_deep = depths > wires.reach, depths > wires.reach + limits.SAME_CORNER * wires.size
+    if is_shaded and (support(wires, *segments.T) * lengths * is_deep).sum() < limits.SMALL * wires.size:
+        return False  # its seams only follow the silhouette, as those of a rim or a glow do
     if (
         not is_inner.any()
         or _strays(wires, view) > limits.WIRE_STRAYS + is_shaded * lengths[is_inner].sum() / wires.size / 8
