@@ -61,7 +61,6 @@ class PolygonCosts(NamedTuple):
     """
 
     base: float  # for being a polygon at all
-    fineness: float  # the logarithm of the size, up to 120 pixel scales; a small figure's corners are always dull
     turning: float  # the logarithm of the whole turning, in full turns; zigzags that fit are no accident
     # Sides
     crooked: float  # the mean logarithm of the residual of a side's middle over that of an arc with the same turns
@@ -71,7 +70,6 @@ class PolygonCosts(NamedTuple):
     uneven: float  # in a round figure, the summed excess of half the mean side over each; a pen's polyline has much
     # Corners, whose dullness is the share of their turn that the bows of their sides explain; a circle has 1
     dull: float  # the summed dullness above 0.4
-    dullest: float  # the greatest dullness
     flat: float  # the summed excess of a slight turn over each corner's; 0.7 `corner` is never slight
     overhang: float  # the greatest distance from a corner to the curve, as a share of size
     # A hand's flaws, which count only as far as the first does
@@ -92,10 +90,9 @@ class PolygonCosts(NamedTuple):
 
 
 POLYGON_COSTS = PolygonCosts(
-    base=1.6, fineness=1.7, turning=-8.4, crooked=4.4, most_crooked=1.9, worst_side=3.6, stubs=3.0, uneven=18.0,
-    dull=2.0, dullest=1.5, flat=13.0, overhang=13.0, hand=-8.8, hand_count=1.8, shallow=4.1, bends=2.9, notches=5.2,
-    flares=8.6, widened=-0.3, marked=4.8, ripple=-9.0, ripple_rivals=4.5, ripple_error=12.4, ripple_faint=2.0,
-    ripple_bold=6.7,
+    base=2.0, turning=-7.3, crooked=4.2, most_crooked=1.7, worst_side=2.8, stubs=2.2, uneven=18.6, dull=2.3, flat=13.1,
+    overhang=12.7, hand=-7.4, hand_count=1.6, shallow=3.8, bends=2.7, notches=3.5, flares=6.3, widened=-0.3, marked=5.9,
+    ripple=-8.9, ripple_rivals=5.6, ripple_error=11.1, ripple_faint=0.5, ripple_bold=5.9,
 )  # fmt: skip
 
 # Background and ink

@@ -172,8 +172,14 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
     segments = view.corners[edges]
     shares, lengths = inked_shares(wires, segments, slack=1.0), np.abs(segments @ (1, -1))
     depths = offsets_from(segments.mean(axis=1), silhouette, np.roll(silhouette, 1))[0].min(axis=0)
-    is_inner, is_deep = depths > wires.reach, depths > wires.reach + limits.SAME_CORNER * wires.size
-    if is_shaded and (support(wires, *segments.T) * lengths * is_deep).sum() < limits.SMALL * wires.size:
+    is_inner, is_deep = (
+        depths > wires.reach,
+        depths > wires.reach + limits.SAME_CORNER * wires.size * len(silhouette) / 4,
+    )
+    if (
+        is_shaded
+        and lengths[is_deep & (support(wires, *segments.T) > 2 * limits.DASHED_SHARE)].sum() < limits.SMALL * wires.size
+    ):
         return False  # its seams only follow the silhouette, as those of a rim or a glow do
     if (
         not is_inner.any()

@@ -234,7 +234,7 @@ def _excess(ratio: float) -> float:
 @kernel
 def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float, ...], terms: int) -> Floats:
     """Row k measures the polygon with k + 3 sides, by the first fields of `tolerances.PolygonCosts` in their order."""
-    size, pixel, noise, floor, wobble, stub, notch, corner, trim = scales
+    size, noise, floor, wobble, stub, notch, corner, trim = scales
     rows = np.zeros((min(len(table) - 1, len(points) // 4) - 2, terms))
     last = len(rows) + 2
     for count in range(3, last + 1):
@@ -246,7 +246,7 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             overhang = max(overhang, side["overhang"])
         residual, usual = math.sqrt(middle / len(points) + wobble**2), turning / count + 1e-9
         hand, maybe_hand = min(1.0, _excess(residual / noise)), min(1.0, _excess(residual / noise / 0.6))
-        crooked = most_crooked = dull = dullest = flat = shallow = bends = notches = flares = stubs = uneven = 0.0
+        crooked = most_crooked = dull = flat = shallow = bends = notches = flares = stubs = uneven = 0.0
         for run in range(count):
             before, side, after = sides[run - 1], sides[run], sides[(run + 1) % count]
             turn = abs(side["turn"]) + 1e-6
@@ -255,7 +255,7 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             crooked += math.log((side["middle_variance"] + floor**2 + wobble**2) / arc) / (2 * count)
             most_crooked = max(most_crooked, (side["variance"] + floor**2 + wobble**2) / arc)
             dullness = min(1.5, max(0.0, (side["bow"] + before["bow"]) / math.copysign(2 * turn, side["turn"])))
-            dull, dullest = dull + max(0.0, dullness - 0.4), max(dullest, dullness)
+            dull += max(0.0, dullness - 0.4)
             flat += _excess(min(0.4 * usual, 0.7 * corner) / turn)
             shallow += _excess(min(0.7 * usual, 2 * corner) / turn)
             bends += _excess(1.4 * corner / max(turn * (1 - dullness), 0.1)) / count
@@ -264,9 +264,9 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             stubs += _excess((stub + notch * (max(side["turn"], after["turn"]) < 0)) / side["length"])
             uneven += _excess(perimeter / count / 2 / side["length"]) * (usual < 1.4 * corner)
         flaws = (
-            *(1.0, math.log(min(1.0, size / pixel / 120)), math.log(usual * count / (2 * math.pi))),
+            *(1.0, math.log(usual * count / (2 * math.pi))),
             *(crooked, math.log(most_crooked) / 2, math.log(1 + worst / noise**2) / 2, stubs, uneven),
-            *(dull, dullest, flat, overhang / size),
+            *(dull, flat, overhang / size),
             *(hand, hand * math.log(count), hand * shallow, hand * bends, maybe_hand * notches, maybe_hand * flares),
         )
         for term, flaw in enumerate(flaws):

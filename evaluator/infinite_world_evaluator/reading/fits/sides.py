@@ -81,7 +81,8 @@ def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
         return None
     points, sums, starts, counts, flaws = splits[at]
     flaw = flaws[count - counts.start].tolist()
-    margin = min(rival for rival, other, _ in ranked if other != count) - cost
+    most = count if _is_exact(flaw) and cost < -2 * limits.DECISIVE else math.inf  # more would only split its sides
+    margin = min(rival for rival, other, _ in ranked if count != other < most) - cost
     sides = runs.fit_sides(points, sums, starts[count, :count], limits.CORNER_SHARE)
     residual = math.sqrt(sum(sides["middle_variance"].tolist()) / count)
     if min(sides["turn"].tolist()) < -1 and count > 5 and (is_tick := _find_ticks(sides, curve.size)).any():
@@ -114,10 +115,13 @@ def _find_ticks(sides: runs.Sides, size: float) -> Flags:
         first, last, after = before + 1, before + span, before + span + 1
         if (headings[after] / headings[before]).real > 0.97 and (headings[last] / headings[first]).real < -0.9:
             base = (starts[after] - starts[first]) / headings[before]
-            is_short = abs(base) < max(lengths[first:after]) < limits.LONGEST_MARK * size / 2
-            if is_short and abs(base) < limits.PEN_SHARE * size and abs(base.imag) < abs(base) / 2 + 1:
+            if (
+                abs(base) < min(limits.PEN_SHARE * size, max(lengths[first:after]))
+                and abs(base.imag) < abs(base) / 2 + 1
+            ):
                 resumed[before], is_tick[np.arange(first, after) % count] = after % count, True
     has_teeth = any(resumed.get(resumed.get(after, -1), -1) in resumed for after in resumed.values())
+    has_teeth |= bool((sides["length"][is_tick] > limits.LONGEST_MARK * size / 2).any())
     return is_tick & (not has_teeth and count - is_tick.sum() - len(resumed) > 2)
 
 
@@ -160,7 +164,7 @@ def _split(points: Floats, curve: Curve, tolerances: Tolerances) -> Split:
     starts = runs.split_all_ways(sums, limits.RUN_COST * pixel**2)
     stub = max(limits.LEAST_SIDE * pixel, limits.JOIN * curve.pen)
     wobble = limits.WOBBLE * curve.size * (curve.points.shape[1] > 2 and 0.9 < curve.points[:, 2].mean() < 1)
-    lengths = (curve.size, pixel, curve.noise, limits.FINEST_RESIDUAL * pixel, wobble, stub, limits.JOIN * curve.pen)
+    lengths = (curve.size, curve.noise, limits.FINEST_RESIDUAL * pixel, wobble, stub, limits.JOIN * curve.pen)
     scales = (*map(float, lengths), math.radians(tolerances.corner), limits.CORNER_SHARE)
     flaws = runs.measure_flaws(points, sums, starts, scales, len(_WEIGHTS))
     return Split(points, sums, starts, range(3, 3 + len(flaws)), flaws)
