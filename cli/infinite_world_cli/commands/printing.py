@@ -17,7 +17,7 @@ LEAST_NAME_WIDTH = 24  # characters
 def print_report(report: Report | AnswerReport) -> None:
     """Print a report's score, and say how to review the exceptions and the doubtful images."""
     if isinstance(report, AnswerReport):
-        return print_answer_report(report)
+        return _print_answer_report(report)
     summary, out = report.summary, report.folder
     print_overview(overviews.of_images(summary))
     if summary["trained"] and summary["references"]["copier"] is None:
@@ -28,7 +28,7 @@ def print_report(report: Report | AnswerReport) -> None:
     echo(f"Report: {out / 'report.html'}")
 
 
-def print_answer_report(report: AnswerReport) -> None:
+def _print_answer_report(report: AnswerReport) -> None:
     """Print the accuracy of answers, and which counts were mistaken for which."""
     print_overview(overviews.of_answers(report.summary))
     if matrix := report.summary["confusion"].get("count"):

@@ -207,18 +207,6 @@ def csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> str:
     return csv_line(columns) + "".join(csv_line(map(row.get, columns)) for row in rows)
 
 
-class CsvWriter:
-    """This writer streams what `csv_text` returns."""
-
-    def __init__(self, file: TextIO, columns: Sequence[str]) -> None:
-        self._file, self._columns = file, columns
-        file.write(csv_line(columns))
-
-    def write(self, row: Mapping[str, Any]) -> None:
-        """Write one row."""
-        self._file.write(csv_line(map(row.get, self._columns)))
-
-
 def _inert(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
