@@ -57,18 +57,21 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
         vertices, doubt = tuple(map(tuple, ink.to_image(verdict.vertices).tolist())), doubt_of_fit(verdict)
         reading = Reading(verdict.name, verdict.count, color, None, vertices, measurements, background_color, (), doubt)
         is_whole = is_whole_figure(verdict, marks, contrast.levels.size)
-        if is_one_ink and not (marks.holes or is_coarse) and verdict.name.endswith("polygon"):
+        if is_one_ink and not (marks.holes or is_coarse) and verdict.name.endswith("polygon") and len(vertices) > 3:
             is_one_ink = not _has_faces(contrast.rgb, vertices)
     return Bare(reading, is_whole, is_one_ink, is_coarse, len(marks.outlines) + len(marks.specks) == 1, (marks, ink))
 
 
 def _has_faces(rgb: Bytes, corners: tuple[Point, ...]) -> bool:
     """Say whether a convex fill has another shade beside one side than beside another, as a solid has."""
-    places = np.array(corners, np.float32)
-    if not cv2.isContourConvex(places):
-        return False
-    x, y = (0.4 * (places + places[np.arange(len(places)) - 1]) + 0.2 * places.mean(axis=0)).astype(int).T
-    return bool(np.ptp(rgb[y.clip(0, len(rgb) - 1), x.clip(0, rgb.shape[1] - 1)], axis=0).max() > limits.LEAST_CONTRAST)
+    centre_x, centre_y = (sum(each) / len(corners) for each in zip(*corners, strict=True))
+    places = [
+        (int(0.4 * (y + last_y) + 0.2 * centre_y), int(0.4 * (x + last_x) + 0.2 * centre_x))
+        for (x, y), (last_x, last_y) in zip(corners, corners[-1:] + corners[:-1], strict=True)
+    ]
+    shades = [rgb[y, x].tolist() for y, x in places if 0 <= y < rgb.shape[0] and 0 <= x < rgb.shape[1]]
+    are_unlike = any(max(channel) - min(channel) > limits.LEAST_CONTRAST for channel in zip(*shades, strict=True))
+    return are_unlike and cv2.isContourConvex(np.array(corners, np.float32))
 
 
 def is_whole_figure(verdict: Verdict, marks: Marks, pixels: int) -> bool:

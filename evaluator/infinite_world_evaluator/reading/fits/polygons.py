@@ -1,6 +1,7 @@
 """From fitted sides to a verdict: regular, irregular, or a star."""
 
 import math
+import operator
 
 import cv2
 import numpy as np
@@ -41,7 +42,7 @@ def _irregularity(places: list[complex], sides: list[float], turns: list[float],
     side, radius, turn = sum(sides) / count, sum(radii) / count, 2 * math.pi / count
     sliding = 2 * slack / math.sin(turn / 2)  # a shallow corner slides far along its sides for a small error across
     # The longest diameter over the shortest, less 1. It is plain to see in a round figure, and less so in a triangle.
-    squash = 2 * abs(sum(offset * offset for offset in offsets)) / (2 * count * radius**2)
+    squash = abs(sum(map(operator.mul, offsets, offsets))) / (count * radius**2)
     length_error = max(
         (max(max(sides) - side, side - min(sides)) - sliding) / side,
         (max(max(radii) - radius, radius - min(radii)) - slack) / radius,

@@ -143,10 +143,11 @@ def propose(curve: Curve, tolerances: Tolerances, is_thorough: bool = False) -> 
     if len(points) < 16:
         return []
     plain = _split(points, curve, tolerances)
-    costs = plain.flaws @ _WEIGHTS
-    if not is_thorough and costs[best := costs.argmin()] < -limits.DECISIVE and _is_exact(plain.flaws[best].tolist()):
+    cost, rival, *_ = sorted([0.0, *(costs := (plain.flaws @ _WEIGHTS).tolist())])
+    is_clear = cost < -limits.DECISIVE or rival - cost > limits.CLEAR_LEAD
+    if cost and is_clear and not is_thorough and plain.flaws[costs.index(cost), _WORST] < limits.EXACT:
         return [plain]
-    return [plain, *_rounder(curve, points, tolerances), *_marked(plain, curve, tolerances), *_regular(plain, curve)]
+    return [plain, *_rounder(plain, curve, tolerances), *_marked(plain, curve, tolerances), *_regular(plain, curve)]
 
 
 def _sampled(curve: Curve) -> Floats:
@@ -170,9 +171,10 @@ def _split(points: Floats, curve: Curve, tolerances: Tolerances) -> Split:
     return Split(points, sums, starts, range(3, 3 + len(flaws)), flaws)
 
 
-def _rounder(curve: Curve, points: Floats, tolerances: Tolerances) -> list[Split]:
+def _rounder(plain: Split, curve: Curve, tolerances: Tolerances) -> list[Split]:
     """Return the polygons of a slender curve that has been widened, so that its ends count as much as its flanks."""
-    variances, axes = np.linalg.eigh(np.cov(points.T))
+    x, y, xx, xy, yy = (plain.sums[-1] / (len(plain.sums) - 1)).tolist()
+    variances, axes = np.linalg.eigh([[xx - x * x, xy - x * y], [xy - x * y, yy - y * y]])
     slenderness = math.sqrt(variances[1] / max(variances[0], variances[1] / 1000))
     if slenderness < limits.SLENDER:
         return []
