@@ -37,12 +37,14 @@ class Search(NamedTuple):
 
 def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
     """Read the figure in RGB pixels."""
-    canvas = find_canvas(rgb)
-    reading = _read_canvas(canvas.rgb, tolerances)
-    if canvas.rgb is rgb:
-        return reading
+    background = find_background(rgb)
+    bare = read_bare(rgb, background, tolerances)
+    if not _may_have_a_surround(bare, background) or (canvas := find_canvas(rgb)).rgb is rgb:
+        return _read_canvas(rgb, background, bare, tolerances)
+    behind = find_background(canvas.rgb)
+    reading = _read_canvas(canvas.rgb, behind, read_bare(canvas.rgb, behind, tolerances), tolerances)
     if canvas.may_be_a_fill and _is_a_sign(reading, min(canvas.rgb.shape[:2])):
-        return _read_canvas(rgb, tolerances)  # the panel itself is the figure
+        return _read_canvas(rgb, background, bare, tolerances)  # the panel itself is the figure
     ignored = tuple(sorted({*reading.ignored, canvas.surround} - {""}))
     doubt = canvas.doubt if reading.figure and (reading.figure == "parallel_lines" or not canvas.surround) else None
     return replace(moved(reading, 1, canvas.origin), ignored=ignored, doubt=reading.doubt or doubt)
@@ -55,18 +57,24 @@ def _is_a_sign(reading: Reading, side: int) -> bool:
     return reading.measurements.get("size", 0) < 2 * limits.MARK * side
 
 
-def _read_canvas(rgb: Bytes, tolerances: Tolerances) -> Reading:
-    background = find_background(rgb)
-    bare = read_bare(rgb, background, tolerances)
+def _may_have_a_surround(bare: Bare, background: Background) -> bool:
+    """Say whether the border has more than one colour, or the largest mark is an upright rectangle, as a panel is."""
+    if background.samples is not None or not bare.traced:
+        return True
+    largest = bare.traced[0].outlines[0]
+    _, _, width, height = cv2.boundingRect(largest.points.astype(np.float32))
+    return largest.area > limits.CLOSED * (width - 2) * (height - 2)
+
+
+def _read_canvas(rgb: Bytes, background: Background, bare: Bare, tolerances: Tolerances) -> Reading:
+    """Read a canvas from its bare ink if that is plainly one figure, or if decoration could not show in it."""
     reading = bare.reading
-    if bare.traced and not _is_plain(bare):
-        compound, is_plain = read_compound(rgb, *bare.traced, tolerances)
+    if reading.exception != "blank" and not _is_plain(bare):
+        compound, is_plain = read_compound(rgb, *bare.traced, tolerances) if bare.traced else (None, False)
         if compound and is_plain and (bare.is_one_ink or not _may_be_corners(compound)):
             reading = compound
         elif not _is_too_coarse(bare, rgb, background):
             reading = _read_decorated(search(rgb, background, bare, compound, tolerances), bare, compound)
-    elif not bare.traced and reading.exception != "blank" and not _is_too_coarse(bare, rgb, background):
-        reading = _read_decorated(search(rgb, background, bare, None, tolerances), bare, None)
     if reading.figure and not is_visible(reading, rgb.shape, background.surface[0]):
         return Reading(exception="unresolved", measurements=reading.measurements)
     return reading
@@ -114,10 +122,12 @@ def search(rgb: Bytes, background: Background, bare: Bare, compound: Reading | N
         elif not bare.is_one_ink and (solid := read_shaded_solid(picture.rgb, tolerances)):
             yield of_compound(solid)
         if bare.traced:
-            yield from single_figures(Tracing(*bare.traced, 1 / scale, -origin / scale), picture, tolerances)
+            yield from single_figures(Tracing(*bare.traced, 1 / scale, -origin / scale), picture, tolerances)[0]
 
     layers = itertools.islice(separate(picture, tolerances.faint), 3 if bare.is_one_ink else None)
-    candidates = itertools.chain([of_the_bare_ink()], (propose(layer, picture, tolerances) for layer in layers))
+    candidates = itertools.chain(
+        [of_the_bare_ink()], (it for layer in layers for it in propose(layer, picture, tolerances))
+    )
     found = choose(candidates, picture, tolerances.faint) if picture.strong > picture.texture else []
     return Search(picture, found, scale, origin)
 

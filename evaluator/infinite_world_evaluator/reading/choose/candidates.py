@@ -1,6 +1,7 @@
 """The figures that a layer suggests. Each uses some of the layer's marks, and leaves the rest to be paid for."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import cv2
@@ -69,26 +70,27 @@ def as_pairs(points: Points) -> Floats:
     return np.column_stack([points.real, points.imag])
 
 
-def propose(layer: Layer, picture: Picture, tolerances: Tolerances) -> Iterator[Candidate]:
-    """Yield the candidates of one layer."""
+def propose(layer: Layer, picture: Picture, tolerances: Tolerances) -> Iterator[Iterable[Candidate]]:
+    """Yield the candidates of one layer in batches, likeliest first. Each is fitted only when it is asked for."""
     if not (tracing := _trace(layer.levels, layer.floor)):
         return
     if layer.are_edges:
-        yield from _regions(tracing, tolerances, are_edges=True)
+        yield _regions(tracing, tolerances, are_edges=True)
         return
     if layer.floor < PEAK / 2 and (compound := read_compound(picture.rgb, *tracing[:2], tolerances)[0]):
-        yield of_compound(compound)
+        yield [of_compound(compound)]
     yield from single_figures(tracing, picture, tolerances)
     if combed := _combed(layer, picture):
         found = lines.find_lines(combed.marks.outlines, [], combed.ink.pixel_scale, tolerances)
-        yield from _line_sets(found, combed, picture, tolerances)
+        yield _line_sets(found, combed, picture, tolerances)
 
 
-def single_figures(tracing: Tracing, picture: Picture, tolerances: Tolerances) -> Iterator[Candidate]:
-    """Yield the lines and the polygons among some marks."""
-    yield from _dashed(tracing, picture, tolerances)
-    yield from _outlines(tracing, tolerances)
-    yield from _regions(tracing, tolerances)
+def single_figures(tracing: Tracing, picture: Picture, tolerances: Tolerances) -> list[Iterable[Candidate]]:
+    """Return the polygons and the lines among some marks as two batches. That of the largest mark's kind is first."""
+    closed = itertools.chain(_outlines(tracing, tolerances), _regions(tracing, tolerances))
+    strokes = _dashed(tracing, picture, tolerances)
+    is_closed = tracing.marks.outlines[0].is_plump or tracing.marks.holes
+    return [closed, strokes] if is_closed else [strokes, closed]
 
 
 def _trace(levels: Bytes, floor: float) -> Tracing | None:

@@ -43,11 +43,11 @@ class Description(NamedTuple):
         return tuple(sorted(self.rest.keys() - {"", *FURTHER}))
 
 
-def choose(layers: Iterable[Iterable[Candidate]], picture: Picture, faint: float) -> list[Description]:
-    """Return the descriptions that the candidates of some layers give, cheapest first."""
+def choose(batches: Iterable[Iterable[Candidate]], picture: Picture, faint: float) -> list[Description]:
+    """Return the descriptions that some batches of candidates give, cheapest first."""
     found: list[Description] = []
     seen: list[Candidate] = []
-    for candidates in layers:
+    for candidates in batches:
         for candidate in candidates:
             is_known = bool(found) and found[0].is_plain and found[0].candidate.verdict[:2] == candidate.verdict[:2]
             if not is_known and not any(_is_the_same(candidate, each) for each in seen):
