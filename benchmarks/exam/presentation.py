@@ -17,7 +17,7 @@ SURROUNDS = ("white", "white", "black", "black", "#808080", "#f0f0f0", "#202124"
 
 def presented(rng: Generator, way: str, subjects: tuple[Callable[[Generator], Case], ...]) -> Case:
     """Draw one of some subjects, and present it in the named way."""
-    case = pick(rng, subjects)(rng)
+    case: Case = pick(rng, subjects)(rng)
     return case._replace(image=WAYS[way](rng, Image.fromarray(load_image(case.image))))
 
 

@@ -102,7 +102,8 @@ def _inks_of_parts(candidate: Candidate, rgb: Bytes, levels: Bytes, background: 
         ends = as_pairs(part).astype(int)
         (left, top), (right, bottom) = np.maximum(0, ends.min(axis=0) - width), np.maximum(1, ends.max(axis=0) + width)
         if (patch := levels[top:bottom, left:right]).size:
-            own = patch * cv2.line(np.zeros_like(patch), *(ends - (left, top)).tolist(), 1, width)
+            first, last = (ends - (left, top)).tolist()
+            own = np.where(cv2.line(np.zeros_like(patch), first, last, 1, width), patch, 0)
             if own.max() > 3 * LEAST_CONTRAST:
                 inks.append(ink_color(np.ascontiguousarray(rgb[top:bottom, left:right]), own, background))
     return inks

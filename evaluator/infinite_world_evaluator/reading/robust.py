@@ -71,10 +71,12 @@ def _read_canvas(rgb: Bytes, background: Background, bare: Bare, tolerances: Tol
     reading = bare.reading
     if reading.exception != "blank" and not _is_plain(bare):
         compound, is_plain = read_compound(rgb, *bare.traced, tolerances) if bare.traced else (None, False)
-        if compound and is_plain and (bare.is_one_ink or not _may_be_corners(compound)):
+        solid = None if bare.is_one_ink or max(rgb.shape) < limits.COARSE else read_shaded_solid(rgb, tolerances)
+        if compound and is_plain and not solid and (bare.is_one_ink or not _may_be_corners(compound)):
             reading = compound
-        elif not _is_too_coarse(bare, rgb, background):
-            reading = _read_decorated(search(rgb, background, bare, compound, tolerances), bare, compound)
+        elif solid or not _is_too_coarse(bare, rgb, background):
+            compounds = [it for it in (solid, compound) if it]
+            reading = _read_decorated(search(rgb, background, bare, compounds, tolerances), bare, compound)
     if reading.figure and not is_visible(reading, rgb.shape, background.surface[0]):
         return Reading(exception="unresolved", measurements=reading.measurements)
     return reading
@@ -100,7 +102,7 @@ def _is_too_coarse(bare: Bare, rgb: Bytes, background: Background) -> bool:
     return bool(2 * np.count_nonzero(steps > limits.STATIC) > steps.size)
 
 
-def search(rgb: Bytes, background: Background, bare: Bare, compound: Reading | None, tolerances: Tolerances) -> Search:
+def search(rgb: Bytes, background: Background, bare: Bare, compounds: list[Reading], tolerances: Tolerances) -> Search:
     """Describe the drawn part of a canvas. The bare ink is fitted at full size, other layers at the working size."""
     drawing, origin, most = rgb, 0j, limits.WORK_SIDE
     if bare.traced:
@@ -117,10 +119,7 @@ def search(rgb: Bytes, background: Background, bare: Bare, compound: Reading | N
     picture = find_edges(np.asarray(small, np.uint8), complex(*rgb.shape[1::-1]) / scale)
 
     def of_the_bare_ink() -> Iterator[Candidate]:
-        if compound:
-            yield of_compound(compound, 1 / scale, -origin / scale)
-        elif not bare.is_one_ink and (solid := read_shaded_solid(picture.rgb, tolerances)):
-            yield of_compound(solid)
+        yield from (of_compound(each, 1 / scale, -origin / scale) for each in compounds)
         if bare.traced:
             yield from single_figures(Tracing(*bare.traced, 1 / scale, -origin / scale), picture, tolerances)[0]
 

@@ -55,12 +55,12 @@ class Tracing(NamedTuple):
     zoom: complex = 1
     shift: complex = 0
 
-    def placed(self, points: Floats) -> Points:
+    def placed(self, points: np.ndarray) -> Points:
         """Map (x, y) on the ink to the picture."""
         return self.zoom * as_points(self.ink.to_image(np.ascontiguousarray(points[:, :2], float))) + self.shift
 
 
-def as_points(pairs: Floats) -> Points:
+def as_points(pairs: np.ndarray) -> Points:
     """Turn rows of x and y into x + iy."""
     return np.asarray(pairs @ np.array([1, 1j]))
 

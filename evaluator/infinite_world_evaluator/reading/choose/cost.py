@@ -83,10 +83,11 @@ def _describe(
 def _cost_of_parts(candidate: Candidate, own: Own) -> float:
     """Return the length of a candidate's own description."""
     verdict, widths, most = candidate.verdict, candidate.widths, limits.FEW_SIDES
-    cost = limits.FREEHAND_COST * (not verdict.is_ruled) + limits.UNLIKE_COST * (not own.is_one_ink)
     if candidate.compound:
-        parts = 3 if len(candidate.rings) == 1 else most  # a solid's base fixes the rest of it
-        return cost + limits.PART_COST * parts + limits.UNLIKE_COST * bool(candidate.compound.doubt)
+        if len(candidate.rings) == 1:
+            return limits.PART_COST * 3  # a solid's base fixes the rest of it
+        return limits.PART_COST * most + limits.UNLIKE_COST * bool(candidate.compound.doubt)
+    cost = limits.FREEHAND_COST * (not verdict.is_ruled) + limits.UNLIKE_COST * (not own.is_one_ink)
     if not candidate.rings:
         is_a_set = verdict.name == "parallel_lines" and len(widths) > 1  # any picture has some straight strokes
         is_unlike = candidate.has_an_axis or widths.max() > 1.7 * widths.min() + limits.EDGE_SLACK

@@ -14,7 +14,7 @@ from ...support.jit import Flags
 from .. import thresholds as limits
 from ..separate.edges import Edges, Picture, grown, is_upright, quantile, sample
 from ..tolerances import LEAST_CONTRAST
-from .candidates import Candidate, as_points
+from .candidates import Candidate, as_pairs, as_points
 from .objects import Object, split_into_objects
 from .ownership import Own, stroked
 
@@ -168,7 +168,7 @@ class _Rest:
             is_small[it.members] = False
         is_labelled = np.count_nonzero(np.abs(own.offsets[is_small]) > limits.PEN * self.size) > limits.FEWEST_EDGES
         for it in large:
-            self.take(self._kind_of(it, objects, is_labelled), it.members)
+            self.take(self._kind_of(it, objects, bool(is_labelled)), it.members)
         loose = [it for it in objects if self.is_left[it.members[0]] and self._is_a_loose_shape(it, objects)]
         unit = (
             max((np.ptp(ring.real) for ring in candidate.rings), default=0) if len(candidate.rings) > 1 else self.size
@@ -250,8 +250,7 @@ class _Rest:
                 return "label" if is_dim and self.rules and is_labelled and not is_inside else "multiple"  # a legend
         is_straight, is_thin = (
             it.straight_length >= limits.SMALL * size,
-            it.breadth
-            < limits.MARK * max(size, np.ptp(self.candidate.starts.real), np.ptp(self.candidate.starts.imag)),
+            it.breadth < limits.MARK * max(size, float(np.ptp(as_pairs(self.candidate.starts), axis=0).max())),
         )
         touching = it.edges.points[self._touching(it)]
         has_the_pen = own.has_the_pen_of(it.edges)
@@ -274,7 +273,7 @@ class _Rest:
                     return "horizon" if it.touches_the_border else "texture" if it.is_stroke else "shadow"
         if self.rules and not own.has_the_hue_of(it.edges):
             is_a_stub = it.strength < 2 * quantile(self.rules.strength, 0.9)
-            is_a_stub &= np.abs(self.rules.points[::2, None] - as_points(it.hull[:, 0])).min() < _TOUCH
+            is_a_stub &= np.abs(np.subtract.outer(self.rules.points[::2], as_points(it.hull[:, 0]))).min() < _TOUCH
             if not it.is_smooth or (is_a_stub and is_upright(it.edges.commonest_direction()[0])):
                 return "label"  # a stretch of an axis or a grid, with its numbers
         is_slender = it.breadth < _TOUCH or it.straight_length > max(0.7 * it.size, 1.4 * it.breadth)

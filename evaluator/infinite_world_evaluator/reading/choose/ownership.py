@@ -52,8 +52,13 @@ def find_own(candidate: Candidate, picture: Picture) -> Own | None:
     if np.count_nonzero(on_path) < limits.FEWEST_EDGES:
         return None
     drawn = edges.where(on_path)
-    is_solid = candidate.compound and len(candidate.rings) == 1  # its fit knows which of its edges are hidden
-    support = 1.0 if is_solid else _support(candidate, picture, along[on_path], drawn.strength)
+    if (
+        candidate.compound and len(candidate.rings) == 1
+    ):  # a solid may hide edges, but must show some within its outline
+        core = 1 - grown(1 - inside, 3 + int(2 * limits.PEN * candidate.size))
+        support = min(1.0, np.count_nonzero(sample(core, drawn.points)) / (limits.MARK * candidate.size))
+    else:
+        support = _support(candidate, picture, along[on_path], drawn.strength)
     if support < limits.LEAST_SUPPORT:
         return None
     strength, inner, outer = quantile(drawn.strength, 0.6), -math.inf, 0.0
@@ -69,6 +74,9 @@ def find_own(candidate: Candidate, picture: Picture) -> Own | None:
     counts = np.bincount(nearest[on_path])
     is_long = counts > counts.max() / 5
     is_one_ink = np.ptp(np.bincount(nearest[on_path], drawn.chroma)[is_long] / counts[is_long]) < 1.5 * limits.SAME_PEN
+    if not candidate.rings:  # a shadow's edges take the colour of the line beside it, but its middle does not
+        tints = np.linalg.norm(picture.colors_at(np.linspace(candidate.starts, candidate.ends, 16))[..., 1:], axis=2)
+        is_one_ink &= np.ptp(tints.max(axis=0)) < limits.LEAST_SUPPORT * strength
     fill, chroma = _fill(candidate, picture, inside, inner, outer), quantile(drawn.chroma, 0.5)
     return Own(flags, share, offsets, nearest, inner, outer, inside, fill, strength, chroma, support, bool(is_one_ink))
 

@@ -93,13 +93,14 @@ def _count_inks(rgb: Bytes, levels: Bytes, background: Floats, peak: int, least:
                 askew = r * r + g * g + b * b - (r * red + g * green + b * blue) ** 2 * scale
                 spare_hues -= askew > 3 * (least + 0.25 * level) ** 2
                 is_off_tone |= askew > 3 * (least + 0.04 * level) ** 2
-            if level < 0.9 * peak and spare_tones >= 0:
+            if level < 0.97 * peak and spare_tones >= 0:
                 left, right = max(0, x - 1), min(width - 1, x + 1)
                 lowest = highest = level
                 for row in (above, y, below):
                     lowest = min(lowest, min(levels[row, left], min(levels[row, x], levels[row, right])))
                     highest = max(highest, max(levels[row, left], max(levels[row, x], levels[row, right])))
                 is_off_tone |= highest < (0.9 if lowest > 0.1 * peak else 0.55) * peak
+                is_off_tone |= highest == lowest  # a flat patch of another shade, as a solid's face is
             spare_tones -= is_off_tone
         if spare_hues < 0 and spare_tones < 0:
             break

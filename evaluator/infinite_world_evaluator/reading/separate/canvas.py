@@ -100,7 +100,7 @@ def _span_of_drawing(rgb: Bytes) -> float:
     step = 1 + max(rgb.shape) // limits.WORK_SIDE
     small = cv2.resize(rgb, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
     steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    is_edge = ~np.asarray(cv2.inRange(steps, np.zeros(3), np.full(3, 4.0 * LEAST_CONTRAST)))
+    is_edge = ~np.asarray(cv2.inRange(steps, np.zeros(3), np.full(3, 4.0 * LEAST_CONTRAST)), np.uint8)
     (x, y, across, down), (height, width) = cv2.boundingRect(is_edge), is_edge.shape
     rim = round(limits.THICKEST * min(height, width))
     is_hollow = np.abs(small[height // 2, width // 2].astype(int) - small[0, width // 2]).max() <= 2 * LEAST_CONTRAST

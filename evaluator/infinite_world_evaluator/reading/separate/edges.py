@@ -70,10 +70,13 @@ class Picture(NamedTuple):
 def find_edges(rgb: Bytes, canvas: complex) -> Picture:
     """Find the ridges of Di Zenzo's colour gradient, as Canny's method does."""
     smooth = cv2.GaussianBlur(rgb, (5, 5), limits.EDGE_BLUR)
-    dx, dy = (cv2.Sobel(smooth, cv2.CV_16S, *order) for order in ((1, 0), (0, 1)))
+    dx, dy = (np.asarray(cv2.Sobel(smooth, cv2.CV_16S, *order), np.int16) for order in ((1, 0), (0, 1)))
     field, found = _ridges(dx, dy, _SOBEL_GAIN * OPPONENT, LEAST_CONTRAST)
     x, y, angle, strength, chroma, sharpness = found.T
-    edges, gradient = Edges(x + 1j * y, np.exp(1j * angle), strength, chroma), np.asarray(cv2.convertScaleAbs(field))
+    edges, gradient = (
+        Edges(x + 1j * y, np.exp(1j * angle), strength, chroma),
+        np.asarray(cv2.convertScaleAbs(field), np.uint8),
+    )
     strong = float(np.sort(strength)[-min(len(x) // 4 + 1, len(rgb))]) if len(x) else 0.0
     is_strong = strength >= strong / 2
     edges = edges.where(is_strong | (sharpness >= limits.SOFT_SHARE * quantile(sharpness[is_strong], 0.5)))
