@@ -28,25 +28,8 @@ class Part:
     doubtful: float = 0.0
 
 
-class _Summarized:
-    """Both kinds of report take their fields from a summary, which pydantic turns into their types."""
-
-    summary: Mapping[str, Any]
-
-    @classmethod
-    def of(cls, summary: Mapping[str, Any], folder: Path) -> Self:
-        """Make the result from the contents of `summary.json` or `accuracy.json`."""
-        by = {group: {part["name"]: part for part in parts} for group, parts in summary.get("by", {}).items()}
-        return TypeAdapter(cls).validate_python({**summary, "folder": folder, "by": by, "summary": summary})
-
-    @property
-    def complete(self) -> bool:
-        """This is false if the report is of a run in which some requests have no reply yet."""
-        return not self.summary.get("run") or bool(self.summary["run"]["complete"])
-
-
 @dataclass(frozen=True)
-class Report(_Summarized):
+class Report:
     """A report holds the score of a model's images, and says where its files lie.
 
     Attributes:
@@ -73,6 +56,12 @@ class Report(_Summarized):
     summary: Mapping[str, Any] = field(repr=False)
     doubtful: float = 0.0
 
+    @classmethod
+    def of(cls, summary: Mapping[str, Any], folder: Path) -> Self:
+        """Make the result from the contents of `summary.json`."""
+        by = {group: {part["name"]: part for part in parts} for group, parts in summary["by"].items()}
+        return TypeAdapter(cls).validate_python({**summary, "folder": folder, "by": by, "summary": summary})
+
     @property
     def headline(self) -> Mapping[str, Any]:
         """The headline holds `seen`, `held_out`, their `gap`, `over_copier` and the verdict on `generalization`.
@@ -88,12 +77,17 @@ class Report(_Summarized):
             return None
         return replace(self.of({**self.summary, **self.summary["reviewed"]}, self.folder), summary=self.summary)
 
+    @property
+    def complete(self) -> bool:
+        """This is false if the report is of a run in which some requests have no reply yet."""
+        return not self.summary.get("run") or bool(self.summary["run"]["complete"])
+
     def _repr_html_(self) -> str:
         return overviews.to_html(overviews.of_images(self.summary))
 
 
 @dataclass(frozen=True)
-class AnswerReport(_Summarized):
+class AnswerReport:
     """An answer report holds the accuracy of a model's answers to questions, and says where its files lie.
 
     Attributes:
@@ -113,6 +107,16 @@ class AnswerReport(_Summarized):
     n: int
     version: str
     summary: Mapping[str, Any] = field(repr=False)
+
+    @classmethod
+    def of(cls, summary: Mapping[str, Any], folder: Path) -> Self:
+        """Make the result from the contents of `accuracy.json`."""
+        return TypeAdapter(cls).validate_python({**summary, "folder": folder, "summary": summary})
+
+    @property
+    def complete(self) -> bool:
+        """This is false if the report is of a run in which some requests have no reply yet."""
+        return not self.summary.get("run") or bool(self.summary["run"]["complete"])
 
     def _repr_html_(self) -> str:
         return overviews.to_html(overviews.of_answers(self.summary))
