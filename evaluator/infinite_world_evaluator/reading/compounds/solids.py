@@ -181,6 +181,8 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
         and lengths[is_deep & (support(wires, *segments.T) > 2 * limits.DASHED_SHARE)].sum() < limits.SMALL * wires.size
     ):
         return False  # its seams only follow the silhouette, as those of a rim or a glow do
+    if is_deep.sum() < 2 and len(silhouette) == 3:
+        return False  # it is a triangle with its height
     if (
         not is_inner.any()
         or _strays(wires, view) > limits.WIRE_STRAYS + is_shaded * lengths[is_inner].sum() / wires.size / 8

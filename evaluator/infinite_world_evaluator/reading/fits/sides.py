@@ -75,7 +75,7 @@ def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
     ranked: list[tuple[float, int, int]] = [(0.0, 0, 0)]
     splits = propose(curve, tolerances)
     for at, split in enumerate(splits):
-        ranked += zip((split.flaws @ _WEIGHTS).tolist(), split.counts, [at] * len(split.counts), strict=True)
+        ranked += zip(_costs(split), split.counts, [at] * len(split.counts), strict=True)
     cost, count, at = min(ranked)
     if not count:
         return None
@@ -143,7 +143,7 @@ def propose(curve: Curve, tolerances: Tolerances, is_thorough: bool = False) -> 
     if len(points) < 16:
         return []
     plain = _split(points, curve, tolerances)
-    cost, rival, *_ = sorted([0.0, *(costs := (plain.flaws @ _WEIGHTS).tolist())])
+    cost, rival, *_ = sorted([0.0, *(costs := _costs(plain))])
     is_clear = cost < -limits.DECISIVE or rival - cost > limits.CLEAR_LEAD
     if cost and is_clear and not is_thorough and plain.flaws[costs.index(cost), _WORST] < limits.EXACT:
         return [plain]
@@ -156,8 +156,15 @@ def _sampled(curve: Curve) -> Floats:
     return points if points.shape[1] == 2 else np.ascontiguousarray(points[points[:, 2] > 0.5, :2])
 
 
-def _is_exact(flaw: list[float]) -> bool:
-    return not (flaw[_WORST] > limits.EXACT or flaw[_STUBS] or any(flaw[_WIDENED:]))
+def _costs(split: Split) -> list[float]:
+    """Return each polygon's cost. A good one that is exact gains a further lead, since no hand is exact by chance."""
+    costs, rows = (split.flaws @ _WEIGHTS).tolist(), split.flaws.tolist()
+    lead = limits.CLEAR_LEAD
+    return [cost - lead * (cost < -lead and _is_exact(flaw, True)) for cost, flaw in zip(costs, rows, strict=True)]
+
+
+def _is_exact(flaw: list[float], may_have_stubs: bool = False) -> bool:
+    return not (flaw[_WORST] > limits.EXACT or (flaw[_STUBS] and not may_have_stubs) or any(flaw[_WIDENED:]))
 
 
 def _split(points: Floats, curve: Curve, tolerances: Tolerances) -> Split:
