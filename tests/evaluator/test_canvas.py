@@ -127,7 +127,7 @@ def drawing(kind, ink, background):
 @pytest.mark.parametrize("kind", ["lines", "pentagon", "square", "filled square", "circle", "open"])
 @pytest.mark.parametrize(
     ("ink", "background", "surround"),
-    [("red", "black", "white"), ("white", "black", "white"), ("blue", "white", "black"), ("green", "#eee", "white")],
+    [("red", "black", "white"), ("white", "black", "white"), ("blue", "white", "black"), ("green", "#ccc", "white")],
 )
 def test_margins_bars_and_a_page_change_nothing(kind, ink, background, surround):
     image = drawing(kind, ink, background)

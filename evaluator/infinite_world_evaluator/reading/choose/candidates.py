@@ -218,9 +218,18 @@ def _line_sets(found: list[lines.Line], tracing: Tracing, picture: Picture, limi
         starts, stops, lengths = (np.array([line[column] for line in kept]) for column in range(3))
         widths = np.array([line.width + line.bow * line.length for line in kept])
         is_one_line = len(kept) > 1 and np.ptp((starts / (stops - starts)[0]).imag) * lengths[0] < widths.min() + 1
-        if not is_one_line and (verdict.name == "parallel_lines" or lines.are_separate(kept)):
+        if not is_one_line and (
+            verdict.name == "parallel_lines" or (lines.are_separate(kept) and not _cross(starts, stops))
+        ):
             drawn = float(np.average([it.drawn for it in kept], weights=lengths))
             yield Candidate(verdict, starts, stops, widths, (), drawn, has_an_axis=len(kept) > len(without_rules))
+
+
+def _cross(starts: Points, ends: Points) -> bool:
+    """Say whether any two of some lines cross."""
+    first, last = (((points[:, None] - starts) / (ends - starts)).imag for points in (starts, ends))
+    straddles = first * last < -1e-9
+    return bool((straddles & straddles.T).any())
 
 
 def _heights(found: list[lines.Line], picture: Picture) -> Floats:

@@ -54,6 +54,12 @@ class Object:
         return float(grown(ink, 1)[rim > 0].mean())
 
     @property
+    def is_a_bar(self) -> bool:
+        """Whether most of its edges run along its length, as those of a row of ticks or arrowheads do not."""
+        axis = np.sqrt(np.square(self.edges.points - self.centre).sum())
+        return bool(np.mean(np.abs((self.edges.normal * axis.conj()).real) < 2 * limits.ALIGNED * abs(axis)) > 0.7)
+
+    @property
     def is_convex(self) -> bool:
         """Whether it is closed and all its edges face its centre, which tells a small shape from most letters."""
         spokes = self.edges.points - self.centre
