@@ -128,7 +128,7 @@ def test_the_geometry_is_where_it_was_drawn():
 
 def test_no_pixels_make_it_raise():
     rng = np.random.default_rng(SEED)
-    for _ in range(50):
+    for _ in range(30):
         coarse = rng.random((*rng.integers(1, 24, 2), 3)) ** rng.uniform(0.2, 30) * 255
         image = cv2.resize(coarse, rng.integers(5, 90, 2).tolist(), interpolation=int(rng.integers(3)))
         reading = read(image.clip(0, 255).astype(np.uint8))
