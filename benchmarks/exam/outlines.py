@@ -127,7 +127,7 @@ def many_lines(rng: Generator) -> Case:
     _set_pen(style, 0.85 * pitch)
     offsets, turn = pitch * (np.arange(count) - count / 2 + rng.uniform(-0.08, 0.08, count)), shapes.spin(rng)
     for offset in offsets:
-        style.add((np.array([-0.55, 0.55]) + 1j * offset) * turn)
+        style.add((np.array([-0.55, 0.55], complex) + 1j * offset) * turn)
     return Case(style.paint(), {"figure": "parallel_lines", "count": count, "color": style.color})
 
 

@@ -63,7 +63,7 @@ def read_shaded_solid(rgb: Bytes, tolerances: Tolerances) -> Reading | None:
     hued = hued[
         np.argsort(np.angle(hued @ _HUE / (fill @ _HUE + 1e-9)), kind="stable")[[len(hued) // 8, -len(hued) // 8]]
     ]
-    outline, color = ink_color(small, levels_over(small, behind) * seams, behind)
+    outline, color = ink_color(small, np.where(seams, levels_over(small, behind), 0), behind)
     if not yields_to_outline(fill, outline, behind):
         color = MIXED if is_mixed([(each, name_color(*each)) for each in hued]) else name_color(*fill)
     measurements = {"size": float(np.ptp(vertices, axis=0).max()), "stroke": scale * found.stroke, "grain": 1.0}

@@ -69,7 +69,7 @@ def _held(marks: list[Contour], boxes: Floats, others: list[Contour]) -> list[li
     is_in_box = ((boxes[:, None, :2] < places) & (places < boxes[:, None, 2:])).all(axis=2)
     return [
         [others[at] for at in np.flatnonzero(row) if mark.holds(others[at])]
-        for mark, row in zip(marks, is_in_box, strict=True)
+        for mark, row in zip(marks, np.asarray(is_in_box), strict=True)
     ]
 
 

@@ -24,7 +24,7 @@ def find_body(rgb: Bytes, background: Floats) -> Ints | None:
     is_dimmed = is_gray & (wash.max(axis=1) < -limits.FACE_STEP) & (wash.min(axis=1) > -0.7 * background.max())
     if not is_gray.all():
         is_outside[inner[is_dimmed & (centres[inner, 1] > centres[inner[~is_gray], 1].min())]] = True
-    body = cv2.morphologyEx((~is_outside).view(np.uint8)[labels], cv2.MORPH_OPEN, _disc(7))
+    body = cv2.morphologyEx((~is_outside).view(np.uint8)[np.asarray(labels, np.int32)], cv2.MORPH_OPEN, _disc(7))
     body = cv2.morphologyEx(body, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))  # a seam may have the background's colour
     contours = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     areas = sorted(map(cv2.contourArea, contours), reverse=True)

@@ -108,7 +108,7 @@ def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, is_shaded
     shift = (_MARGIN + scale / 2 - 0.5) * (1 + 1j)
     silhouette, mask = silhouette * scale + shift, np.pad(mask, _MARGIN)
     within = cv2.fillConvexPoly(np.zeros_like(mask), _pairs(silhouette).round().astype(np.int32), 1)
-    mask &= cv2.dilate(within, np.ones((round(stroke) + 3 | 1,) * 2, np.uint8))
+    mask[cv2.dilate(within, np.ones((round(stroke) + 3 | 1,) * 2, np.uint8)) == 0] = 0
     if not mask.any():
         return None
     wires = trace_wires(mask, limits.WIRE_SIZE, stroke)

@@ -70,7 +70,7 @@ def _like_points(sides: list[float], turns: list[float], is_ruled: bool, pixel: 
 
 def notches_of(silhouette: Floats) -> tuple[list[float], float]:
     """Return the width of each deep notch in a silhouette, and the length of its convex hull."""
-    hull = np.sort(cv2.convexHull(silhouette.astype(np.float32), returnPoints=False).ravel())
+    hull = np.sort(cv2.convexHull(silhouette.astype(np.float32), returnPoints=False).ravel()).astype(int)
     twice = np.tile(silhouette @ (1, 1j), 2)
     stops, least = np.append(hull[1:], hull[0] + len(silhouette)), limits.STAR_NOTCH * np.ptp(silhouette, axis=0).max()
     chords = twice[stops] - twice[hull]

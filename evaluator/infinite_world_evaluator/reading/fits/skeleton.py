@@ -28,7 +28,7 @@ _FIRST_PASS, _SECOND_PASS, _NOT_LOOSE = _tables()
 
 
 def _kept(raster: Bytes, table: Bytes) -> Bytes:
-    return np.asarray(raster & cv2.LUT(cv2.filter2D(raster, -1, _BITS), table), np.uint8)
+    return np.asarray(cv2.bitwise_and(raster, cv2.LUT(cv2.filter2D(raster, -1, _BITS), table)), np.uint8)
 
 
 def pixels_of(raster: Bytes) -> Ints:

@@ -68,7 +68,7 @@ def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
             return Loop(curve, cv2.arcLength(loop, True) / sheet.scale, gap / sheet.scale, is_neat, jitter)
         if (bridge := _shortest_bridge(bridged, reach)) is None:
             break
-        cv2.line(bridged, *bridge.tolist(), 1)
+        cv2.line(bridged, bridge[0].tolist(), bridge[1].tolist(), 1)
         gap = max(gap, math.dist(*bridge))
     return _name_failure(marks, sheet, drawn)
 
@@ -104,7 +104,7 @@ def _faces(skeleton: Bytes) -> list[np.ndarray]:
 
 
 def _without_spurs(loop: np.ndarray) -> np.ndarray:
-    """Leave out where a loop runs up a branch and back, by keeping what borders on the space outside it."""
+    """Return the outer edge of a filled loop, which no longer runs up and down the branches inside it."""
     filled = cv2.fillPoly(np.zeros(loop.max(axis=0)[::-1] + 2, np.uint8), [loop], 1)
     return np.ascontiguousarray(cv2.findContours(filled, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0][::-1, 0])
 
