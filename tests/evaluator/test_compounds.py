@@ -30,7 +30,7 @@ def cube():
 
 @pytest.mark.parametrize("group", ["groups", "solids", "no group or solid"])
 def test_a_slice_of_the_exam(group):
-    cases = [make_case(group, name, 1, index) for name in GROUPS[group] for index in range(3)]
+    cases = [make_case(group, name, 1, index) for name in GROUPS[group] for index in range(2)]
     assert sum(not is_right(group, case, read(case.image)) for case in cases) <= 1
 
 

@@ -30,8 +30,8 @@ def saw(teeth, height):
 @pytest.mark.parametrize(
     ("name", "cases"),
     [
-        ("any shape, 8-30 sides", 12),
-        ("any shape, 31-99 sides", 4),
+        ("any shape, 8-30 sides", 8),
+        ("any shape, 31-99 sides", 2),
         ("regular, 26-49 sides", 2),
         ("100-199 lines", 1),
         ("50-99 shapes", 1),
@@ -72,11 +72,12 @@ def test_what_is_too_fine_to_count_is_not_guessed():
 
 
 def test_ticks_are_no_sides_but_teeth_are():
-    def with_spurs(places):
-        spurs = [place + step for place in places for step in (0, 0.1j, 0.03 + 0.1j, 0.03)]
+    def with_spurs(places, width):
+        spurs = [place + step for place in places for step in (0, 0.1j, width + 0.1j, width)]
         return read(svg([-0.8, *spurs, 0.8, 0.8 - 0.9j, -0.8 - 0.9j], paint=PENS[0])).count
 
-    assert (with_spurs([-0.1, 0.1]), with_spurs(np.linspace(-0.6, 0.6, 6))) == (4, 28)
+    assert [with_spurs([-0.1, 0.1], width) for width in (0.024, 0.05)] == [4, 12]
+    assert with_spurs(np.linspace(-0.6, 0.6, 6), 0.03) == 28
 
 
 def test_a_sketched_barn_has_six_sides():

@@ -25,7 +25,7 @@ def judge_polygon(fit: Fit, outward: float, pixel: float, tolerances: Tolerances
         return exception("tangled")
     if min(turns) < 0 and (points := _like_points(sides, turns, fit.is_ruled, pixel)):
         return exception("star", points=points, ruled=float(fit.is_ruled))
-    slack = limits.VERTEX_SLACK * pixel + (0 if fit.is_ruled else 2 * fit.residual)
+    slack = limits.VERTEX_SLACK * pixel + (1 if fit.is_ruled else 2) * fit.residual
     side_error, angle_error = _irregularity(places, sides, turns, slack)
     lenience = 1.0 if fit.is_ruled else limits.FREEHAND_LENIENCE
     is_regular = side_error <= lenience * tolerances.side and angle_error <= lenience * tolerances.angle

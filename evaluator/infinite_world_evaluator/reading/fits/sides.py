@@ -85,7 +85,7 @@ def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
     margin = min(rival for rival, other, _ in ranked if count != other < most) - cost
     sides = runs.fit_sides(points, sums, starts[count, :count], limits.CORNER_SHARE)
     residual = math.sqrt(sum(sides["middle_variance"].tolist()) / count)
-    if min(sides["turn"].tolist()) < -1 and count > 5 and (is_tick := _find_ticks(sides, curve.size)).any():
+    if min(sides["turn"].tolist()) < -1 and count > 5 and (is_tick := _find_ticks(sides, curve)).any():
         is_kept = np.roll(np.repeat(~is_tick, sides["points"].astype(int)), starts[count, 0])
         length = curve.length * is_kept.mean()
         return fit_polygon(curve._replace(points=points[is_kept], length=length), tolerances)
@@ -106,22 +106,20 @@ def fit_ruled(curve: Curve, most: int) -> runs.Sides | None:
     return None
 
 
-def _find_ticks(sides: runs.Sides, size: float) -> Flags:
+def _find_ticks(sides: runs.Sides, curve: Curve) -> Flags:
     """Return which sides run round a short, thin spur on a straight side. More than three on a side are teeth."""
     count, is_tick = len(sides), np.zeros(len(sides), bool)
     headings, starts, lengths = (sides[field].tolist() * 2 for field in ("heading", "corner", "length"))
+    widest = 2 * (curve.pen + curve.pixel) if curve.pen else limits.PEN_SHARE * curve.size / 2 + curve.pixel
     resumed: dict[int, int] = {}  # the side that goes on after the spur that follows a side
     for before, span in itertools.product(range(count), (2, 3, 4)):
         first, last, after = before + 1, before + span, before + span + 1
         if (headings[after] / headings[before]).real > 0.97 and (headings[last] / headings[first]).real < -0.9:
             base = (starts[after] - starts[first]) / headings[before]
-            if (
-                abs(base) < min(limits.PEN_SHARE * size, max(lengths[first:after]))
-                and abs(base.imag) < abs(base) / 2 + 1
-            ):
+            if abs(base) < min(widest, max(lengths[first:after]) / 1.5) and abs(base.imag) < abs(base) / 2 + 1:
                 resumed[before], is_tick[np.arange(first, after) % count] = after % count, True
     has_teeth = any(resumed.get(resumed.get(after, -1), -1) in resumed for after in resumed.values())
-    has_teeth |= bool((sides["length"][is_tick] > limits.LONGEST_MARK * size / 2).any())
+    has_teeth |= bool((sides["length"][is_tick] > limits.LONGEST_MARK * curve.size / 2).any())
     return is_tick & (not has_teeth and count - is_tick.sum() - len(resumed) > 2)
 
 
