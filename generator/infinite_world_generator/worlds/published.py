@@ -10,6 +10,7 @@ from .world import World
 _SECOND_FIGURES = {
     ("3-9-styles", "train"): {2163, 2634, 4411, 5319, 6011, 6775, 7041, 7464, 8250},
     ("3-9-styles", "zero_shot"): {1030},
+    ("3-9-labels", "train"): {9812},
 }
 # A config has the same figures under any name, at any size and with any texts.
 _CONFIGS = {(world._key, world.styles, world.labels): world for world in CONFIGS.values()}
