@@ -97,7 +97,8 @@ def _is_too_coarse(bare: Bare, rgb: Bytes, background: Background) -> bool:
     """Say whether a picture cannot hold decoration: it is tiny or blurred, or is noise, as from an untrained model."""
     is_tiny = max(rgb.shape) < limits.COARSE and background.samples is None
     if bare.is_coarse and (is_tiny or (bare.is_one_ink and (bare.is_one_mark or bare.is_whole))):
-        return True
+        sizes = bare.reading.measurements  # but ink too wide for any pen is a fill, and its holes are shading
+        return not (bare.reading.exception == "tangled" and sizes["stroke"] > limits.THICKEST * sizes["size"])
     steps = np.abs(np.diff(rgb[:: 1 + len(rgb) // 16].astype(np.int16), axis=1)).max(axis=2)
     return bool(2 * np.count_nonzero(steps > limits.STATIC) > steps.size)
 

@@ -13,7 +13,15 @@ from ..separate.edges import Picture, grown, is_upright, quantile, sample
 from ..tolerances import LEAST_CONTRAST
 from .backdrops import take_rules, take_shadow
 from .candidates import Candidate, as_pairs, as_points
-from .further import is_a_branch, is_a_frame, is_a_loose_shape, is_a_silhouette, take_diagonal, take_further_line
+from .further import (
+    is_a_branch,
+    is_a_frame,
+    is_a_loose_shape,
+    is_a_silhouette,
+    loose_dashes,
+    take_diagonal,
+    take_further_line,
+)
 from .objects import Object, split_into_objects
 from .ownership import Own, stroked
 from .remainder import TOUCH, Remainder
@@ -43,7 +51,7 @@ def _take_objects(rest: Remainder) -> None:
     candidate, own, edges, weights = rest.candidate, rest.own, rest.picture.edges, rest.picture.weights
     hidden = None if candidate.rings else grown(stroked(rest.picture, candidate, candidate.widths), 3)
     objects = split_into_objects(rest.picture, rest.is_left, own.offsets, rest.size, hidden)
-    for it in [it for it in objects if is_a_branch(rest, it)]:
+    for it in [it for it in objects if is_a_branch(rest, it)] + loose_dashes(rest, objects):
         rest.take("tangled", it.members)
     if is_a_frame(rest) or is_a_silhouette(rest):
         rest.take("multiple", rest.is_left & (own.offsets < 0))

@@ -70,6 +70,15 @@ def is_a_silhouette(rest: Remainder) -> bool:
     return is_ragged and is_full and rest.own.has_the_pen_of(rest.picture.edges.where(within))
 
 
+def loose_dashes(rest: Remainder, objects: list[Object]) -> list[Object]:
+    """Return the dashes of a dashed outline's own pen that lie off it, if they are enough for one more side."""
+    if rest.candidate.drawn == 1 or not rest.candidate.rings:
+        return []
+    apart = (it for it in objects if np.abs(it.offsets).max() > 2 * TOUCH)
+    dashes = [it for it in apart if it.is_a_bar and rest.own.has_the_pen_of(it.edges)]
+    return dashes if sum(it.size for it in dashes) > limits.SMALL * rest.size * rest.candidate.drawn else []
+
+
 def is_a_frame(rest: Remainder) -> bool:
     """Say whether the candidate is an upright rectangle round the canvas, with more than a row of text in it."""
     path, edges, canvas = rest.candidate.starts, rest.picture.edges, rest.picture.canvas
