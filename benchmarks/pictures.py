@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.reading.bare import read_bare
 from infinite_world_evaluator.reading.methods import read
-from infinite_world_evaluator.reading.pixels.background import find_background
 from infinite_world_evaluator.reading.robust import search
+from infinite_world_evaluator.reading.separate.background import find_background
 from infinite_world_evaluator.reading.separate.canvas import find_canvas
 from infinite_world_evaluator.reading.separate.layers import separate
 from infinite_world_evaluator.reading.tolerances import Tolerances

@@ -22,7 +22,7 @@ from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.reading.bare import read_bare
 from infinite_world_evaluator.reading.fits.sides import Curve, propose
 from infinite_world_evaluator.reading.fits.sketches import Loop, find_loop
-from infinite_world_evaluator.reading.pixels.background import find_background
+from infinite_world_evaluator.reading.separate.background import find_background
 from infinite_world_evaluator.reading.tolerances import POLYGON_COSTS, PolygonCosts, Tolerances
 
 from .agreement import FOLDER

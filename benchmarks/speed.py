@@ -24,7 +24,7 @@ from infinite_world import Tolerances
 from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.reading.bare import read_bare
 from infinite_world_evaluator.reading.paper import Recipe, read_paper
-from infinite_world_evaluator.reading.pixels.background import find_background
+from infinite_world_evaluator.reading.separate.background import find_background
 from infinite_world_generator.drawing.rows import make_row
 from infinite_world_generator.worlds.configs import to_world
 

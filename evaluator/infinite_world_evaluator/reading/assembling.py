@@ -10,11 +10,11 @@ from . import tolerances as limits
 from .catalog import CATALOG, FAMILIES
 from .colors import ink_color, is_mixed, name_color, yields_to_outline
 from .compounds.solids import fit_shaded_solid
-from .pixels.contrast import levels_over
-from .pixels.ink import Ink
-from .pixels.marks import Marks
 from .record import MIXED, Reading
+from .separate.contrast import levels_over
 from .tolerances import Tolerances
+from .trace.ink import Ink
+from .trace.marks import Marks
 
 _HUE = np.exp(2j * np.pi * np.arange(3) / 3)  # the angle of a colour's product with this is its hue
 

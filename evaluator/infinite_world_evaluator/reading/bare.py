@@ -11,12 +11,12 @@ from .colors import ink_color, name_color
 from .fits.lines import are_side_by_side
 from .fits.outlines import has_stubs, read_whole, runs_through_a_fill
 from .fits.verdict import Verdict, doubt_of_fit
-from .pixels.background import Background
-from .pixels.contrast import count_inks, find_contrast
-from .pixels.ink import Ink, find_ink
-from .pixels.marks import Marks, find_marks
 from .record import Point, Reading
+from .separate.background import Background
+from .separate.contrast import count_inks, find_contrast
 from .tolerances import Tolerances
+from .trace.ink import Ink, find_ink
+from .trace.marks import Marks, find_marks
 
 
 class Bare(NamedTuple):

@@ -14,9 +14,9 @@ from ..support.jit import Floats
 from .compounds.compound import Compound
 from .compounds.groups import circles_of, fit_group, outlines_of
 from .compounds.solids import fit_solid, wireframe_of
-from .pixels.ink import Ink
-from .pixels.marks import Marks
 from .tolerances import Tolerances
+from .trace.ink import Ink
+from .trace.marks import Marks
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Family:
         unit: What is counted, in the singular.
         least_count: The lowest count that can be asked for.
         fit: Finds a figure of the family that explains all the marks. Lines and polygons have none here, since they
-            compete with each other and with their decoration in `choice`.
+            compete with each other and with their decoration in `choose`.
     """
 
     noun: str

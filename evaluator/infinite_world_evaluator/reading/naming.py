@@ -6,16 +6,15 @@ import cv2
 import numpy as np
 
 from ..support.jit import Bytes, Floats
-from . import thresholds as limits
+from . import tolerances as limits
 from .choose.candidates import Candidate, as_pairs
 from .choose.cost import Description
 from .choose.ownership import Own, stroked
 from .colors import ink_color, is_mixed, name_color, yields_to_outline
 from .fits.verdict import doubt_of_fit
-from .pixels.contrast import levels_over
 from .record import MIXED, Reading
+from .separate.contrast import levels_over
 from .separate.edges import Picture, grown, typical
-from .tolerances import LEAST_CONTRAST
 
 
 def name(found: list[Description], picture: Picture) -> Reading:
@@ -82,7 +81,7 @@ def _colors(candidate: Candidate, own: Own, picture: Picture) -> tuple[str, str,
         core = np.asarray(cv2.erode(stroke, np.ones((3, 3), np.uint8)), np.uint8)
         stroke = core if core.any() and name_color(*typical(rgb[core > 0])) != "white" else stroke
     if own.fill is not None and name_color(*own.fill) != "white":  # the stroke's mask reaches into the fill
-        unlike_fill = stroke * (levels_over(rgb, own.fill) > LEAST_CONTRAST)
+        unlike_fill = stroke * (levels_over(rgb, own.fill) > limits.LEAST_CONTRAST)
         stroke = unlike_fill if (levels * unlike_fill).any() else stroke
     inks = _inks_of_parts(candidate, rgb, levels * stroke, background) or [ink_color(rgb, levels * stroke, background)]
     names = [each for _, each in inks]
@@ -104,6 +103,6 @@ def _inks_of_parts(candidate: Candidate, rgb: Bytes, levels: Bytes, background: 
         if (patch := levels[top:bottom, left:right]).size:
             first, last = (ends - (left, top)).tolist()
             own = np.where(cv2.line(np.zeros_like(patch), first, last, 1, width), patch, 0)
-            if own.max() > 3 * LEAST_CONTRAST:
+            if own.max() > 3 * limits.LEAST_CONTRAST:
                 inks.append(ink_color(np.ascontiguousarray(rgb[top:bottom, left:right]), own, background))
     return inks

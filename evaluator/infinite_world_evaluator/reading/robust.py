@@ -12,18 +12,18 @@ import cv2
 import numpy as np
 
 from ..support.jit import Bytes
-from . import thresholds as limits
+from . import tolerances as limits
 from .assembling import read_compound, read_shaded_solid
 from .bare import Bare, read_bare
 from .choose.candidates import Candidate, Tracing, of_compound, propose, single_figures
 from .choose.cost import Description, choose
 from .naming import is_visible, moved, name
-from .pixels.background import Background, find_background
 from .record import Reading
+from .separate.background import Background, find_background
 from .separate.canvas import find_canvas
 from .separate.edges import Picture, find_edges
 from .separate.layers import separate
-from .tolerances import LEAST_CONTRAST, Tolerances
+from .tolerances import Tolerances
 
 
 class Search(NamedTuple):
@@ -139,7 +139,7 @@ def _read_decorated(searched: Search, bare: Bare, compound: Reading | None) -> R
     nothing aside, which is only a rougher look at the same ink.
     """
     picture, found, scale, origin = searched
-    is_clean = bare.is_one_ink and bare.reading.measurements["noise"] <= LEAST_CONTRAST
+    is_clean = bare.is_one_ink and bare.reading.measurements["noise"] <= limits.LEAST_CONTRAST
     is_all_the_ink = is_clean and found and not found[0].ignored and found[0].candidate.drawn == 1
     if found and not found[0].further and not (is_all_the_ink and bare.reading.exception and not compound):
         reading = moved(name(found, picture), scale, origin)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...support.jit import Flags
-from .. import thresholds as limits
+from .. import tolerances as limits
 from ..separate.edges import grown, is_upright, quantile, sample
 from .ownership import stroked
 from .remainder import TOUCH, Remainder

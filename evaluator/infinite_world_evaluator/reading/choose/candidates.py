@@ -8,17 +8,17 @@ import cv2
 import numpy as np
 
 from ...support.jit import Bytes, Floats, Points
-from .. import thresholds as limits
+from .. import tolerances as limits
 from ..assembling import read_compound
 from ..fits import dashes, lines, outlines
 from ..fits.sketches import Loop
 from ..fits.verdict import Verdict
-from ..pixels.ink import Ink, find_ink
-from ..pixels.marks import Marks, find_marks
 from ..record import Reading
 from ..separate.edges import Picture, is_upright, quantile, sample
 from ..separate.layers import PEAK, Layer
-from ..tolerances import LEAST_CONTRAST, LEAST_SIZE, MOST_ENDS, MOST_FACES, STEPPED_JITTER, Tolerances
+from ..tolerances import Tolerances
+from ..trace.ink import Ink, find_ink
+from ..trace.marks import Marks, find_marks
 
 
 class Candidate(NamedTuple):
@@ -124,9 +124,11 @@ def _outlines(tracing: Tracing, tolerances: Tolerances) -> Iterator[Candidate]:
     marks, ink = tracing.marks, tracing.ink
     large = marks.larger_than(limits.SMALL * marks.size)
     for kept in [large] + [marks] * (len(large.outlines) < len(marks.outlines)):
-        if 2 * len(kept.outlines) <= MOST_ENDS and len(kept.holes) <= MOST_FACES:
+        if 2 * len(kept.outlines) <= limits.MOST_ENDS and len(kept.holes) <= limits.MOST_FACES:
             verdict = (
-                outlines.read_strokes(kept, ink, tolerances) if kept.size >= LEAST_SIZE * ink.pixel_scale else None
+                outlines.read_strokes(kept, ink, tolerances)
+                if kept.size >= limits.LEAST_SIZE * ink.pixel_scale
+                else None
             )
             if verdict and verdict.path is not None and verdict.name not in ("open", "tangled"):
                 if not outlines.runs_through_a_fill(verdict, kept):
@@ -143,7 +145,9 @@ def _regions(tracing: Tracing, tolerances: Tolerances, are_edges: bool = False) 
     """Fit the outer edge of each large mark, which nothing inside can spoil, and each large hole, likewise."""
     marks, pixel = tracing.marks, tracing.ink.pixel_scale
     for contour in marks.outlines[:3] + marks.holes[:2]:
-        if contour.size < max(LEAST_SIZE * pixel, limits.SMALL * marks.size / 2) or _bounds_a_stroke(contour.points):
+        if contour.size < max(limits.LEAST_SIZE * pixel, limits.SMALL * marks.size / 2) or _bounds_a_stroke(
+            contour.points
+        ):
             continue
         is_hollow = not are_edges and sum(hole.area for hole in marks.holes if contour.holds(hole)) > contour.area / 10
         if is_hollow or outlines.is_solid(contour, pixel):
@@ -174,7 +178,7 @@ def _dashed(tracing: Tracing, picture: Picture, tolerances: Tolerances) -> Itera
     for chain, is_closed in chains:
         if is_closed and np.median([dash.length for dash in chain]) < limits.SMALL * dashes.breadth_of(chain):
             curve, width = dashes.as_curve(chain), float(np.median([dash.width for dash in chain]))
-            loop = Loop(curve, len(curve), jitter=STEPPED_JITTER, period=len(curve) / len(chain))
+            loop = Loop(curve, len(curve), jitter=limits.STEPPED_JITTER, period=len(curve) / len(chain))
             verdict = outlines.read_dashed(loop, width, ink, tolerances)
             if verdict.path is not None and not _bounds_a_stroke(curve):
                 drawn = sum(dash.length + dash.width for dash in chain) / len(curve)
@@ -208,7 +212,7 @@ def _line_sets(found: list[lines.Line], tracing: Tracing, picture: Picture, limi
         for line, start, end in zip(found, ends[::2], ends[1::2], strict=True)
     ]
     heights = _heights(placed, picture)
-    is_ridge = heights > limit.faint * heights.max() - LEAST_CONTRAST  # a layer may show the gaps as lines
+    is_ridge = heights > limit.faint * heights.max() - limits.LEAST_CONTRAST  # a layer may show the gaps as lines
     every = lines.without_copies([it for it, keep in zip(placed, is_ridge, strict=True) if keep], heights[is_ridge])
     usual = float(np.median([line.length for line in every] or 0))
     least = max(limits.LONGER * usual, limits.RULE_LENGTH * min(picture.canvas.real, picture.canvas.imag))

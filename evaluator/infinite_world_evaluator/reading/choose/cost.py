@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import thresholds as limits
+from .. import tolerances as limits
 from ..fits.outlines import has_stubs
 from ..fits.verdict import doubt_of_fit
 from ..separate.edges import Picture

@@ -8,9 +8,8 @@ from collections import Counter
 
 import numpy as np
 
-from .. import thresholds as limits
+from .. import tolerances as limits
 from ..separate.edges import Picture, grown, is_upright, quantile, sample
-from ..tolerances import LEAST_CONTRAST
 from .backdrops import take_rules, take_shadow
 from .candidates import Candidate, as_pairs, as_points
 from .further import (
@@ -140,5 +139,5 @@ def _is_a_tint(rest: Remainder, it: Object) -> bool:
     hue = rest.own.fill - rest.own.fill.mean()
     sides = sample(rest.picture.rgb, it.edges.points + np.array([[-2.5], [2.5]]) * it.edges.normal).astype(float)
     sides -= sides.mean(axis=2, keepdims=True)
-    kept = sides @ hue / (np.linalg.norm(sides, axis=2) + LEAST_CONTRAST) / (np.linalg.norm(hue) + 1e-9)
+    kept = sides @ hue / (np.linalg.norm(sides, axis=2) + limits.LEAST_CONTRAST) / (np.linalg.norm(hue) + 1e-9)
     return quantile(kept.min(axis=0), 0.5) > limits.CLOSED

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from .. import thresholds as limits
+from .. import tolerances as limits
 from ..separate.edges import quantile, sample
 from .objects import Object
 from .ownership import stroked

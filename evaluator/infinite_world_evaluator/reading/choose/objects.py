@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ...support.jit import Bytes, Flags, Floats, Ints
-from .. import thresholds as limits
+from .. import tolerances as limits
 from ..separate.edges import Edges, Picture, grown, quantile, sample
 from .candidates import as_pairs
 from .ownership import clearance

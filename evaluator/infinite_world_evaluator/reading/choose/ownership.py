@@ -8,9 +8,8 @@ import cv2
 import numpy as np
 
 from ...support.jit import Bytes, Flags, Floats, Ints, Points, kernel
-from .. import thresholds as limits
+from .. import tolerances as limits
 from ..separate.edges import Edges, Picture, grown, quantile, sample, typical
-from ..tolerances import LEAST_CONTRAST
 from .candidates import Candidate, as_pairs
 
 
@@ -141,7 +140,7 @@ def _fill(candidate: Candidate, picture: Picture, inside: Bytes, inner: float, o
     outward = -1j * pieces[piece] / np.abs(pieces[piece]) * np.sign((candidate.starts.conj() * pieces).imag.sum())
     within, beyond = (places + offset * outward for offset in (inner - 3.5, outer + 3.5))
     change = (sample(picture.rgb, within).astype(int) - sample(picture.rgb, beyond))[clearance(beyond, picture) > 0]
-    is_filled = not len(change) or np.abs(typical(change)).max() > 2 * LEAST_CONTRAST
+    is_filled = not len(change) or np.abs(typical(change)).max() > 2 * limits.LEAST_CONTRAST
     return typical(colors) if len(colors) and is_filled else None
 
 

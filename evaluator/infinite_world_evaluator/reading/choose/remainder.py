@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...support.jit import Flags
-from .. import thresholds as limits
+from .. import tolerances as limits
 from ..separate.edges import Edges, Picture
 from .candidates import Candidate
 from .objects import Object

@@ -12,9 +12,9 @@ import numpy as np
 from ...support.jit import Floats
 from .. import tolerances as limits
 from ..fits.outlines import is_solid, read_region, read_whole
-from ..pixels.ink import Ink
-from ..pixels.marks import Contour, Marks
 from ..tolerances import Tolerances
+from ..trace.ink import Ink
+from ..trace.marks import Contour, Marks
 from .compound import Compound
 
 _OTHER = "other"  # a closed shape that no group is made of, such as a pentagon or a star

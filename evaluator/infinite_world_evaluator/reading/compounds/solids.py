@@ -14,9 +14,9 @@ from ...support.jit import Bytes, Floats, Points
 from .. import tolerances as limits
 from ..fits.runs import corners as corners_of
 from ..fits.sides import Curve, fit_polygon, fit_ruled
-from ..pixels.ink import Ink
-from ..pixels.marks import Marks
 from ..tolerances import Tolerances
+from ..trace.ink import Ink
+from ..trace.marks import Marks
 from .compound import Compound
 from .shading import find_body, find_seams
 from .views import View, holds, prisms, pyramids

@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 
 from ...support.jit import Floats, Points
 from .. import tolerances as limits
-from ..pixels.marks import Contour
+from ..trace.marks import Contour
 
 
 class Dash(NamedTuple):

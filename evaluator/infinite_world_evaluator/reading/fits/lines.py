@@ -7,8 +7,8 @@ import numpy as np
 
 from ...support.jit import Floats, kernel, subroutine
 from .. import tolerances as limits
-from ..pixels.marks import Contour, Marks
 from ..tolerances import Tolerances
+from ..trace.marks import Contour, Marks
 from .dashes import Dash, link
 from .verdict import Verdict
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from ...support.jit import Floats, kernel
 from .. import tolerances as limits
-from ..pixels.ink import Ink
-from ..pixels.marks import Contour, Marks
 from ..tolerances import Tolerances
+from ..trace.ink import Ink
+from ..trace.marks import Contour, Marks
 from .lines import read_lines
 from .polygons import judge_polygon, notches_of, star_points
 from .runs import corners

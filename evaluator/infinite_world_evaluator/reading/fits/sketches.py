@@ -12,8 +12,8 @@ import numpy as np
 
 from ...support.jit import Bytes, Floats, Ints
 from .. import tolerances as limits
-from ..pixels.marks import Marks
 from ..tolerances import Tolerances
+from ..trace.marks import Marks
 from .polygons import star_points
 from .skeleton import loose_ends, pixels_of, thin, ways_along
 from .verdict import Verdict, exception

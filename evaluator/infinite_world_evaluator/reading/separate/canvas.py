@@ -11,10 +11,9 @@ import cv2
 import numpy as np
 
 from ...support.jit import Bytes, Floats
-from .. import thresholds as limits
+from .. import tolerances as limits
 from ..colors import name_color
-from ..pixels.contrast import levels_over
-from ..tolerances import LEAST_CONTRAST
+from .contrast import levels_over
 from .edges import quantile, typical
 
 _LIKENESS_TO_PAPER = {"white": 2, "gray": 1, "black": 1}  # any hue has 0
@@ -49,13 +48,13 @@ def _inner_panel(outer: Canvas) -> Canvas | None:
     """Return the panel that lies on the colour of a canvas's corner, if there is one."""
     rgb, (height, width) = outer.rgb, outer.rgb.shape[:2]
     corner = rgb[0, 0].astype(float)
-    is_near = cv2.inRange(rgb, corner - LEAST_CONTRAST, corner + LEAST_CONTRAST)
+    is_near = cv2.inRange(rgb, corner - limits.LEAST_CONTRAST, corner + limits.LEAST_CONTRAST)
     if is_near.size - cv2.countNonZero(is_near) < limits.PLAIN_BACKGROUND * limits.LEAST_CANVAS**2:
         return None
     levels = levels_over(rgb, corner)
     some = levels[:: 1 + height // 99, :: 1 + width // 99]
-    step = int(max(LEAST_CONTRAST / 2, quantile(some[some > LEAST_CONTRAST], 0.5) / 2))
-    is_other = (levels > max(LEAST_CONTRAST // 2, step // 2)).view(np.uint8)
+    step = int(max(limits.LEAST_CONTRAST / 2, quantile(some[some > limits.LEAST_CONTRAST], 0.5) / 2))
+    is_other = (levels > max(limits.LEAST_CONTRAST // 2, step // 2)).view(np.uint8)
     marks = cv2.findContours(is_other, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     boxes = np.array([cv2.boundingRect(mark) for mark in marks])
     pieces = boxes[2 * boxes[:, 2:].max(axis=1) > boxes[:, 2:].max()]  # a page may hold smaller things besides
@@ -91,7 +90,7 @@ def _inner_panel(outer: Canvas) -> Canvas | None:
 def _blend(rows: Bytes) -> int:
     """Return how many of a panel's first rows are blended with its surround, by resampling or compression."""
     colors = np.sort(rows[:7], axis=1)[:, rows.shape[1] // 2].astype(int)
-    is_settled = np.abs(np.diff(colors, axis=0)).max(axis=1) <= LEAST_CONTRAST / 2
+    is_settled = np.abs(np.diff(colors, axis=0)).max(axis=1) <= limits.LEAST_CONTRAST / 2
     return int(np.argmax(is_settled[:-1] & is_settled[1:]))
 
 
@@ -100,10 +99,12 @@ def _span_of_drawing(rgb: Bytes) -> float:
     step = 1 + max(rgb.shape) // limits.WORK_SIDE
     small = cv2.resize(rgb, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
     steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    is_edge = ~np.asarray(cv2.inRange(steps, np.zeros(3), np.full(3, 4.0 * LEAST_CONTRAST)), np.uint8)
+    is_edge = ~np.asarray(cv2.inRange(steps, np.zeros(3), np.full(3, 4.0 * limits.LEAST_CONTRAST)), np.uint8)
     (x, y, across, down), (height, width) = cv2.boundingRect(is_edge), is_edge.shape
     rim = round(limits.THICKEST * min(height, width))
-    is_hollow = np.abs(small[height // 2, width // 2].astype(int) - small[0, width // 2]).max() <= 2 * LEAST_CONTRAST
+    is_hollow = (
+        np.abs(small[height // 2, width // 2].astype(int) - small[0, width // 2]).max() <= 2 * limits.LEAST_CONTRAST
+    )
     is_an_outline = is_hollow and min(x, y, width - x - across, height - y - down) > 0
     is_drawn_on = is_an_outline or is_edge[rim:-rim, rim:-rim].any()
     return max(across / width, down / height) if is_drawn_on else 0.0
@@ -122,7 +123,7 @@ def _as_stripes(canvas: Canvas) -> Canvas | None:
     for rgb in (canvas.rgb, canvas.rgb.swapaxes(0, 1)):
         first, middle, last = (rgb[:, at].astype(np.int16) for at in (1 % rgb.shape[1], rgb.shape[1] // 2, -1))
         ink, step = middle[0], np.abs(middle - middle[0]).sum(axis=1)
-        if (top := int(step.max())) < 6 * LEAST_CONTRAST or np.abs(first - middle).sum(axis=1).mean() > top / 10:
+        if (top := int(step.max())) < 6 * limits.LEAST_CONTRAST or np.abs(first - middle).sum(axis=1).mean() > top / 10:
             continue
         runs = np.diff(np.flatnonzero(np.diff(step > top / 2, prepend=True, append=True)))
         if len(runs) < 5 or not len(runs) % 2 or step[-1] > top / 2 or np.abs(last - middle).mean() > top / 10:

@@ -11,8 +11,7 @@ import cv2
 import numpy as np
 
 from ...support.jit import Bytes, Flags, Floats, Ints, Points, kernel, subroutine
-from .. import thresholds as limits
-from ..tolerances import LEAST_CONTRAST
+from .. import tolerances as limits
 
 # The rows give brightness, red against green, and yellow against blue.
 OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0.64, -0.64, 0], [0.37, 0.37, -0.74]], np.float32)
@@ -71,7 +70,7 @@ def find_edges(rgb: Bytes, canvas: complex) -> Picture:
     """Find the ridges of Di Zenzo's colour gradient, as Canny's method does."""
     smooth = cv2.GaussianBlur(rgb, (5, 5), limits.EDGE_BLUR)
     dx, dy = (np.asarray(cv2.Sobel(smooth, cv2.CV_16S, *order), np.int16) for order in ((1, 0), (0, 1)))
-    field, found = _ridges(dx, dy, _SOBEL_GAIN * OPPONENT, LEAST_CONTRAST)
+    field, found = _ridges(dx, dy, _SOBEL_GAIN * OPPONENT, limits.LEAST_CONTRAST)
     x, y, angle, strength, chroma, sharpness = found.T
     edges, gradient = (
         Edges(x + 1j * y, np.exp(1j * angle), strength, chroma),

@@ -16,9 +16,8 @@ import cv2
 import numpy as np
 
 from ...support.jit import Bytes, Floats
-from .. import thresholds as limits
-from ..pixels.background import background_image, find_background
-from ..tolerances import LEAST_CONTRAST
+from .. import tolerances as limits
+from .background import background_image, find_background
 from .edges import OPPONENT, Picture, typical
 
 PEAK = 200  # the level to which each layer's boldest ink is scaled
@@ -36,9 +35,9 @@ def separate(picture: Picture, faint: float) -> Iterator[Layer]:
     """Yield the layers of a picture, likeliest first. Each is computed only when it is asked for."""
     seen: list[np.ndarray] = []
     for levels, shares in _measures(picture, faint):
-        above = np.cumsum(cv2.calcHist([levels], [0], None, [256], [0, 256]).ravel()[:LEAST_CONTRAST:-1])
+        above = np.cumsum(cv2.calcHist([levels], [0], None, [256], [0, 256]).ravel()[: limits.LEAST_CONTRAST : -1])
         top = 255 - int(np.searchsorted(above, min(len(levels) // 2, above[-1] // 8) + 1))
-        if above[-1] > len(levels) // 4 and top > 2 * LEAST_CONTRAST:
+        if above[-1] > len(levels) // 4 and top > 2 * limits.LEAST_CONTRAST:
             scaled = np.asarray(cv2.convertScaleAbs(levels, alpha=PEAK / top), np.uint8)
             for share in shares:
                 is_ink = scaled[::2, ::2] > int(PEAK * share)
@@ -53,7 +52,7 @@ def _measures(picture: Picture, faint: float) -> Iterator[tuple[Bytes, tuple[flo
     background, corners = find_background(rgb), typical(rgb[:: max(1, height - 1), :: max(1, width - 1)])
     behind = [background.surface[0] if background.samples is None else background_image(background, rgb.shape)]
     for color in (corners, typical(rgb[::4, ::4])):  # a tightly cropped figure takes the border, but seldom both these
-        if all(np.abs(it.reshape(-1, 3)[::97] - color).max(axis=1).mean() > 3 * LEAST_CONTRAST for it in behind):
+        if all(np.abs(it.reshape(-1, 3)[::97] - color).max(axis=1).mean() > 3 * limits.LEAST_CONTRAST for it in behind):
             behind.append(color)
     for each in behind:
         squares = _squares(rgb, each)

@@ -1,1 +1,0 @@
-"""Pixels become layers of ink, their contours, and the edges that a reading must explain."""
