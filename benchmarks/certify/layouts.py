@@ -12,7 +12,7 @@ from infinite_world_harness.bench.polygons import Corners, interior_angles, side
 def lawful_polygon(count: int, random: Random) -> Corners:
     """Return an irregular polygon that keeps the prompts' rules, and that spans 0.7 to 0.95 of the unit square."""
     while True:
-        corners = np.array(random.choice([_convex, _rings, _saw, _comb, _stairs, _ribbon])(count, random))
+        corners = np.array(random.choice([_convex, _rings, _saw, _comb, _tabs, _stairs, _ribbon])(count, random))
         if len(corners) != count:
             continue
         corners = corners * random.choice([1, 1j, -1, cmath.rect(1, random.uniform(0, math.tau))])
@@ -51,6 +51,17 @@ def _comb(count: int, random: Random) -> list[complex]:
     heights = [random.uniform(0.1, 0.35) + 0.45 * (index % 2) for index in range(columns)]
     top = [complex((index + end) / columns, y) for index, y in enumerate(heights) for end in (0, 1)]
     return top + ([1 + 0.9j, 0.9 + 1j, 1j] if count % 2 else [1 + 1j, 1j])
+
+
+def _tabs(count: int, random: Random) -> list[complex]:
+    """Add small square tabs to the top of a plain polygon, until the count is reached."""
+    tabs, rest = divmod(count - 3, 4)
+    width, height = random.uniform(0.03, 0.06), random.choice([-1, 1]) * random.uniform(0.03, 0.1)
+    if (tabs + 1) * 2 * width > 1:
+        return []
+    tab = [0, height * 1j, width + height * 1j, width]
+    top = [(index + 1) / (tabs + 1) + corner for index in range(tabs) for corner in tab]
+    return [0, *top, 1, *[1.1 + 0.5j, 0.8 + 0.9j, 0.3 + 1j][:rest], -0.1 + 0.7j]
 
 
 def _stairs(count: int, random: Random) -> list[complex]:

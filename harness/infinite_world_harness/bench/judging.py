@@ -83,11 +83,6 @@ def judge(problem: Problem | Mapping[str, Any], reply: Any) -> Verdict:
     return verdict._replace(outcome=TOO_FINE) if not verdict and 0 < fill < LEAST_FILL else verdict
 
 
-def passes(output: Any, row: Mapping[str, Any]) -> float:
-    """Reward a reply to a row of `problems` with 1 if it passes, and otherwise 0."""
-    return float(judge(row, output).passed)
-
-
 def picture(problem: Problem, reply: Any, side: int = 512, verdict: Verdict | None = None) -> Image.Image | None:
     """Show what was drawn or asked about, or return None if nothing can be shown.
 
