@@ -43,13 +43,16 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
         return Bare(Reading(exception="unresolved", measurements=measurements))
     verdict, behind = read_whole(marks, ink, tolerances), background.surface[0]
     measurements |= {"size": marks.size, "stroke": marks.stroke, "grain": ink.pixel_scale, **verdict.measurements}
+    is_intricate = bool(verdict.measurements.get("exact")) and (verdict.count or 0) >= limits.MANY_SIDES
+    if is_intricate and all(it.size < 2 * limits.SPECK_PIXELS for it in marks.specks):
+        marks = marks._replace(specks=[])  # they have broken off its sharpest tips
     _, color = ink_color(contrast.rgb, contrast.levels, behind, contrast.floor, ink.frame.box)
     background_color = name_color(*behind.tolist())
     is_one_hue, is_one_tone = count_inks(contrast, behind)
     is_coarse = (is_one_hue or contrast.is_smeared) and max(ink.field.shape) < limits.COARSE * ink.pixel_scale
     is_noisy = contrast.noise > limits.LEAST_CONTRAST  # in a coarse picture, noise hides any second tone
     is_one_tone |= is_coarse and ink.is_blocky and verdict.name == "parallel_lines"  # its steps look like more lines
-    is_one_tone |= (verdict.count or 0) > 2 * limits.MANY_SIDES  # no decoration fakes so many, and JPEG adds tones
+    is_one_tone |= is_intricate or (verdict.count or 0) > 2 * limits.MANY_SIDES  # JPEG adds tones
     is_one_ink = is_one_hue and ((is_one_tone and background.samples is None) or (is_coarse and is_noisy))
     if verdict.vertices is None:
         reading, is_whole = Reading(None, None, color, verdict.name, (), measurements, background_color), False

@@ -262,6 +262,7 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             notches += (side["turn"] < 0) * min(1.0, 6 / count) ** 3
             flares += _excess(perimeter / count / 2 / side["length"]) * (min(turn, abs(after["turn"])) < 3 * corner)
             stubs += _excess((stub + notch * (max(side["turn"], after["turn"]) < 0)) / side["length"])
+            stubs += _excess(2 * side["overhang"] / max(side["length"], before["length"]))  # a hairpin has a tip
             uneven += _excess(perimeter / count / 2 / side["length"]) * (usual < 1.4 * corner)
         flaws = (
             *(1.0, math.log(usual * count / (2 * math.pi))),

@@ -75,7 +75,7 @@ def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
     ranked: list[tuple[float, int, int]] = [(0.0, 0, 0)]
     splits = propose(curve, tolerances)
     for at, split in enumerate(splits):
-        ranked += zip(_costs(split), split.counts, [at] * len(split.counts), strict=True)
+        ranked += zip(_costs(split, curve), split.counts, [at] * len(split.counts), strict=True)
     cost, count, at = min(ranked)
     if not count:
         return None
@@ -141,7 +141,7 @@ def propose(curve: Curve, tolerances: Tolerances, is_thorough: bool = False) -> 
     if len(points) < 16:
         return []
     plain = _split(points, curve, tolerances)
-    cost, rival, *_ = sorted([0.0, *(costs := _costs(plain))])
+    cost, rival, *_ = sorted([0.0, *(costs := _costs(plain, curve))])
     is_clear = cost < -limits.DECISIVE or rival - cost > limits.CLEAR_LEAD
     if cost and is_clear and not is_thorough and plain.flaws[costs.index(cost), _WORST] < limits.EXACT:
         return [plain]
@@ -154,11 +154,16 @@ def _sampled(curve: Curve) -> Floats:
     return points if points.shape[1] == 2 else np.ascontiguousarray(points[points[:, 2] > 0.5, :2])
 
 
-def _costs(split: Split) -> list[float]:
+def _costs(split: Split, curve: Curve) -> list[float]:
     """Return each polygon's cost. A good one that is exact gains a further lead, since no hand is exact by chance."""
-    costs, rows = (split.flaws @ _WEIGHTS).tolist(), split.flaws.tolist()
-    lead = limits.CLEAR_LEAD
-    return [cost - lead * (cost < -lead and _is_exact(flaw, True)) for cost, flaw in zip(costs, rows, strict=True)]
+    costs, lead = (split.flaws @ _WEIGHTS).tolist(), limits.CLEAR_LEAD
+    for at, flaw in enumerate(split.flaws.tolist()):
+        if split.counts[at] >= limits.MANY_SIDES and costs[at] < -3 * limits.DECISIVE:
+            # Among so many straight sides a missed corner is a small share, so it is held to the pixels' own jitter.
+            worst = math.expm1(2 * flaw[_WORST]) * (curve.noise / curve.jitter) ** 2
+            costs[at] += POLYGON_COSTS.worst_side * (math.log1p(worst) / 2 - 3 * limits.EXACT)
+        costs[at] -= lead * (costs[at] < -lead and _is_exact(flaw, True))
+    return costs
 
 
 def _is_exact(flaw: list[float], may_have_stubs: bool = False) -> bool:
