@@ -5,7 +5,6 @@ python -m benchmarks.speed [PART ...]
 
 import argparse
 import contextlib
-import io
 import itertools
 import math
 import tempfile
@@ -22,9 +21,7 @@ from threadpoolctl import threadpool_limits
 import infinite_world
 from infinite_world import Tolerances
 from infinite_world_evaluator.inputs import load_image
-from infinite_world_evaluator.reading.bare import read_bare
 from infinite_world_evaluator.reading.paper import Recipe, read_paper
-from infinite_world_evaluator.reading.separate.background import find_background
 from infinite_world_generator.drawing.rows import make_row
 from infinite_world_generator.worlds.configs import to_world
 
@@ -75,11 +72,8 @@ def bare() -> None:
 
 
 def row() -> None:
-    """Time the making of finished rows."""
-    world = to_world("3-9")
-    ours, theirs = best_times(
-        (lambda index: make_row(world, 0, "train", index).columns(), range(900)), (bare_pillow, range(450))
-    )
+    """Time the making of rows through `sample`."""
+    ours, theirs = best_times((lambda index: infinite_world.sample(index=index), range(900)), (bare_pillow, range(450)))
     print_ratio("a confirmed row", ours, "a bare render", theirs)
 
 
@@ -99,16 +93,15 @@ def decorated() -> None:
 def svg() -> None:
     """Time the reward of typical SVGs. They are drawn in a child process, so this is time on the clock."""
 
-    def first_release(case: tuple[str, object]) -> object:
+    def through_resvg(case: tuple[str, object]) -> object:
         png = resvg_py.svg_to_bytes(svg_string=case[0], width=1024, height=1024, skip_system_fonts=True)
-        rgb = load_image(Image.open(io.BytesIO(bytes(png))))
-        return read_bare(rgb, find_background(rgb), Tolerances())
+        return infinite_world.read(bytes(png))
 
     cases = [make_svg(0, index) for index in range(30)]
     ours, theirs = best_times(
-        (lambda case: infinite_world.reward(*case), cases), (first_release, cases), clock=time.perf_counter
+        (lambda case: infinite_world.reward(*case), cases), (through_resvg, cases), clock=time.perf_counter
     )
-    print_ratio("the reward of an SVG", ours, "drawing it at 1,024 px and reading it as bare", theirs)
+    print_ratio("the reward of an SVG", ours, "drawing it with resvg and reading the PNG", theirs)
 
 
 def stream() -> None:

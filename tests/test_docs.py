@@ -19,6 +19,7 @@ from infinite_world_harness.analysis.splits import seen_classes
 PAGES = [
     "README.md",
     "docs/app.md",
+    "docs/bench.md",
     "docs/groups-and-solids.md",
     "docs/language.md",
     "docs/running.md",

@@ -60,7 +60,8 @@ event.register("numba:compile", _notice)  # type: ignore[no-untyped-call]
 
 def kernel(function: F) -> F:
     """Compile a function on its first call, and keep the result on disk where there is a writable folder."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    options: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    compiled: Any = numba.njit(**options)(function)
     if compiled is not function:  # it is, under NUMBA_DISABLE_JIT
         with contextlib.suppress(RuntimeError):  # the install and the home folder are both read-only
             compiled.enable_caching()
