@@ -6,7 +6,7 @@ reader does not confirm, each of which is a fault of the reader.
 python -m benchmarks.standard_rows                          # every recorded block
 python -m benchmarks.standard_rows 3-9-styles --share 0.1   # a tenth of one config's
 
-standard_rows.json holds digests of blocks of rows that are spread evenly over each split. `--record`, run with that
+standard_rows.json holds digests of blocks of rows from all over each split. `--record`, run with that
 release on the path, wrote it.
 """
 
@@ -23,14 +23,13 @@ from infinite_world_generator.worlds.configs import CONFIGS
 
 RECORD = Path(__file__).with_suffix(".json")
 BLOCK_ROWS = 50
-# Of these configs one block in so many is recorded, and of the others all. The first two have the figures of 3-9.
+# Of these configs `--record` takes one block in so many, and of the others all. The first two have the figures of 3-9.
 STRIDES = {
     "3-9-256": 7,
     "3-9-qa": 11,
     "3-30": 4,
     "3-9-colors": 2,
     "3-9-beyond": 4,
-    "3-9-labels": 5,
     "groups": 3,
     "solids": 3,
 }
