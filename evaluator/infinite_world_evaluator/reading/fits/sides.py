@@ -56,6 +56,7 @@ class Split(NamedTuple):
     starts: Ints  # row k holds the point at which each of k sides starts
     counts: range
     flaws: Floats
+    costs: list[float]
 
 
 class Fit(NamedTuple):
@@ -75,17 +76,17 @@ def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
     ranked: list[tuple[float, int, int]] = [(0.0, 0, 0)]
     splits = propose(curve, tolerances)
     for at, split in enumerate(splits):
-        ranked += zip(_costs(split, curve), split.counts, [at] * len(split.counts), strict=True)
+        ranked += zip(split.costs, split.counts, [at] * len(split.counts), strict=True)
     cost, count, at = min(ranked)
     if not count:
         return None
-    points, sums, starts, counts, flaws = splits[at]
+    points, sums, starts, counts, flaws, _ = splits[at]
     flaw = flaws[count - counts.start].tolist()
     most = count if _is_exact(flaw) and cost < -2 * limits.DECISIVE else math.inf  # more would only split its sides
     margin = min(rival for rival, other, _ in ranked if count != other < most) - cost
     sides = runs.fit_sides(points, sums, starts[count, :count], limits.CORNER_SHARE)
     residual = math.sqrt(sum(sides["middle_variance"].tolist()) / count)
-    if min(sides["turn"].tolist()) < -1 and count > 5 and (is_tick := _find_ticks(sides, curve)).any():
+    if count > 5 and min(sides["turn"].tolist()) < -1 and (is_tick := _find_ticks(sides, curve)).any():
         is_kept = np.roll(np.repeat(~is_tick, sides["points"].astype(int)), starts[count, 0])
         length = curve.length * is_kept.mean()
         return fit_polygon(curve._replace(points=points[is_kept], length=length), tolerances)
@@ -141,9 +142,9 @@ def propose(curve: Curve, tolerances: Tolerances, is_thorough: bool = False) -> 
     if len(points) < 16:
         return []
     plain = _split(points, curve, tolerances)
-    cost, rival, *_ = sorted([0.0, *(costs := _costs(plain, curve))])
+    cost, rival, *_ = sorted([0.0, *plain.costs])
     is_clear = cost < -limits.DECISIVE or rival - cost > limits.CLEAR_LEAD
-    if cost and is_clear and not is_thorough and plain.flaws[costs.index(cost), _WORST] < limits.EXACT:
+    if cost and is_clear and not is_thorough and plain.flaws[plain.costs.index(cost), _WORST] < limits.EXACT:
         return [plain]
     return [plain, *_rounder(plain, curve, tolerances), *_marked(plain, curve, tolerances), *_regular(plain, curve)]
 
@@ -154,11 +155,14 @@ def _sampled(curve: Curve) -> Floats:
     return points if points.shape[1] == 2 else np.ascontiguousarray(points[points[:, 2] > 0.5, :2])
 
 
-def _costs(split: Split, curve: Curve) -> list[float]:
-    """Return each polygon's cost. A good one that is exact gains a further lead, since no hand is exact by chance."""
-    costs, lead = (split.flaws @ _WEIGHTS).tolist(), limits.CLEAR_LEAD
-    for at, flaw in enumerate(split.flaws.tolist()):
-        if split.counts[at] >= limits.MANY_SIDES and costs[at] < -3 * limits.DECISIVE:
+def _costs(flaws: Floats, curve: Curve) -> list[float]:
+    """Return the cost of each polygon, from 3 sides up.
+
+    A good one that is exact gains a further lead, since no hand is exact by chance.
+    """
+    costs, lead = (flaws @ _WEIGHTS).tolist(), limits.CLEAR_LEAD
+    for at, flaw in enumerate(flaws.tolist()):
+        if 3 + at >= limits.MANY_SIDES and costs[at] < -3 * limits.DECISIVE:
             # Among so many straight sides a missed corner is a small share, so it is held to the pixels' own jitter.
             worst = math.expm1(2 * flaw[_WORST]) * (curve.noise / curve.jitter) ** 2
             costs[at] += POLYGON_COSTS.worst_side * (math.log1p(worst) / 2 - 3 * limits.EXACT)
@@ -170,7 +174,8 @@ def _is_exact(flaw: list[float], may_have_stubs: bool = False) -> bool:
     return not (flaw[_WORST] > limits.EXACT or (flaw[_STUBS] and not may_have_stubs) or any(flaw[_WIDENED:]))
 
 
-def _split(points: Floats, curve: Curve, tolerances: Tolerances) -> Split:
+def _split(points: Floats, curve: Curve, tolerances: Tolerances, kind: int = 0) -> Split:
+    """Split points in every way. `kind` is the term that these polygons pay for their kind, if not the base alone."""
     sums, pixel = runs.running_sums(points), curve.pixel
     starts = runs.split_all_ways(sums, limits.RUN_COST * pixel**2)
     stub = max(limits.LEAST_SIDE * pixel, limits.JOIN * curve.pen)
@@ -178,7 +183,9 @@ def _split(points: Floats, curve: Curve, tolerances: Tolerances) -> Split:
     lengths = (curve.size, curve.noise, limits.FINEST_RESIDUAL * pixel, wobble, stub, limits.JOIN * curve.pen)
     scales = (*map(float, lengths), math.radians(tolerances.corner), limits.CORNER_SHARE)
     flaws = runs.measure_flaws(points, sums, starts, scales, len(_WEIGHTS))
-    return Split(points, sums, starts, range(3, 3 + len(flaws)), flaws)
+    if kind:
+        flaws[:, kind] = 1
+    return Split(points, sums, starts, range(3, 3 + len(flaws)), flaws, _costs(flaws, curve))
 
 
 def _rounder(plain: Split, curve: Curve, tolerances: Tolerances) -> list[Split]:
@@ -193,8 +200,7 @@ def _rounder(plain: Split, curve: Curve, tolerances: Tolerances) -> list[Split]:
     length = cv2.arcLength(wide[:, :2].astype(np.float32), True)
     if len(points := _sampled(curve._replace(points=wide, length=length))) < 16:
         return []
-    split, points = _split(points, curve, tolerances), points @ np.linalg.inv(widening)
-    split.flaws[:, _WIDENED] = 1
+    split, points = _split(points, curve, tolerances, _WIDENED), points @ np.linalg.inv(widening)
     return [split._replace(points=points, sums=runs.running_sums(points))]
 
 
@@ -211,9 +217,7 @@ def _marked(split: Split, curve: Curve, tolerances: Tolerances) -> list[Split]:
         return []
     if np.diff(np.flatnonzero(np.tile(is_kept, 2))).max() * spacing > limits.LONGEST_MARK * curve.size:
         return []
-    straight = _split(split.points[is_kept], curve, tolerances)
-    straight.flaws[:, _MARKED] = 1
-    return [straight]
+    return [_split(split.points[is_kept], curve, tolerances, _MARKED)]
 
 
 def _regular(split: Split, curve: Curve) -> list[Split]:
@@ -242,4 +246,4 @@ def _regular(split: Split, curve: Curve) -> list[Split]:
     steps = np.diff(starts[count], append=starts[count, 0]) % len(offsets)
     if height < least / 2 or steps.min() < 2 or steps.sum() != len(offsets):
         return []
-    return [split._replace(starts=starts, counts=range(count, count + 1), flaws=flaws)]
+    return [Split(split.points, split.sums, starts, range(count, count + 1), flaws, (flaws @ _WEIGHTS).tolist())]
