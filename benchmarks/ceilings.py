@@ -63,5 +63,5 @@ def measure(model: Model, runs: int) -> tuple[float, list[float]]:
 if __name__ == "__main__":
     print("| Model | Covered | Median span | 90th percentile |\n|---|---:|---:|---:|")
     for name, model in MODELS.items():
-        coverage, spans = measure(model, int(sys.argv[1]) if sys.argv[1:] else 400)
+        coverage, spans = measure(model, int(sys.argv[1]) if sys.argv[1:] else 200)
         print(f"| {name} | {coverage:.1%} | {statistics.median(spans):.2f} | {spans[len(spans) * 9 // 10]:.2f} |")

@@ -42,11 +42,12 @@ def _curve(track: Mapping[str, Any]) -> list[tuple[float, float]]:
 
 
 def _examples(result: Bench, climb: Climb) -> list[tuple[Attempt, str]]:
-    """Choose the highest passes, and the failures that are nearest above the ceiling. Failures get their overlay."""
+    """Choose the passes that are nearest below the ceiling, and the failures above it. Failures get their overlay."""
     attempts = [each for rung in range(len(climb.rungs)) for each in result.attempts(climb.track, rung)]
     ceiling, verdicts = result.tracks[climb.track]["ceiling"] or 0, {k: v for it in climb.rungs for k, v in it.items()}
     passes = [each for each in attempts if each.outcome == PASSED]
     failures = [each for each in attempts if each.outcome != PASSED]
+    passes.sort(key=lambda each: (each.problem.level <= ceiling, -abs(each.problem.level - ceiling)))
     failures.sort(key=lambda each: (each.problem.level < ceiling, abs(each.problem.level - ceiling)))
     shown = [*passes[min(len(failures), SHOWN) - 2 * SHOWN :], *failures][: 2 * SHOWN]
     return [(each, _data_url(each, None if each.outcome == PASSED else verdicts[each.problem])) for each in shown]
