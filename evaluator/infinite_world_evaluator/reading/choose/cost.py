@@ -47,7 +47,7 @@ def choose(batches: Iterable[Iterable[Candidate]], picture: Picture, faint: floa
     """Return the descriptions that some batches of candidates give, cheapest first."""
     found: list[Description] = []
     seen: list[Candidate] = []
-    for candidates in batches:
+    for number, candidates in enumerate(batches):
         for candidate in candidates:
             is_known = bool(found) and found[0].is_plain and found[0].candidate.verdict[:2] == candidate.verdict[:2]
             if not is_known and not any(_is_the_same(candidate, each) for each in seen):
@@ -56,7 +56,9 @@ def choose(batches: Iterable[Iterable[Candidate]], picture: Picture, faint: floa
                 if description := _describe(candidate, picture, faint, bound, len(found) / 1000):
                     found = sorted([*found, description], key=lambda each: each.cost)
         if found and found[0].is_plain:
-            break
+            name, count = found[0].candidate.verdict[:2]  # in the first layer, a shadow's corners may pass for its own
+            if number or name != "irregular_polygon" or (count or 0) > limits.FEW_SIDES:
+                break
     return found
 
 
