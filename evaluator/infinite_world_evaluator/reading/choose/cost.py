@@ -125,4 +125,6 @@ def _is_the_same(one: Candidate, other: Candidate) -> bool:
         np.array([it.real.min(), it.real.max(), it.imag.min(), it.imag.max()])
         for it in (np.concatenate([one.starts, one.ends]), np.concatenate([other.starts, other.ends]))
     ]
-    return bool(np.abs(boxes[0] - boxes[1]).max() < 1.5 and abs(one.widths.mean() - other.widths.mean()) < 1.5)
+    ends = (one.corners[:, None] - other.corners) if a.name.endswith("lines") else np.zeros((1, 1))
+    gaps = np.abs(boxes[0] - boxes[1]).max(), abs(one.widths.mean() - other.widths.mean())
+    return bool(max(*gaps, np.abs(ends).min(axis=1).max() / 2) < 1.5)

@@ -48,7 +48,9 @@ def describe_rest(candidate: Candidate, own: Own, picture: Picture, faint: float
 def _take_objects(rest: Remainder) -> None:
     """Take each large object by its kind, and then the small marks together."""
     candidate, own, edges, weights = rest.candidate, rest.own, rest.picture.edges, rest.picture.weights
-    hidden = None if candidate.rings else grown(stroked(rest.picture, candidate, candidate.widths), 3)
+    inset = (candidate.ends - candidate.starts) / 8  # what crosses a line is one object, but labels at its end are not
+    middles = candidate._replace(starts=candidate.starts + inset, ends=candidate.ends - inset)
+    hidden = None if candidate.rings else grown(stroked(rest.picture, middles, candidate.widths), 3)
     objects = split_into_objects(rest.picture, rest.is_left, own.offsets, rest.size, hidden)
     for it in [it for it in objects if is_a_branch(rest, it)] + loose_dashes(rest, objects):
         rest.take("tangled", it.members)
