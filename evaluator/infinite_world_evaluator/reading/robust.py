@@ -96,8 +96,10 @@ def _may_be_corners(group: Reading) -> bool:
 def _is_too_coarse(bare: Bare, rgb: Bytes, background: Background) -> bool:
     """Say whether a picture cannot hold decoration: it is tiny or blurred, or is noise, as from an untrained model."""
     is_tiny = max(rgb.shape) < limits.COARSE and background.samples is None
-    if bare.is_coarse and (is_tiny or (bare.is_one_ink and (bare.is_one_mark or bare.is_whole))):
-        sizes = bare.reading.measurements  # but ink too wide for any pen is a fill, and its holes are shading
+    sizes = bare.reading.measurements
+    is_clear = max(rgb.shape) < limits.COARSE or sizes["noise"] <= limits.LEAST_CONTRAST  # a pattern passes for noise
+    if bare.is_coarse and (is_tiny or (bare.is_one_ink and (bare.is_whole or (bare.is_one_mark and is_clear)))):
+        # But ink that is too wide for any pen is a fill, and its holes are shading.
         return not (bare.reading.exception == "tangled" and sizes["stroke"] > limits.THICKEST * sizes["size"])
     steps = np.abs(np.diff(rgb[:: 1 + len(rgb) // 16].astype(np.int16), axis=1)).max(axis=2)
     return bool(2 * np.count_nonzero(steps > limits.STATIC) > steps.size)
@@ -143,6 +145,8 @@ def _read_decorated(searched: Search, bare: Bare, compound: Reading | None) -> R
     is_all_the_ink = is_clean and found and not found[0].ignored and found[0].candidate.drawn == 1
     if found and not found[0].further and not (is_all_the_ink and bare.reading.exception and not compound):
         reading = moved(name(found, picture), scale, origin)
+        if compound and reading.exception and compound.measurements["size"] > limits.DOT * reading.measurements["size"]:
+            return compound  # shapes in a ring are a group, and no dotted circle
         return replace(reading, measurements={**bare.reading.measurements, **reading.measurements})
     if compound or bare.reading.exception:
         return compound or bare.reading

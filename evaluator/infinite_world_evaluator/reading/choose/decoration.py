@@ -57,7 +57,7 @@ def _take_objects(rest: Remainder) -> None:
     if is_a_frame(rest) or is_a_silhouette(rest):
         rest.take("multiple", rest.is_left & (own.offsets < 0))
     objects = [it for it in objects if rest.is_left[it.members].all()]
-    names = [it for it in objects if it.size < limits.SMALL * rest.size and _stands_at_a_vertex(rest, it)]
+    names = [it for it in objects if _names_a_vertex(rest, it)]
     if not all(it.is_convex for it in names):  # a D or an O among such letters is no shape
         objects = [it for it in objects if not any(it is each for each in names)]
     large = [it for it in objects if np.hypot(it.size, it.breadth) > limits.MARK * rest.size]
@@ -82,8 +82,14 @@ def _take_objects(rest: Remainder) -> None:
         rest.take("label" if is_labelled else "mark", rest.is_left.copy())
 
 
-def _stands_at_a_vertex(rest: Remainder, it: Object) -> bool:
-    return bool(np.abs(rest.candidate.corners - it.centre).min(initial=np.inf) < 1.5 * it.size + TOUCH)
+def _names_a_vertex(rest: Remainder, it: Object) -> bool:
+    """Say whether an object stands at a vertex and is as small as a letter, or as two in another colour."""
+    if np.abs(rest.candidate.corners - it.centre).min(initial=np.inf) > 1.5 * it.size + TOUCH:
+        return False
+    letters = it.size / (limits.SMALL * rest.size)
+    return letters < 1 or (
+        letters < 2 and not (it.closure > limits.CLOSED or it.is_a_bar or rest.own.has_the_hue_of(it.edges))
+    )
 
 
 def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bool) -> str:

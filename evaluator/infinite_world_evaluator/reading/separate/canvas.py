@@ -63,6 +63,8 @@ def _inner_panel(outer: Canvas) -> Canvas | None:
     is_cut = [y > 0, bottom < height, x > 0, right < width]
     if min(panel.shape) < limits.LEAST_CANVAS or 2 * cv2.countNonZero(panel) < panel.size:
         return None
+    if 4 * (cv2.countNonZero(is_other) - cv2.countNonZero(panel)) > is_other.size - panel.size:
+        return None  # a surround is mostly of one colour, as the lines of a grid are not
     rims = (levels[y + 2, x:right], levels[bottom - 3, x:right], levels[y:bottom, x + 2], levels[y:bottom, right - 3])
     rim = min(np.mean(it > step) for it in rims)  # a panel begins with a step, as a glow does not
     is_thin = max(height - len(panel), width - panel.shape[1]) < 2 * limits.FRAME_WIDTH * min(height, width)
