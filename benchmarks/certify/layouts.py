@@ -56,7 +56,7 @@ def _comb(count: int, random: Random) -> list[complex]:
 def _tabs(count: int, random: Random) -> list[complex]:
     """Add small square tabs to the top of a plain polygon, until the count is reached."""
     tabs, rest = divmod(count - 3, 4)
-    width, height = random.uniform(0.03, 0.06), random.choice([-1, 1]) * random.uniform(0.03, 0.1)
+    width, height = random.uniform(0.03, 0.06), random.choice([-1, 1 if rest else -1]) * random.uniform(0.03, 0.1)
     if (tabs + 1) * 2 * width > 1:
         return []
     tab = [0, height * 1j, width + height * 1j, width]

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from infinite_world_evaluator.inputs import load_reply
-from infinite_world_harness.bench.polygons import Corners, interior_angles, side_lengths
+from infinite_world_harness.bench.polygons import Corners, interior_angles, orders, side_lengths
 from infinite_world_harness.bench.suite import Problem
 from infinite_world_harness.bench.tracks import ANGLE_TOLERANCE, LENGTH_TOLERANCE, TRACKS
 
@@ -58,15 +58,21 @@ def picture_of(svg: str, size: int, random: Random) -> bytes:
 
 def _list(track: str, corners: Corners, is_right: bool, random: Random) -> str:
     """List a polygon's values from any start. Right ones use half of the tolerance, and a wrong one is well past it."""
-    angles, miss = interior_angles(corners), np.zeros(len(corners))
-    slack, miss[random.randrange(len(miss))] = np.array([random.uniform(-0.5, 0.5) for _ in miss]), not is_right
-    miss *= random.choice([-1, 1])
-    if track == "turns":
-        values = np.where((angles > 180) != (miss != 0), "reflex", "convex")
-    elif track == "angles":
-        values = (angles + ANGLE_TOLERANCE * (slack if is_right else 1.5 * miss)).round(1)
-    else:  # a free scale takes up half of one side's error
-        values = (side_lengths(corners) * (1 + LENGTH_TOLERANCE / 100 * (slack if is_right else 3 * miss))).round(1)
+    angles, sides, ways = interior_angles(corners), side_lengths(corners), orders(len(corners))
+    while True:  # a value that is off may fit another way round by chance, and is then drawn again
+        miss = np.array([random.uniform(-0.5, 0.5) * is_right for _ in corners])
+        if not is_right:
+            miss[random.randrange(len(miss))] = random.choice([-1.5, 1.5])
+        if track == "turns":
+            values, is_off = np.where((angles > 180) != (np.abs(miss) > 1), "reflex", "convex"), True
+        elif track == "angles":
+            values = (angles + ANGLE_TOLERANCE * miss).round(1)
+            is_off = np.abs(angles[ways] - values).max(axis=1).min() > 1.4 * ANGLE_TOLERANCE
+        else:  # a free scale takes up half of one side's error
+            values = (sides * (1 + LENGTH_TOLERANCE / 100 * miss * (1 if is_right else 2))).round(1)
+            is_off = np.ptp(np.log(sides[ways] / values), axis=1).min() > 2.7 * LENGTH_TOLERANCE / 100
+        if is_right or is_off:
+            break
     return ", ".join(map(str, np.roll(values, random.randrange(len(values)))[:: random.choice([1, -1])]))
 
 

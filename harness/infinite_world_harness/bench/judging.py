@@ -24,12 +24,13 @@ from infinite_world_evaluator.support.errors import ImageError, TargetError
 from infinite_world_evaluator.support.jit import Bytes
 from infinite_world_evaluator.svg.errors import CutOffError, UnsupportedSvgError
 
-from .polygons import interior_angles, orders, side_lengths
+from .polygons import interior_angles, orders, sharpened, side_lengths
 from .suite import LEAST_FILL, SVG_SIZES, Problem, tracks_of
 from .tracks import ANGLE_TOLERANCE, LENGTH_TOLERANCE
 
 PASSED, WRONG, TOO_FINE, CUT_OFF = "passed", "wrong", "too fine", "cut off"
 NO_ANSWER, UNSUPPORTED = "no answer", "unsupported"
+BLUNT_TIP = 0.015  # of a polygon's size; prompts allow no side so short, but a stroke's bevelled join leaves one
 
 
 class Verdict(NamedTuple):
@@ -129,6 +130,12 @@ def _span(rgb: Bytes) -> float:
 def _look(problem: Problem, rgb: Bytes) -> Verdict:
     """Judge pixels: first the figure and its count, and then the order of its turns, angles or lengths."""
     reading, faults = read(rgb), tuple[int, ...]()
+    if reading.figure == "irregular_polygon" and len(reading.vertices) > problem.level:
+        corners = sharpened(np.dot(reading.vertices, (1, 1j)), BLUNT_TIP * np.ptp(reading.vertices, axis=0).max())
+        if len(corners) == problem.level:
+            reading = replace(
+                reading, count=len(corners), vertices=tuple((it.real, it.imag) for it in corners.tolist())
+            )
     reason = grade(reading, Target(problem.figure, problem.level)).reason
     if not reason and problem.figure == "polygon":
         reason, faults = _compare(problem, reading)

@@ -24,3 +24,15 @@ def orders(count: int) -> NDArray[np.intp]:
     """List every way round a polygon, from any start and in either direction, each as a row of indices."""
     forward = (np.arange(count) + np.arange(count)[:, None]) % count
     return np.vstack([forward, forward[:, ::-1]])
+
+
+def sharpened(corners: Corners, least: float) -> Corners:
+    """Replace each side that is shorter than `least` by the point at which its two neighbours would meet."""
+    while len(corners) > 3 and (sides := side_lengths(corners)).min() < least:
+        before, start, end, after, *rest = np.roll(corners, 1 - sides.argmin())
+        if not (slant := ((start - before) / (after - end)).imag):
+            break
+        corners = np.array(
+            [before, start + (start - before) * ((end - start) / (after - end)).imag / slant, after, *rest]
+        )
+    return corners
