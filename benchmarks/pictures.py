@@ -23,7 +23,7 @@ from infinite_world_generator.worlds.configs import to_world
 from .exam.conditions import make_case
 
 FOLDER = Path("docs/pictures")
-SHOWN = (("decorated", "plot axes", 1), ("decorated", "labels and marks", 4), ("presented", "a page", 2),
+SHOWN = (("decorated", "plot axes", 1), ("decorated", "labels and marks", 4), ("presented", "bars", 1),
          ("look-alike", "grids", 2))  # fmt: skip
 SHEETS = {"3-9-colors": 2, "3-9-beyond": 1, "3-9-styles": 1, "3-9-labels": 1, "groups": 1, "solids": 1}
 

@@ -115,7 +115,8 @@ def round_polygon(rng: Generator, counts: range, sizes: tuple[int, ...], is_squa
     style, count = _ruled_style(rng, sizes), pick(rng, counts)
     points = shapes.regular(rng, count)
     _set_pen(style, 6 / count)
-    style.add(points.real + 1j * points.imag * (rng.uniform(0.75, 0.88) if is_squashed else 1), True, style.filled)
+    points.imag *= rng.uniform(0.75, 0.88) if is_squashed else 1
+    style.add(points, True, style.filled)
     name = "irregular_polygon" if is_squashed else "regular_polygon"
     return Case(style.paint(), {"figure": name, "count": count, "color": style.color})
 

@@ -160,7 +160,8 @@ def _costs(flaws: Floats, curve: Curve) -> list[float]:
 
     A good one that is exact gains a further lead, since no hand is exact by chance.
     """
-    costs, lead = (flaws @ _WEIGHTS).tolist(), limits.CLEAR_LEAD
+    costs: list[float] = (flaws @ _WEIGHTS).tolist()
+    lead = limits.CLEAR_LEAD
     for at, flaw in enumerate(flaws.tolist()):
         if 3 + at >= limits.MANY_SIDES and costs[at] < -3 * limits.DECISIVE:
             # Among so many straight sides a missed corner is a small share, so it is held to the pixels' own jitter.
