@@ -93,6 +93,13 @@ def test_a_figure_under_huge_letters_is_not_read(words, ink):
     ).exception
 
 
+@pytest.mark.parametrize(("words", "size"), [("HELLO", 170), ("pentagon", 90)])
+def test_an_outline_under_a_huge_svg_text_is_not_read(words, size):
+    outline = '<polygon points="200,90 305,166 265,289 135,289 95,166" fill="none" stroke="red" stroke-width="5"/>'
+    text = f'<text x="200" y="{200 + 0.35 * size}" font-size="{size}" text-anchor="middle">{words}</text>'
+    assert read(f'<svg viewBox="0 0 400 400">{outline}{text}</svg>').exception
+
+
 @pytest.mark.parametrize(("radius", "count"), [(10, None), (20, None), (40, 4)])
 def test_a_speck_is_no_figure(radius, count):
     image = Image.new("RGB", (1024, 1024), "white")

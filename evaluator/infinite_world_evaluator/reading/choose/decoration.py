@@ -17,6 +17,7 @@ from .further import (
     is_a_frame,
     is_a_loose_shape,
     is_a_silhouette,
+    is_covered,
     loose_dashes,
     take_diagonal,
     take_further_line,
@@ -54,6 +55,8 @@ def _take_objects(rest: Remainder) -> None:
     objects = split_into_objects(rest.picture, rest.is_left, own.offsets, rest.size, hidden)
     for it in [it for it in objects if is_a_branch(rest, it)] + loose_dashes(rest, objects):
         rest.take("tangled", it.members)
+    if candidate.rings and is_covered(rest, objects):
+        rest.take("tangled", rest.is_left.copy())
     if is_a_frame(rest) or is_a_silhouette(rest):
         rest.take("multiple", rest.is_left & (own.offsets < 0))
     objects = [it for it in objects if rest.is_left[it.members].all()]

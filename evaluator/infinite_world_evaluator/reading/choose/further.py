@@ -79,6 +79,15 @@ def loose_dashes(rest: Remainder, objects: list[Object]) -> list[Object]:
     return dashes if sum(it.size for it in dashes) > limits.SMALL * rest.size * rest.candidate.drawn else []
 
 
+def is_covered(rest: Remainder, objects: list[Object]) -> bool:
+    """Say whether large, bold objects lie across an outline and have nearly as much ink as it, as huge letters do."""
+    large = (it for it in objects if np.hypot(it.size, it.breadth) > limits.MARK * rest.size)
+    bold = [it for it in large if it.strength > rest.own.strength / 2]
+    sides = {quantile(it.offsets, 0.5) < 0 for it in bold if rest.touching(it).any()}
+    is_much = sum(rest.picture.weights[it.members].sum() for it in bold) > limits.CLOSED * rest.own.share
+    return len(sides) == 2 and bool(is_much) and not rest.rules
+
+
 def is_a_frame(rest: Remainder) -> bool:
     """Say whether the candidate is an upright rectangle round the canvas, with more than a row of text in it."""
     path, edges, canvas = rest.candidate.starts, rest.picture.edges, rest.picture.canvas
