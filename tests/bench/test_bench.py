@@ -169,3 +169,8 @@ def test_inspect_gives_the_same_result(result):
     (log,) = inspect_ai.eval(bench(tracks="lines"), get_model("mockllm/model", custom_outputs=reply), display="none")
     assert log.samples[0].metadata["result"] == result.tracks["lines"]
     assert log.results.scores[0].metrics["lines"].value == result.tracks["lines"]["ceiling"]
+
+
+@pytest.mark.parametrize("model", ["SmolLM2-135M", "SmolVLM-256M"])
+def test_the_published_results_are_confirmed(model):
+    assert verify_bench(Path(__file__).parents[2] / "benchmarks/ceilings_of" / model, workers=1) == []

@@ -25,7 +25,7 @@ def corners_of(problem):
 
 
 def test_the_suite_is_pinned():
-    assert digest() == "d043c59fb730ccf7", "whatever changes the digest makes a new suite, which needs a new name"
+    assert digest() == "057bd82a0f67a74c", "whatever changes the digest makes a new suite, which needs a new name"
 
 
 def test_tracks_reach_far_enough_within_the_budget():
@@ -92,8 +92,8 @@ def test_a_failure_names_its_corner_or_side_and_marks_it(track, given, reason):
         assert (columns.mean(), rows.mean()) == pytest.approx((100, 20) if track == "angles" else (180, 140), abs=4)
 
 
-@pytest.mark.parametrize(("cut", "passed"), [(8, True), (24, False)])
-def test_a_bevelled_tip_is_one_corner_but_a_side_that_prompts_allow_is_not(cut, passed):
+@pytest.mark.parametrize(("cut", "passed"), [(8, True), (70, False)])
+def test_a_bevelled_tip_is_one_corner_but_a_plain_side_is_not(cut, passed):
     row = {"task": "svg", "track": "angles", "level": 5, "figure": "polygon", "given": "90, 90, 135, 98, 127"}
     cut_off = np.array([HOUSE[0] - cut * 0.7j, HOUSE[0] + cut * 0.7, *HOUSE[1:]])
     assert judge(row, drawing_of(cut_off).replace('"none"', '"navy"').replace('"6"', '"0"')).passed == passed

@@ -175,7 +175,7 @@ class Bench:
                 notes.append(f"{outcome.capitalize()}, and failed ({where}): {why}.")
         for name, track in self.tracks.items():
             if not track["top"]:
-                notes.append(f"The pictures are too small for {name}: the judge needs at least 128 pixels a side.")
+                notes.append(f"The pictures are too small for the judge on {name}; ask the model for larger ones.")
             elif self.task == "image" and track["censored"] != "below" and track["interval"][1] is None:
                 notes.append(f"At the size of the model's pictures, {name} is certified up to {track['top']}.")
             rungs = [rung for rung in track["rungs"] if rung.get("chance")]
