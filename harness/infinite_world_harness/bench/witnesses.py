@@ -80,7 +80,7 @@ def outline(corners: Corners) -> str:
 
 
 def _ring(count: int, random: Random) -> Corners:
-    return np.exp(1j * math.tau * (np.arange(count) / count + random.random()))
+    return np.asarray(np.exp(1j * math.tau * (np.arange(count) / count + random.random())))
 
 
 def _points(corners: Iterable[complex]) -> str:
