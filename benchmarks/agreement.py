@@ -17,6 +17,7 @@ from PIL import Image
 import infinite_world
 
 FOLDER = Path(__file__).with_name("samples")
+ACROSS = 20
 SETS = ("tuning", "held-back")  # of the GANs
 DIFFUSION_SET = "diffusion-held-back"
 
@@ -30,21 +31,24 @@ class Sample(NamedTuple):
     has_full_marks: bool  # for the prompt that it was drawn from
 
 
+def labelled(name: str) -> list[tuple[np.ndarray, dict[str, str]]]:
+    """Return each image of a set with its label."""
+    sheet = np.array(Image.open(FOLDER / f"{name}.png").convert("RGB"))
+    side = sheet.shape[1] // ACROSS
+    images = sheet.reshape(-1, side, ACROSS, side, 3).swapaxes(1, 2).reshape(-1, side, side, 3)
+    with open(FOLDER / f"{name}.csv", encoding="utf-8", newline="") as file:
+        return list(zip(images, csv.DictReader(file), strict=True))
+
+
 def samples(name: str) -> Iterator[Sample]:
     """Read and mark every sample of a set."""
-    images = (
-        np.array(Image.open(FOLDER / f"{name}.png")).reshape(-1, 64, 20, 64, 3).swapaxes(1, 2).reshape(-1, 64, 64, 3)
-    )
     asked: dict[str, Any] = {
         it["id"]: it for split in ("validation", "zero_shot") for it in infinite_world.prompts(split=split)
     }
-    with open(FOLDER / f"{name}.csv", encoding="utf-8", newline="") as file:
-        for image, label in zip(images, csv.DictReader(file), strict=True):
-            reading = infinite_world.read(image)
-            agrees = infinite_world.score([reading], [label]).zsi == 100 if label["figure"] else reading.figure is None
-            yield Sample(
-                label["shows"], reading, agrees, infinite_world.score([reading], [asked[label["id"]]]).zsi == 100
-            )
+    for image, label in labelled(name):
+        reading = infinite_world.read(image)
+        agrees = infinite_world.score([reading], [label]).zsi == 100 if label["figure"] else reading.figure is None
+        yield Sample(label["shows"], reading, agrees, infinite_world.score([reading], [asked[label["id"]]]).zsi == 100)
 
 
 if __name__ == "__main__":

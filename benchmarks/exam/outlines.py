@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+import cv2
 import numpy as np
 from numpy.random import Generator
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter, gaussian_filter1d
 
 from . import shapes
 from .cases import Case
@@ -189,19 +190,64 @@ def sketch(rng: Generator, in_strokes: bool = False) -> Case:
     return Case(style.paint(), {"figure": figure if style.scene.width >= 200 else "polygon", "count": len(corners)})
 
 
+def _hasty_path(rng: Generator, count: int) -> Points:
+    """Return a closed triangle, oblong or oval. It may be slender, its sides bow and flare, and some corners are round."""
+    squash, haste = rng.uniform(0.3, 1.05) ** 2, rng.uniform(0.4, 1.7)
+    if count:
+        corners = shapes.ring(count) * (1j**0.5 if count == 4 else shapes.spin(rng))
+        corners += rng.normal(0, 0.06, count) + 1j * rng.normal(0, 0.06, count)
+        share, flare = np.linspace(0, 1, 60, endpoint=False), rng.normal(0, 0.025)
+        bows = [rng.normal(flare, 0.035) * np.sin(np.pi * share ** np.exp(rng.normal(0, 0.8))) for _ in corners]
+        ends = zip(corners, np.roll(corners, -1), bows, strict=True)
+        path = np.concatenate([start + (end - start) * (share + 1j * haste * bow) for start, end, bow in ends])
+    else:
+        angles = np.linspace(0, 2 * np.pi, 200, endpoint=False)
+        lumps = sum(
+            rng.normal(0, 0.12 * haste / at**1.5) * np.cos(at * angles + rng.uniform(0, 7)) for at in range(2, 6)
+        )
+        path = shapes.ring(200) * (1 + lumps)
+    path = _by_hand(rng, path, rng.uniform(0.2, 1))
+    path = _by_hand(rng, path.real + 1j * squash * path.imag, rng.uniform(0, 0.5))
+    along = np.append(0, np.abs(np.diff(shapes.closed(path))).cumsum())
+    even = np.interp(np.linspace(0, along[-1], 300, endpoint=False), along, shapes.closed(path))
+    rounded = gaussian_filter1d(even, rng.uniform(1, 3.7) ** 2 * squash**0.5, mode="wrap")
+    return np.asarray(even + (rounded - even) * np.sin(np.linspace(0, np.pi, 300) + rng.uniform(0, 4)) ** 2)
+
+
 def hasty_sketch(rng: Generator) -> Case:
-    """Draw a small triangle, oblong or oval in haste. It may be slender, and its sides bow and flare."""
-    style, count, squash = _sketch_style(rng), pick(rng, (0, 3, 4, 4)), rng.uniform(0.12, 1)
-    corners = (shapes.ring(count or 4) + rng.normal(0, 0.07, count or 4)) * (
-        1j**0.5 if count == 4 else shapes.spin(rng)
-    )
-    share = np.linspace(0, 1, 50, endpoint=False)
-    bows = (rng.normal(0, 0.045) * np.sin(np.pi * share ** np.exp(rng.normal(0, 0.7))).clip(0) for _ in corners)
-    sides = [a + (b - a) * (share + 1j * bow) for a, b, bow in zip(corners, np.roll(corners, -1), bows, strict=True)]
-    path = gaussian_filter1d(np.concatenate(sides), rng.uniform(0.1, 3.5), mode="wrap") if count else shapes.ring(200)
-    path = _by_hand(rng, path, rng.uniform(0.3, 1.2))
-    style.add(shapes.fitted(path.real + 1j * squash * path.imag) * shapes.spin(rng), True)
+    """Draw a small figure in haste, in one stroke that stops short or runs on. A tablet may make it a polyline."""
+    count, is_a_polyline = pick(rng, (0, 3, 4)), rng.random() < 0.3
+    size = pick(rng, (200, 300) if is_a_polyline else (64, 72, 96, 128))
+    style = make_style(rng, size=size, smooth=True, join="round", radius=(0.4, 0.48))
+    style.pen = rng.uniform(2, 3.5)
+    path = np.roll(_hasty_path(rng, count), 0 if count and rng.random() < 0.8 else rng.integers(300))
+    overrun, drift = round(rng.normal(2, 6 if count else 12)), complex(*rng.normal(0, 0.025, 2))
+    path = np.append(path, path[-1] + (path[-1] - path[-4]) * np.arange(40) / 3 if count else path)
+    path = (path + drift * np.linspace(0, 1, len(path)) ** 3)[: 300 + max(-8, overrun)]
+    path = shapes.fitted(path) * shapes.spin(rng)
+    if is_a_polyline:
+        pairs = np.column_stack([path.real, path.imag]).astype(np.float32)
+        path = cv2.approxPolyDP(pairs, rng.uniform(0.008, 0.02), False)[:, 0] @ (1, 1j)
+    style.add(path)
     return Case(style.paint(), {"figure": "polygon", "count": count} if count else {})
+
+
+def melted(rng: Generator) -> Case:
+    """Draw a polygon or an oval as a weak image generator does: small, warped, blurred and unevenly lit."""
+    style, count = (
+        make_style(rng, size=64, smooth=True, ground="black", radius=(0.27, 0.42)),
+        pick(rng, (2, 3, 4, 4, 5, 5, 6, 7)),
+    )
+    corners = shapes.ring(40) if count == 2 else pick(rng, (shapes.regular, shapes.irregular))(rng, count)
+    path = np.linspace(corners, np.roll(corners, -1), 240 // len(corners), endpoint=False).T.ravel()
+    rounded = gaussian_filter1d(path, rng.uniform(0.1, 50 / max(count, 4)), mode="wrap")
+    path += (rounded - path) * np.sin(np.linspace(0, np.pi, len(path)) + rng.uniform(0, 4)) ** 2
+    path *= np.abs(path) ** -(rng.uniform(0, 0.4) * (np.abs(path).min() > 0.4))  # its sides bulge
+    style.add(_by_hand(rng, path, rng.uniform(0.8, 3) * min(1, 4 / count)), True, style.filled)
+    light = gaussian_filter(rng.normal(0, 1, (64, 64, 1)), 4)
+    pixels = np.asarray(style.paint().convert("RGB")) * (0.8 + 0.12 * light / light.std()).clip(0.4, 1)
+    image = gaussian_filter(pixels, (blur := rng.uniform(0.3, 1.2), blur, 0)).astype(np.uint8)
+    return Case(image, {"figure": "polygon", "count": count} if count > 2 else {})
 
 
 def softened(rng: Generator, has_dots: bool) -> Case:
@@ -225,14 +271,18 @@ def softened(rng: Generator, has_dots: bool) -> Case:
 
 
 def curve(rng: Generator) -> Case:
-    """Draw an oval, a blob, a heart, a half disc, a crescent or a cloud, exactly or by hand."""
+    """Draw an oval, a blob, a heart, a drop, a half disc, a crescent or a cloud, exactly or by hand."""
     style, ring, angles = _sketch_style(rng), shapes.ring(300), np.linspace(0, 2 * np.pi, 300, endpoint=False)
     heart = 16 * np.sin(angles) ** 3 - 1j * (np.cos(np.outer(angles, [1, 2, 3, 4])) @ [13, -5, -2, -1])
     oval = ring.real + 1j * rng.uniform(0.35, 1) * ring.imag
     blob = ring * (1 + sum(rng.uniform(0, 0.22) / at * np.cos(at * angles + rng.uniform(0, 7)) for at in (1, 2, 3)))
     cut = ring.real + 1j * np.where(ring.imag > 0, ring.imag, -ring.imag * pick(rng, (0, 0.4)))
     cloud = oval * (1 + 0.2 * np.abs(np.sin(angles * rng.integers(5, 10) / 2)))
-    path = shapes.fitted(pick(rng, (oval, oval, oval, ring, blob, heart, cut, cloud))) * shapes.spin(rng)
+    lobe = np.append(np.linspace(0, 1, 60), 1 + 0.5j + 0.5 * ring[:150] / 1j)  # a square's side, and a half disc on it
+    plump_heart = np.append(lobe, 1j * lobe[::-1].conj())
+    drop = np.concatenate([ring[:200], *np.linspace([ring[200], 2 * ring[250]], [2 * ring[250], 1], 50).T])
+    kinds = (oval, oval, oval, ring, blob, heart, plump_heart, drop, cut, cloud)
+    path = shapes.fitted(pick(rng, kinds)) * shapes.spin(rng)
     style.add(_by_hand(rng, path, pick(rng, (0, rng.random(), rng.random()))), True, style.filled)
     return Case(style.paint(), {}, ("curved",))
 
@@ -247,6 +297,7 @@ CONDITIONS: dict[str, Callable[[Generator], Case]] = {
     "sketch in one stroke": sketch,
     "sketch in strokes": partial(sketch, in_strokes=True),
     "sketch in haste": hasty_sketch,
+    "melted": melted,
     "rounded corners": partial(softened, has_dots=False),
     "dots on corners": partial(softened, has_dots=True),
     "curves, refused": curve,

@@ -1,5 +1,6 @@
 """Outlines and lines are counted rightly at any count, in any simple shape, and in any pen."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -7,6 +8,7 @@ from benchmarks.exam.conditions import make_case
 from benchmarks.exam.marking import is_right
 from benchmarks.exam.outlines import BARN
 from infinite_world import read
+from infinite_world_evaluator.inputs import load_image
 
 PENS = ['fill="red"', 'fill="none" stroke="red" stroke-width="2"']
 
@@ -94,3 +96,21 @@ def test_a_pale_colour_keeps_its_hue(shade, name):
 def test_hairlines_keep_their_hue():
     lines = [np.array([-0.8, 0.8]) + 1j * place for place in np.linspace(-0.8, 0.8, 13)]
     assert str(read(svg(*lines, paint='stroke="red" stroke-width="0.1"', tag="polyline"))) == "13 red parallel lines"
+
+
+@pytest.mark.parametrize("paint", ['fill="#00d"', 'fill="none" stroke="#00f" stroke-width="4"'])
+def test_blue_on_black_is_not_too_dim_after_jpeg(paint):
+    pixels = load_image(svg(ring(5), paint=paint).replace(">", '><rect width="500" height="500"/>', 1))
+    for quality in (50, 75, 90):
+        jpeg = cv2.imencode(".jpg", pixels[::2, ::2, ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+        assert str(read(jpeg)) == "blue regular polygon with 5 sides"
+
+
+def test_a_short_side_that_is_missing_leaves_an_outline_open():
+    assert read(svg([-0.9 - 0.25j, 0.9, -0.9 + 0.2j, -0.9 + 0.17j], tag="polyline")).exception == "open"
+
+
+def test_a_bold_stroke_across_lines_is_no_label():
+    tally = [*(np.array([-0.7j, 0.7j]) + x for x in (-0.6, -0.2, 0.2, 0.6)), [-0.9 + 0.4j, 0.9 - 0.4j]]
+    pen = 'stroke="black" stroke-width="40" stroke-linecap="round"'
+    assert read(svg(*tally, paint=pen, tag="polyline")).figure != "parallel_lines"

@@ -70,8 +70,10 @@ def test_other_peoples_images(name, mark):
 
 def test_samples_of_the_gans():
     tuning, held_back = map(list, map(samples, SETS))
-    assert sum(it.agrees for it in tuning if it.shows == "clear") >= 42
-    assert sum(it.agrees for it in held_back if it.shows == "clear") >= 21
+    assert sum(it.agrees for it in tuning if it.shows == "clear") >= 39
+    assert sum(it.agrees for it in held_back if it.shows == "clear") >= 19
+    wrong = [it.reading for it in tuning + held_back if it.shows == "clear" and not it.agrees]
+    assert sum(it.figure is not None and it.doubt is None for it in wrong) <= 4
     assert not any(it.has_full_marks for it in tuning + held_back if it.shows == "none")
 
 

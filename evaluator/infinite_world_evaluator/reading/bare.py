@@ -46,7 +46,9 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
     is_intricate = bool(verdict.measurements.get("exact")) and (verdict.count or 0) >= limits.MANY_SIDES
     if is_intricate and all(it.size < 2 * limits.SPECK_PIXELS for it in marks.specks):
         marks = marks._replace(specks=[])  # they have broken off its sharpest tips
-    _, color = ink_color(contrast.rgb, contrast.levels, behind, contrast.floor, ink.frame.box)
+    shade, color = ink_color(contrast.rgb, contrast.levels, behind, contrast.floor, ink.frame.box)
+    if contrast.is_smeared:  # its levels discount chroma, which a person still sees
+        measurements["contrast"] = max(contrast.peak, float(np.linalg.norm(shade - behind)) / 3**0.5)
     background_color = name_color(*behind.tolist())
     is_one_hue, is_one_tone = count_inks(contrast, behind)
     is_coarse = (is_one_hue or contrast.is_smeared) and max(ink.field.shape) < limits.COARSE * ink.pixel_scale

@@ -71,12 +71,13 @@ class PolygonCosts(NamedTuple):
     # Corners, whose dullness is the share of their turn that the bows of their sides explain; a circle has 1
     dull: float  # the summed dullness above 0.4
     flat: float  # the summed excess of a slight turn over each corner's; 0.7 `corner` is never slight
-    overhang: float  # the greatest distance from a corner to the curve, as a share of size
     # A hand's flaws, which count only as far as the first does
     hand: float  # the excess of the sides' residual over the noise, up to 1: a ruler has 0, and a hand 1
     hand_count: float  # the logarithm of the count, as people sketch few sides
-    shallow: float  # as `flat`, where only 2 `corner` is never slight
-    bends: float  # the mean excess of 1.4 `corner` over the part of each turn that happens at the corner itself
+    soft: float  # the summed excess of a slight turn over that of the curve close to each corner
+    cut_off: float  # the excess of the greatest distance from a corner to the curve over 0.03 of size
+    unlike: float  # the excess of the sharpest corner's turn, up to a right angle, over the softest one's
+    kink: float  # the excess of the sharpest turn within a side over 0.4 `corner`; it shows a missed corner
     notches: float  # the reflex corners of a polygon with few sides, as a hand bows inwards
     flares: float  # as `uneven`, for the sides beside a turn below 3 `corner`, as a hand flares out at a corner
     # The other kinds of polygon
@@ -90,9 +91,9 @@ class PolygonCosts(NamedTuple):
 
 
 POLYGON_COSTS = PolygonCosts(
-    base=2.0, turning=-7.3, crooked=4.2, most_crooked=1.7, worst_side=2.8, stubs=2.2, uneven=18.6, dull=2.3, flat=13.1,
-    overhang=12.7, hand=-7.4, hand_count=1.6, shallow=3.8, bends=2.7, notches=3.5, flares=6.3, widened=-0.3, marked=5.9,
-    ripple=-8.9, ripple_rivals=5.6, ripple_error=11.1, ripple_faint=0.5, ripple_bold=5.9,
+    base=0.2, turning=-7.3, crooked=3.3, most_crooked=1.4, worst_side=2.7, stubs=4.5, uneven=14.6, dull=2.7, flat=18.5,
+    hand=-13.7, hand_count=3.4, soft=0.5, cut_off=1.8, unlike=2.8, kink=1.0, notches=2.1, flares=8.1, widened=-2.5,
+    marked=3.7, ripple=-9.5, ripple_rivals=5.8, ripple_error=10.9, ripple_faint=1.0, ripple_bold=6.8,
 )  # fmt: skip
 
 # Background and ink

@@ -52,7 +52,7 @@ def _take_objects(rest: Remainder) -> None:
     inset = (candidate.ends - candidate.starts) / 8  # what crosses a line is one object, but labels at its end are not
     middles = candidate._replace(starts=candidate.starts + inset, ends=candidate.ends - inset)
     hidden = None if candidate.rings else grown(stroked(rest.picture, middles, candidate.widths), 3)
-    objects = split_into_objects(rest.picture, rest.is_left, own.offsets, rest.size, hidden)
+    objects = split_into_objects(rest.picture, rest.is_left, own.offsets, rest.size, hidden, candidate.widths.max())
     for it in [it for it in objects if is_a_branch(rest, it)] + loose_dashes(rest, objects):
         rest.take("tangled", it.members)
     if candidate.rings and is_covered(rest, objects):
@@ -118,8 +118,10 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
     is_a_line = is_straight and it.edges.commonest_direction()[1] > 0.6
     if it.size < limits.SMALL * size or (is_a_row and not is_a_line and not it.is_smooth):
         return "label"
-    if is_dim and not is_inside and own.share > 0.5 and (it.touches_the_border or it.is_stroke or len(touching)):
-        is_cast = len(touching) and not own.has_the_hue_of(it.edges)
+    # A fill may float above its shadow, which is then flat.
+    is_beside = len(touching) or (own.fill is not None and 2 * it.breadth < it.size and it.offsets.min() < it.breadth)
+    if is_dim and not is_inside and own.share > 0.5 and (it.touches_the_border or it.is_stroke or is_beside):
+        is_cast = is_beside and not own.has_the_hue_of(it.edges)
         if rest.rules or is_cast or not (it.is_stroke and it.is_smooth):  # it is no faint pen's line
             return "horizon" if it.touches_the_border else "texture" if it.is_stroke else "shadow"
     if rest.rules and not own.has_the_hue_of(it.edges):

@@ -94,13 +94,16 @@ class Object:
 
 
 def split_into_objects(
-    picture: Picture, is_rest: Flags, offsets: Floats, size: float, hidden: Bytes | None
+    picture: Picture, is_rest: Flags, offsets: Floats, size: float, hidden: Bytes | None, width: float
 ) -> list[Object]:
-    """Return the objects that the chosen edges make, but for specks. An object may pass behind what is `hidden`."""
+    """Return the objects that the chosen edges make, but for specks.
+
+    An object may pass behind what is `hidden`, which is strokes of about this `width`.
+    """
     rest = np.flatnonzero(is_rest)
     joined = picture.raster(picture.edges.points[rest], 1)
     if hidden is not None:
-        joined |= grown(joined, 4 + int(size / 50)) & hidden
+        joined |= grown(joined, 4 + int(max(size / 50, width / 2))) & hidden
     labels = sample(cv2.connectedComponents(joined)[1], picture.edges.points[rest])
     counts = np.bincount(labels)
     stops, rest = np.cumsum(counts), rest[np.argsort(labels, kind="stable")]

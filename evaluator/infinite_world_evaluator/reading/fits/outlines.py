@@ -53,13 +53,20 @@ def read_dashed(loop: Loop, stroke: float, ink: Ink, tolerances: Tolerances) -> 
     fit = fit_polygon(curve, tolerances)
     verdict = _judge(curve, fit, tolerances)
     gap = loop.gap * (len(fit.sides) if fit else 3) / loop.length
-    if gap > tolerances.gap / (1 if fit and not fit.is_ruled else 2 if fit else 3):
+    most = tolerances.gap / (1 if fit and not fit.is_exact else 2 if fit else 3)
+    if gap > most or (fit and loop.gap and _lacks_a_side(fit, curve, loop.gap)):
         verdict = exception("open", gap=gap)
     elif fit and fit.is_ruled and not loop.is_neat:
         verdict = exception("tangled")
     elif fit and np.median(fit.sides["length"]) < 2 * loop.period:
         verdict = exception("curved")  # each dash of a curve is nearly straight
     return verdict._replace(measurements={**verdict.measurements, "gap": gap}, path=loop.curve)
+
+
+def _lacks_a_side(fit: Fit, curve: Curve, gap: float) -> bool:
+    """Say whether a gap takes up most of one side, however short that is."""
+    lengths = np.abs(fit.sides["corner"] - np.roll(fit.sides["corner"], -1))
+    return bool(((lengths < 1.5 * gap + curve.pen) & (fit.sides["points"] * curve.spacing < gap / 2)).any())
 
 
 def _edge(contour: Contour, ink: Ink, pen: float) -> Curve:
@@ -124,6 +131,8 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
     fit = fit_polygon(curve := _edge(hole, ink, stroke), tolerances)
     if fit is None or not (fit.is_ruled or fit.margin > limits.DECISIVE):
         return None
+    if len(marks.holes) == 1 and len(fit.sides) < limits.MANY_SIDES and fit.margin < limits.CLEAR_LEAD / 2:
+        return None  # the middle of the stroke may be clearer
     if len(marks.holes) > 1:
         second = marks.holes[1].size + 2 * stroke  # the strokes cover its two sharp ends
         return exception("tangled") if second > limits.SMALL * marks.size else None

@@ -231,12 +231,34 @@ def _excess(ratio: float) -> float:
     return math.log(ratio) if ratio > 1 else 0.0
 
 
+@subroutine
+def _turning(points: Floats, reach: int) -> Floats:
+    """Return the angle at each point between the chords to the points `reach` before it and after it."""
+    angles = np.empty(len(points))
+    for index in range(len(points)):
+        here = _at(points, index)
+        angles[index] = cmath.phase(
+            (_at(points, index + reach) - here) * (here - _at(points, index - reach)).conjugate()
+        )
+    return angles
+
+
+@subroutine
+def _sharpness(angles: Floats, start: int, reach: int, turn: float) -> float:
+    """Return the greatest angle that the curve makes near a corner, in the direction of the corner's turn."""
+    sharpest = 0.05
+    for index in range(start - reach // 2 - 1, start + reach // 2 + 1):
+        sharpest = max(sharpest, angles[index % len(angles)] * math.copysign(1.0, turn))
+    return sharpest
+
+
 @kernel
 def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float, ...], terms: int) -> Floats:
     """Row k measures the polygon with k + 3 sides, by the first fields of `tolerances.PolygonCosts` in their order."""
     size, noise, floor, wobble, stub, notch, corner, trim = scales
     rows = np.zeros((min(len(table) - 1, len(points) // 4) - 2, terms))
-    last = len(rows) + 2
+    last, near, far = len(rows) + 2, max(3, (len(points) + 25) // 50), max(4, (len(points) + 10) // 20)
+    near_angles, far_angles = _turning(points, near), _turning(points, far)
     for count in range(3, last + 1):
         sides = fit_sides(points, sums, table[count, :count], trim)
         middle = worst = turning = perimeter = overhang = 0.0
@@ -246,9 +268,10 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             overhang = max(overhang, side["overhang"])
         residual, usual = math.sqrt(middle / len(points) + wobble**2), turning / count + 1e-9
         hand, maybe_hand = min(1.0, _excess(residual / noise)), min(1.0, _excess(residual / noise / 0.6))
-        crooked = most_crooked = dull = flat = shallow = bends = notches = flares = stubs = uneven = 0.0
+        crooked = most_crooked = dull = flat = soft = kink = sharpest = notches = flares = stubs = uneven = 0.0
+        softest = math.pi
         for run in range(count):
-            before, side, after = sides[run - 1], sides[run], sides[(run + 1) % count]
+            before, side, after, start = sides[run - 1], sides[run], sides[(run + 1) % count], table[count, run]
             turn = abs(side["turn"]) + 1e-6
             # An arc of this length and turn rises by length * turn / 8, and leaves 0.298 of that as its residual.
             arc = (0.298 / 8 * side["length"] * (turn + abs(after["turn"])) / 2) ** 2
@@ -257,18 +280,24 @@ def measure_flaws(points: Floats, sums: Floats, table: Ints, scales: tuple[float
             dullness = min(1.5, max(0.0, (side["bow"] + before["bow"]) / math.copysign(2 * turn, side["turn"])))
             dull += max(0.0, dullness - 0.4)
             flat += _excess(min(0.4 * usual, 0.7 * corner) / turn)
-            shallow += _excess(min(0.7 * usual, 2 * corner) / turn)
-            bends += _excess(1.4 * corner / max(turn * (1 - dullness), 0.1)) / count
             notches += (side["turn"] < 0) * min(1.0, 6 / count) ** 3
             flares += _excess(perimeter / count / 2 / side["length"]) * (min(turn, abs(after["turn"])) < 3 * corner)
             stubs += _excess((stub + notch * (max(side["turn"], after["turn"]) < 0)) / side["length"])
             stubs += _excess(2 * side["overhang"] / max(side["length"], before["length"]))  # a hairpin has a tip
             uneven += _excess(perimeter / count / 2 / side["length"]) * (usual < 1.4 * corner)
+            if hand:
+                soft += _excess(min(0.7 * usual, 2 * corner) / _sharpness(near_angles, start, near, side["turn"]))
+                sharpness = _sharpness(far_angles, start, far, side["turn"])
+                softest, sharpest = min(softest, sharpness), max(sharpest, sharpness)
+                for index in range(start + near + 1, start + int(side["points"]) - near - 1):
+                    kink = max(kink, abs(near_angles[index % len(points)]))
         flaws = (
             *(1.0, math.log(usual * count / (2 * math.pi))),
             *(crooked, math.log(most_crooked) / 2, math.log(1 + worst / noise**2) / 2, stubs, uneven),
-            *(dull, flat, overhang / size),
-            *(hand, hand * math.log(count), hand * shallow, hand * bends, maybe_hand * notches, maybe_hand * flares),
+            *(dull, flat),
+            *(hand, hand * math.log(count), hand * soft, hand * _excess(overhang / size / 0.03)),
+            *(hand * _excess(min(sharpest, math.pi / 2) / softest), hand * _excess(2.5 * kink / (corner + 1e-9))),
+            *(maybe_hand * notches, maybe_hand * flares),
         )
         for term, flaw in enumerate(flaws):
             rows[count - 3, term] = flaw

@@ -78,7 +78,7 @@ def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
     for at, split in enumerate(splits):
         ranked += zip(split.costs, split.counts, [at] * len(split.counts), strict=True)
     cost, count, at = min(ranked)
-    if not count:
+    if not count or (count >= limits.MANY_SIDES and cost > -limits.CLEAR_LEAD / 2):
         return None
     points, sums, starts, counts, flaws, _ = splits[at]
     flaw = flaws[count - counts.start].tolist()
