@@ -1,171 +1,176 @@
-"""This script trains a small latent diffusion model, a rectified flow, on captions and pixels alone.
+"""This script trains a small U-Net from `diffusers` to denoise the dataset's images, given their captions.
 
 python -m baselines.diffusion --seed 0
 python -m baselines.diffusion --seed 0 --control    # the held-out classes are in its training data too
-python -m baselines.diffusion --preset long         # or gpu
 
-A run that is not a control ends with two more sets of samples, which need no training. One is drawn after the proactive
-step. The other holds real images that have been encoded and decoded, and shows the most that the model could score.
+The network outputs pixels, which the judge reads untouched. A run ends by saving a pipeline that `run` and `bench` load.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import torch
 import tyro
+from diffusers import DDPMScheduler, IFPipeline, UNet2DConditionModel
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 from torch import Tensor, nn
-
-import infinite_world
+from transformers import PreTrainedTokenizerFast, T5Config, T5EncoderModel
 
 from .common.data import Batch, Data
-from .common.interpolation import interpolation_weights
-from .common.measuring import SPLITS, scored_prompts
-from .common.tokenizing import PADDING, tokenize
-from .common.training import Model, Settings, Trained, draw_samples, save_variant, to_pixels, train
-from .flow.denoiser import Denoiser
-from .flow.latents import Latents, to_fields
+from .common.training import Model, Settings, run_folder, train
 
-WARM_UP = 50  # steps
-DECAYING = 0.7  # the last share of training, over which the learning rate falls to zero
+LEVELS = 1000  # of noise
+TOKENS = 77  # the length to which the pipeline pads a caption
+TEXT_WIDTH = 64
+WARM_UP = 100  # steps
+DECAYING = 0.6  # the last share of training, over which the learning rates fall to zero
+UNCAPTIONED = 0.1  # the share of rows that lose their caption, for classifier-free guidance
+MOST_WEIGHT = 5  # the cap on the loss's weight at low noise, after Hang et al. (2023)
 
 
 @dataclass
 class DiffusionSettings(Settings):
     """Train the diffusion model, or its control."""
 
-    preset: Literal["short", "long", "gpu"] = "short"
-    """This sets the other flags' defaults. `long` takes four times the steps, and `gpu` trains a larger model."""
     control: bool = False
     """Train on the held-out classes too, for the same number of steps."""
-    epochs: int = 2
-    """Training lasts this many epochs. The learning rate falls to zero at the end of the last."""
-    steps: int = 1200
+    world: str = "baselines/white.toml"
+    """The model trains on this world. It is 3-9 in one colour."""
+    side: int = 48
+    """The images are reduced to this many pixels a side, a multiple of 8."""
+    epochs: int = 3
+    """Training lasts this many epochs. The learning rates fall to zero at the end of the last."""
+    steps: int = 2000
     """An epoch has this many steps, each on rows drawn at random."""
-    batch: int = 256
-    """Each training step takes this many rows."""
+    scored: int = 20
+    """After each epoch, this many images of each class are drawn and scored."""
+    widths: tuple[int, ...] = (16, 32, 64, 96)
+    """The U-Net's levels have these numbers of channels."""
     rate: float = 3e-3
-    """This is AdamW's highest learning rate."""
-    components: int = 96
-    """The latent vector keeps this many principal components of a figure's field."""
-    whitening: float = 0.4
-    """Each component is divided by its standard deviation to this power."""
-    code: int = 64
-    """A caption's code has this many dimensions."""
-    width: int = 256
-    """The network's hidden layers have this many units."""
-    blocks: int = 4
-    """The network has this many residual blocks."""
-    noise_shift: float = 0.4
-    """The logits of training's noise levels have this mean. Above 0 favours high noise, which decides the count."""
+    """This is the highest learning rate of both optimizers."""
+    noise_shift: float = 4.0
+    """The cosine schedule's noise is multiplied by this, since the count is decided while the noise is high."""
     sampling_steps: int = 20
     """An image is drawn in this many steps."""
-    guidance: float = 2.0
-    """This is the weight of classifier-free guidance on the field. 1 gives none."""
+    guidance: float = 3.0
+    """This is the weight of classifier-free guidance. 1 gives none."""
 
     def load_data(self) -> Data:
         """Return the world's train rows, which for the control include rows of the held-out classes."""
         return Data(self.data_folder, self.world, self.per_class, with_held_out=self.control)
 
 
-PRESETS = {
-    "short": DiffusionSettings(),
-    "long": DiffusionSettings(preset="long", epochs=4, steps=2400),
-    "gpu": DiffusionSettings(
-        preset="gpu", epochs=10, steps=10_000, batch=1024, rate=1e-3, components=192, code=128, width=1024, blocks=8
-    ),
-}
+def make_tokenizer(captions: list[str]) -> PreTrainedTokenizerFast:
+    """Learn a vocabulary of whole words. Every caption gets an end mark, so that even an empty one has a token."""
+    words = Tokenizer(models.WordLevel(unk_token="<unk>"))
+    words.normalizer, words.pre_tokenizer = normalizers.Lowercase(), pre_tokenizers.Whitespace()
+    words.train_from_iterator(captions, trainers.WordLevelTrainer(special_tokens=["<pad>", "</s>", "<unk>"]))
+    words.post_processor = processors.TemplateProcessing(single="$A </s>", special_tokens=[("</s>", 1)])
+    return PreTrainedTokenizerFast(tokenizer_object=words, pad_token="<pad>", eos_token="</s>", unk_token="<unk>")
+
+
+def make_pipeline(settings: DiffusionSettings, captions: list[str]) -> IFPipeline:
+    """Assemble an untrained pipeline of the class that `diffusers` has for text-to-image diffusion on pixels."""
+    tokenizer = make_tokenizer(captions)
+    sizes = {"d_model": TEXT_WIDTH, "d_ff": TEXT_WIDTH, "d_kv": 16, "num_heads": 2, "num_layers": 1}
+    unet = UNet2DConditionModel(
+        sample_size=settings.side,
+        in_channels=3,
+        out_channels=6,  # the pipeline expects three more for a variance, which our scheduler does not use
+        block_out_channels=settings.widths,
+        layers_per_block=1,
+        down_block_types=["DownBlock2D"] * len(settings.widths),
+        up_block_types=["UpBlock2D"] * len(settings.widths),
+        mid_block_type="UNetMidBlock2DSimpleCrossAttn",
+        attention_head_dim=24,
+        norm_num_groups=4,
+        cross_attention_dim=TEXT_WIDTH,
+        addition_embed_type="text",  # the pooled caption scales and shifts every block, as the noise level does
+        addition_embed_type_num_heads=8,
+        time_embedding_dim=96,
+        resnet_time_scale_shift="scale_shift",
+    )
+    noise = settings.noise_shift * np.tan(np.pi / 2 * 0.99 * np.arange(LEVELS + 1) / LEVELS)
+    signal = 1 / (1 + noise**2)
+    scheduler = DDPMScheduler(
+        trained_betas=(1 - signal[1:] / signal[:-1]).tolist(), prediction_type="sample", timestep_spacing="trailing"
+    )
+    text_encoder = T5EncoderModel(T5Config(vocab_size=len(tokenizer), dropout_rate=0.0, **sizes))
+    pipeline = IFPipeline(tokenizer, text_encoder, unet, scheduler, None, None, None, requires_safety_checker=False)
+    pipeline.set_progress_bar_config(disable=True)
+    return pipeline
 
 
 class Diffusion(Model):
-    """This model sums a caption's word vectors into a code, and generates a latent vector for that code."""
+    """This model trains a pipeline's text encoder and U-Net together, from scratch, to predict the clean image."""
 
     def __init__(self, settings: DiffusionSettings, data: Data) -> None:
         super().__init__()
-        self.settings, self.size = settings, data.size
-        self.tokens: Tensor = nn.Buffer(tokenize(data))
-        self.words = nn.EmbeddingBag(int(self.tokens.max()) + 1, settings.code, mode="sum", padding_idx=PADDING)
-        nn.init.normal_(self.words.weight, std=0.2)
-        self.latents = Latents(settings.components, settings.whitening)
-        self.denoiser = Denoiser(self.latents.width, settings.code, settings.width, settings.blocks)
-        # The proactive step adds these to the captions' codes. Until then they are zero.
-        self.corrections: Tensor = nn.Buffer(torch.zeros(len(self.tokens), settings.code), persistent=False)
-        self.vectors = torch.empty(0)  # (2, rows, latent): each train row as it is, and mirrored
-        self.optimizers = [torch.optim.AdamW(self.parameters(), settings.rate, (0.9, 0.99), fused=True)]
+        self.settings, self.captions = settings, data.captions
+        # The vocabulary is the train split's in the control too, so both start from the same weights.
+        self.pipeline = make_pipeline(settings, sorted(set().union(*data.splits["train"]["captions"])))
+        self.text_encoder, self.unet = self.pipeline.text_encoder, self.pipeline.unet
+        tokens = self.pipeline.tokenizer([*data.captions, ""], padding="max_length", max_length=TOKENS).input_ids
+        self.tokens: Tensor = nn.Buffer(torch.tensor(tokens), persistent=False)
+        # Muon learns faster than Adam, but takes only matrices. Adam keeps the input and output layers, and the biases.
+        self.kernels = [it for name, it in self.unet.named_parameters() if "block" in name and it.dim() > 1]
+        others = [it for it in self.parameters() if all(it is not kernel for kernel in self.kernels)]
+        self.matrices = [kernel.detach().flatten(1) for kernel in self.kernels]
+        self.optimizers = [
+            torch.optim.Muon(self.matrices, settings.rate, weight_decay=0.01, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.Adam(others, settings.rate, (0.9, 0.99)),
+        ]
 
     def epoch(self, number: int, data: Data, size: int) -> Iterator[dict[str, float]]:
-        """Take one epoch's steps, and yield their losses. The train rows are encoded first, if they are not yet."""
-        if not len(self.vectors):
-            self.encode_rows(data, fit=number == 1)
+        """Take one epoch's steps, and yield their losses."""
         steps, total = self.settings.steps, self.settings.steps * self.settings.epochs
+        for matrix, kernel in zip(self.matrices, self.kernels, strict=True):
+            matrix.data = kernel.data.flatten(1)  # it shares the kernel's memory, on whichever device that now is
         for step in range((number - 1) * steps, number * steps):
             share = min((step + 1) / WARM_UP, 1, (1 - step / total) / DECAYING)
-            self.optimizers[0].param_groups[0]["lr"] = share * self.settings.rate
+            for optimizer in self.optimizers:
+                optimizer.param_groups[0]["lr"] = share * self.settings.rate
             yield self.learn(data.batch(torch.randint(len(data.classes), (size,))), data)
 
-    def encode_rows(self, data: Data, fit: bool) -> None:
-        """Store the latent vectors of the train images and their mirror images. `fit` first fits the autoencoder."""
-        parts = [to_fields(data.images(rows)) for rows in torch.split(torch.arange(len(data.classes)), 256)]
-        fields, layouts = map(torch.cat, zip(*parts, strict=True))
-        fields, layouts = torch.cat([fields, fields.flip(2)]), layouts.repeat(2, 1)
-        if fit:
-            self.latents.fit(fields, layouts)
-        self.vectors = self.latents.compress(fields, layouts).view(2, len(data.classes), -1)
-
     def learn(self, batch: Batch, data: Data) -> dict[str, float]:
-        """Take one step on the batch's latent vectors, half of them mirrored, and return the loss."""
-        clean = self.vectors[torch.randint(2, batch.rows.shape), batch.rows]
+        """Add noise to the batch's images, and take one step towards predicting them."""
+        scheduler, rows = self.pipeline.scheduler, len(batch.rows)
+        images = nn.functional.interpolate(data.images(batch.rows), self.settings.side, mode="bilinear", antialias=True)
+        clean = images.to(self.device).contiguous() * 2 - 1
+        tokens = self.tokens[torch.where(torch.rand(rows) < UNCAPTIONED, -1, batch.captions)]
+        levels = ((torch.arange(rows) + torch.rand(1)) * LEVELS / rows).long().clamp(max=LEVELS - 1)  # evenly spread
+        noisy = scheduler.add_noise(clean, torch.randn_like(clean), levels)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.settings.bfloat16):
-            loss = self.denoiser.loss(clean, self.words(self.tokens[batch.captions]), self.settings.noise_shift)
-        self.optimizers[0].zero_grad()
-        torch.autograd.backward(loss)
-        self.optimizers[0].step()
-        return {"flow": loss.item()}
+            text = self.text_encoder(tokens, attention_mask=tokens > 0).last_hidden_state
+            predicted = self.unet(noisy, levels.to(self.device), text).sample[:, :3]
+        weights = (1 / (1 - scheduler.alphas_cumprod[levels])).clamp(max=MOST_WEIGHT).to(self.device)
+        loss = ((predicted - clean).square().mean((1, 2, 3)) * weights).mean()
+        self.zero_grad()
+        loss.backward()
+        nn.utils.clip_grad_norm_(self.parameters(), 1.0)
+        for matrix, kernel in zip(self.matrices, self.kernels, strict=True):
+            matrix.grad = kernel.grad.flatten(1)
+        for optimizer in self.optimizers:
+            optimizer.step()
+        return {"denoising": loss.item()}
 
-    @torch.no_grad()
     def draw(self, captions: Tensor) -> Tensor:
-        """Draw one image for each caption. Only the field is guided, since guidance distorts the layout."""
-        guidance = torch.ones(self.latents.width, device=self.device)
-        guidance[: self.settings.components] = self.settings.guidance
-        codes = self.words(self.tokens[captions]) + self.corrections[captions]
-        return self.latents.paint(self.denoiser.sample(codes, self.settings.sampling_steps, guidance), self.size)
-
-    @torch.no_grad()
-    def propose(self, data: Data) -> None:
-        """Take the proactive step: set the code of each class that has no rows, with no image and no evaluator.
-
-        The code is interpolated on the count, from the mean codes of the seen classes of the same figure and colour.
-        """
-        codes, seen = self.words(self.tokens), torch.unique(data.classes, dim=0)
-        means = torch.stack([codes[(data.caption_classes == each).all(1)].mean(0) for each in seen])
-        for caption, (figure, count, color) in enumerate(data.caption_classes.tolist()):
-            kin = (seen[:, 0] == figure) & (seen[:, 2] == color)
-            offsets = (seen[kin, 1] - count).to(codes)
-            if kin.any() and offsets.all():
-                self.corrections[caption] = interpolation_weights(offsets) @ means[kin] - codes[caption]
-
-    def round_trip(self, split: str) -> np.ndarray:
-        """Return the real images of a split's scored prompts, after encoding and decoding them."""
-        world = self.settings.world
-        rows = range(len(scored_prompts(world, split, self.settings.scored)))
-        real = torch.from_numpy(np.stack([infinite_world.sample(world, split, row)["image"] for row in rows]))
-        vectors = self.latents.compress(*to_fields(real.permute(0, 3, 1, 2) / 255))
-        return to_pixels(self.latents.paint(vectors, self.size))
+        """Draw one image for each caption, through the pipeline that is saved."""
+        prompts, settings = [self.captions[place] for place in captions.tolist()], self.settings
+        drawn = self.pipeline(
+            prompts, settings.sampling_steps, guidance_scale=settings.guidance, output_type="pt", clean_caption=False
+        )
+        images: Tensor = drawn.images / 2 + 0.5
+        return images
 
 
 def main(settings: DiffusionSettings) -> None:
-    """Train the model or its control. For the model, also score the proactive step and the encoding alone."""
-    # Each preset has its own name, so that its runs neither replace another's nor are averaged with them.
-    name = "diffusion" if settings.preset == "short" else f"diffusion-{settings.preset}"
-    trained: Trained[Diffusion] = train(f"{name}-control" if settings.control else name, settings, Diffusion)
-    if not settings.control:
-        model, data, run = trained
-        model.propose(data)
-        save_variant(f"{name}-proactive", settings, run, draw_samples(model, data, settings))
-        if settings.seed == 0:  # other seeds would repeat the same real images
-            save_variant(f"{name}-encoding", settings, run, {split: model.round_trip(split) for split in SPLITS})
+    """Train the model or its control, and save it as a pipeline."""
+    name = "diffusion-unet-control" if settings.control else "diffusion-unet"
+    model = train(name, settings, Diffusion)
+    model.pipeline.save_pretrained(run_folder(name, settings) / "pipeline")
 
 
 if __name__ == "__main__":
-    main(tyro.cli(DiffusionSettings, default=PRESETS[tyro.cli(DiffusionSettings).preset]))
+    main(tyro.cli(DiffusionSettings))

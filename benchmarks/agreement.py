@@ -28,6 +28,7 @@ class Sample(NamedTuple):
     shows: str
     reading: infinite_world.Reading
     agrees: bool
+    is_silently_miscounted: bool  # it has a count that the label does not, and no doubt
     has_full_marks: bool  # for the prompt that it was drawn from
 
 
@@ -48,7 +49,9 @@ def samples(name: str) -> Iterator[Sample]:
     for image, label in labelled(name):
         reading = infinite_world.read(image)
         agrees = infinite_world.score([reading], [label]).zsi == 100 if label["figure"] else reading.figure is None
-        yield Sample(label["shows"], reading, agrees, infinite_world.score([reading], [asked[label["id"]]]).zsi == 100)
+        is_silent = reading.count not in (None, int(label["count"] or 0)) and reading.doubt is None
+        has_full_marks = infinite_world.score([reading], [asked[label["id"]]]).zsi == 100
+        yield Sample(label["shows"], reading, agrees, is_silent, has_full_marks)
 
 
 if __name__ == "__main__":

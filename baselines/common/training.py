@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -80,17 +80,9 @@ S = TypeVar("S", bound=Settings)
 M = TypeVar("M", bound=Model)
 
 
-class Trained(NamedTuple, Generic[M]):
-    """`Trained` holds a model after its last epoch, the data that it learnt from, and the run's record."""
-
-    model: M
-    data: Data
-    run: dict[str, Any]
-
-
-def train(name: str, settings: S, make_model: Callable[[S, Data], M]) -> Trained[M]:
+def train(name: str, settings: S, make_model: Callable[[S, Data], M]) -> M:
     """Train a model. A stopped run resumes, and ends as an unbroken one would."""
-    folder = _folder(name, settings)
+    folder = run_folder(name, settings)
     data = settings.load_data()
     torch.manual_seed(settings.seed)
     model = make_model(settings, data).to(best_device())
@@ -109,14 +101,7 @@ def train(name: str, settings: S, make_model: Callable[[S, Data], M]) -> Trained
         curve.append(_scored(name, settings, point, draw_samples(model, data, settings)))
         save_checkpoint(folder, model, model.optimizers, run)
     (folder / "run.json").write_text(json.dumps(run, indent=1), encoding="utf-8")
-    return Trained(model, data, run)
-
-
-def save_variant(name: str, settings: Settings, run: dict[str, Any], samples: Samples) -> None:
-    """Save other samples of a finished run's model as a run of their own, whose curve has only the last epoch."""
-    point = {"epoch": len(run["curve"]), "seconds": 0, "losses": {}}
-    variant = run | {"name": name, "curve": [_scored(name, settings, point, samples)]}
-    (_folder(name, settings) / "run.json").write_text(json.dumps(variant, indent=1), encoding="utf-8")
+    return model
 
 
 @torch.no_grad()
@@ -176,7 +161,8 @@ def resume(folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], sett
     return list(run["curve"])
 
 
-def _folder(name: str, settings: Settings) -> Path:
+def run_folder(name: str, settings: Settings) -> Path:
+    """Make and return the folder of the run with this name and the settings' seed."""
     folder = settings.out / name / f"seed{settings.seed}"
     folder.mkdir(parents=True, exist_ok=True)
     return folder
@@ -184,7 +170,7 @@ def _folder(name: str, settings: Settings) -> Path:
 
 def _scored(name: str, settings: Settings, point: dict[str, Any], samples: Samples) -> dict[str, Any]:
     """Save an epoch's samples, print their scores, and return its point of the curve with the scores added."""
-    np.savez_compressed(_folder(name, settings) / f"samples-{point['epoch']:03d}.npz", **samples)  # type: ignore[arg-type]
+    np.savez_compressed(run_folder(name, settings) / f"samples-{point['epoch']:03d}.npz", **samples)  # type: ignore[arg-type]
     point = point | measure(samples, settings.world, settings.scored)
     scores = ", ".join(f"{side} ZSI {point[side]['zsi']:.1f}" for side in SPLITS.values())
     title = f"{name}, seed {settings.seed}, epoch {point['epoch']}"

@@ -72,8 +72,7 @@ def test_samples_of_the_gans():
     tuning, held_back = map(list, map(samples, SETS))
     assert sum(it.agrees for it in tuning if it.shows == "clear") >= 39
     assert sum(it.agrees for it in held_back if it.shows == "clear") >= 19
-    wrong = [it.reading for it in tuning + held_back if it.shows == "clear" and not it.agrees]
-    assert sum(it.figure is not None and it.doubt is None for it in wrong) <= 4
+    assert sum(it.is_silently_miscounted for it in tuning + held_back if it.shows == "clear") <= 2
     assert not any(it.has_full_marks for it in tuning + held_back if it.shows == "none")
 
 
