@@ -3,7 +3,7 @@
 python -m baselines.diffusion --seed 0
 python -m baselines.diffusion --seed 0 --control    # the held-out classes are in its training data too
 
-The network outputs pixels, which the judge reads untouched. A run ends by saving a pipeline that `run` and `bench` load.
+The network outputs pixels, which the judge reads untouched. A run saves a pipeline that `run` and `bench` load.
 """
 
 from collections.abc import Iterator

@@ -51,7 +51,7 @@ def simulate(model: Model, run: int) -> tuple[float, dict[str, Any]]:
 
 
 def measure(model: Model, runs: int) -> tuple[float, list[float]]:
-    """Return the share of intervals that cover the truth, and the factor that each spans. An open one spans infinity."""
+    """Return the share of intervals that cover the truth, and the factor that each spans. An open one is infinite."""
     covered, spans = 0, []
     for truth, result in (simulate(model, run) for run in range(runs)):
         low, high = result["interval"]

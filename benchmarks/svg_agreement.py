@@ -15,8 +15,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
+from infinite_world_evaluator.support.arrays import Bytes
 from infinite_world_evaluator.support.errors import ImageError
-from infinite_world_evaluator.support.jit import Bytes
 from infinite_world_evaluator.svg.extraction import find_svg
 from infinite_world_evaluator.svg.renderer import render
 

@@ -191,7 +191,7 @@ def sketch(rng: Generator, in_strokes: bool = False) -> Case:
 
 
 def _hasty_path(rng: Generator, count: int) -> Points:
-    """Return a closed triangle, oblong or oval. It may be slender, its sides bow and flare, and some corners are round."""
+    """Return a closed triangle, oblong or oval. It may be slender, with bowed sides and some round corners."""
     squash, haste = rng.uniform(0.3, 1.05) ** 2, rng.uniform(0.4, 1.7)
     if count:
         corners = shapes.ring(count) * (1j**0.5 if count == 4 else shapes.spin(rng))

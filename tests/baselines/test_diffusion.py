@@ -9,13 +9,14 @@ import pytest
 torch = pytest.importorskip("torch", reason="the baselines need the `dev` extra")
 pytestmark = [pytest.mark.extra, pytest.mark.filterwarnings("ignore:.*found in sys.modules")]
 
+from baselines.flow.denoiser import Denoiser
+from baselines.flow.latents import Latents, to_fields
+
 import infinite_world
 from baselines import diffusion
 from baselines.common.data import Data
 from baselines.common.interpolation import interpolation_weights
 from baselines.common.training import to_pixels
-from baselines.flow.denoiser import Denoiser
-from baselines.flow.latents import Latents, to_fields
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from PIL import Image
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, infinite_world_cli.main; print({'numpy', 'datasets', 'numba', 'cv2'} & set(sys.modules))"
+    code = "import sys, infinite_world_cli.main; print({'numpy', 'datasets', 'cv2'} & set(sys.modules))"
     assert run(sys.executable, "-c", code).strip() == "set()"
 
 

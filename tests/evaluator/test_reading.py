@@ -15,7 +15,6 @@ from benchmarks.exam.outside import outside_cases
 from benchmarks.exam.scenes import FIGURES, make_style
 from infinite_world import read
 from infinite_world_evaluator.inputs import load_image
-from infinite_world_evaluator.support.jit import kernel
 
 SEED = 7
 # For each group of the exam: the cases of each condition, and how many of them all may be wrong. The whole exam is
@@ -134,7 +133,3 @@ def test_no_pixels_make_it_raise():
         image = cv2.resize(coarse, rng.integers(5, 90, 2).tolist(), interpolation=int(rng.integers(3)))
         reading = read(image.clip(0, 255).astype(np.uint8))
         assert (reading.figure is None) == (reading.count is None) == (reading.exception is not None)
-
-
-def test_a_kernel_works_where_nothing_can_be_cached():
-    assert kernel(eval("lambda x: x + 1"))(1) == 2  # it has no file, so numba finds no folder for it

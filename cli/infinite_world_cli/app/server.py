@@ -3,7 +3,6 @@
 import contextlib
 import signal
 import socket
-import threading
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-import infinite_world
 from infinite_world import InfiniteWorldError, ReviewSession
 from infinite_world_harness.people.studies import OtherStudyError, Study
 
@@ -54,11 +52,6 @@ def serve(app: FastAPI, host: str, port: int | None) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as on Ctrl-C, so that the caller tidies up
         config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3)
         uvicorn.Server(config).run([listener])
-
-
-def warm_up() -> None:
-    """Load or compile the evaluator in the background, while the first visitor is still looking at the page."""
-    threading.Thread(target=lambda: infinite_world.read(infinite_world.sample()["image"]), daemon=True).start()
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

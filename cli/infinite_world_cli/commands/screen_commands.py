@@ -34,8 +34,6 @@ def app(
 
     folders = [Bench.load(folder).folder for folder in results or ()]
     served = server.main_app(Study(drawings, feedback, space=os.environ.get("SPACE_ID")), folders)
-    if feedback:
-        server.warm_up()
     echo(f"Drawings are kept in {drawings.resolve()} until you delete them.")
     server.serve(served, host, port)
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from ..support.arrays import Bytes
 from ..support.errors import ImageError, InfiniteWorldError
-from ..support.jit import Bytes
 from ..svg.errors import SvgError
 from ..svg.extraction import SVG_TAG
 from .arrays import ValueRange, from_array, is_one_image, to_numpy
@@ -32,7 +32,7 @@ def is_reply(text: str) -> bool:
 def load_image(image: Any, value_range: ValueRange | None = None) -> Bytes:
     """Return an image in any supported form as a (height, width, 3) array of bytes.
 
-    The array is writable and contiguous, because the compiled stages of the reader accept nothing else.
+    The array is contiguous, so that the reader's kernels need not each copy it.
     """
     rgb = flatten(_pixels(image, value_range))
     return rgb if rgb.flags.carray else rgb.copy()

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..support.arrays import Bytes
 from ..support.errors import ImageError, InfiniteWorldError
-from ..support.jit import Bytes
 
 ValueRange = tuple[float, float]
 

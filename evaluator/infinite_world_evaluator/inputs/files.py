@@ -9,8 +9,8 @@ from typing import BinaryIO
 import numpy as np
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
+from ..support.arrays import Bytes
 from ..support.errors import ImageError
-from ..support.jit import Bytes
 from ..support.replies import MOST_REPLY_CHARS
 from .arrays import MOST_PIXELS, ValueRange, check_size, from_array
 from .svg_text import from_svg_file

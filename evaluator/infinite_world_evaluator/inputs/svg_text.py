@@ -2,8 +2,8 @@
 
 import json
 
+from ..support.arrays import Bytes
 from ..support.errors import ImageError
-from ..support.jit import Bytes
 from ..support.replies import MOST_REPLY_CHARS
 from ..svg.errors import NoSvgError, SvgError
 from ..svg.extraction import find_svg

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes
+from ..support.arrays import Bytes
 
 HIDDEN = 48  # a stroke this close to the background in every channel is lost on it
 MOST_HIDDEN = 0.02  # share of the figure's rim

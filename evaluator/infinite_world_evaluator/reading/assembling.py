@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes, Floats
+from ..support.arrays import Bytes, Floats
 from . import tolerances as limits
 from .catalog import CATALOG, FAMILIES
 from .colors import ink_color, is_mixed, name_color, yields_to_outline

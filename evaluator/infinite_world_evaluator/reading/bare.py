@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes
+from ..support.arrays import Bytes
 from . import tolerances as limits
 from .colors import ink_color, name_color
 from .fits.lines import are_side_by_side

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from ..support.jit import Floats
+from ..support.arrays import Floats
 from .compounds.compound import Compound
 from .compounds.groups import circles_of, fit_group, outlines_of
 from .compounds.solids import fit_solid, wireframe_of

@@ -14,10 +14,12 @@ import operator
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes, Floats, kernel
+from ..support.arrays import Bytes, Floats
+from ..support.kernels import kernel
 from . import tolerances as limits
 
 _GRAYS = ("black", "gray", "white")
+_ray = kernel("commonest_ink", np.uint8, np.uint8, *[int] * 4, np.float64, float, float, returns=(float,) * 4)
 
 
 def ink_color(
@@ -30,7 +32,7 @@ def ink_color(
             (top, top + height, left, left + width),
             0.4 * float(np.quantile(levels[levels > 0], 0.75)) if width else 0.0,
         )
-    *offset, plateau = _ray(rgb, levels, box, background, floor, limits.SAME_INK)
+    *offset, plateau = _ray(rgb, levels, *box, background, floor, limits.SAME_INK)
     base = background.tolist()
     seen = list(map(operator.add, base, offset))
     name, is_diluted = name_color(*seen), plateau < limits.PLATEAU
@@ -113,58 +115,3 @@ def _chroma_share(color: Floats) -> float:
 
 def _angle(one: Floats, other: Floats) -> float:
     return math.acos(np.clip(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-9), -1, 1))
-
-
-@kernel
-def _ray(
-    rgb: Bytes, levels: Bytes, box: tuple[int, int, int, int], base: Floats, floor: float, same: float
-) -> tuple[float, float, float, float]:
-    """The commonest ink's offset from the background, and the share of it that is at full strength."""
-    top, bottom, left, right = box
-    stride = 1 + (bottom - top) * (right - left) // 250_000
-    offsets = np.empty((((bottom - top) // stride + 1) * (right - left), 4))
-    votes = np.zeros((7 * 7 * 7, 4))  # directions, coarsely binned: the sum of unit vectors, and their number
-    count = 0
-    for y in range(top, bottom, stride):
-        for x in range(left, right):
-            if levels[y, x] > floor / 2:
-                r, g, b = rgb[y, x, 0] - base[0], rgb[y, x, 1] - base[1], rgb[y, x, 2] - base[2]
-                norm = math.sqrt(r * r + g * g + b * b) + 1e-9
-                offsets[count, 0], offsets[count, 1], offsets[count, 2], offsets[count, 3] = r, g, b, norm
-                count += 1
-                if levels[y, x] > floor:
-                    unit = 3 / norm
-                    cell = int(r * unit + 3.5) * 49 + int(g * unit + 3.5) * 7 + int(b * unit + 3.5)
-                    weight = 1 / math.sqrt(norm)
-                    for column in range(4):
-                        votes[cell, column] += offsets[count - 1, column] * weight
-    winner = 0
-    for cell in range(len(votes)):
-        if votes[cell, 3] > votes[winner, 3]:
-            winner = cell
-    r, g, b = votes[winner, 0], votes[winner, 1], votes[winner, 2]
-    strengths = np.zeros(512, np.int64)
-    for last in (False, False, True):
-        norm = math.sqrt(r * r + g * g + b * b) + 1e-9
-        ur, ug, ub = r / norm, g / norm, b / norm
-        r = g = b = 0.0
-        for index in range(count):
-            along = offsets[index, 0] * ur + offsets[index, 1] * ug + offsets[index, 2] * ub
-            if along > same * offsets[index, 3]:
-                r, g, b = r + offsets[index, 0], g + offsets[index, 1], b + offsets[index, 2]
-                strengths[min(511, int(along))] += last
-    peak = 511
-    while peak > 0 and strengths[peak] == 0:
-        peak -= 1
-    for _ in range(2):  # the upper quartile of the stroke's pixels, those above half of it
-        body = 0
-        for strength in range(peak // 2, 512):
-            body += strengths[strength]
-        peak, above = 512, 0
-        while peak > 0 and 4 * above < body:
-            peak -= 1
-            above += strengths[peak]
-    full = 0
-    for strength in range(int(0.93 * peak), min(512, int(1.07 * peak) + 1)):
-        full += strengths[strength]
-    return ur * (peak + 0.5), ug * (peak + 0.5), ub * (peak + 0.5), full / max(1, body)

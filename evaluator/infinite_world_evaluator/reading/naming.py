@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes, Floats
+from ..support.arrays import Bytes, Floats
 from . import tolerances as limits
 from .choose.candidates import Candidate, as_pairs
 from .choose.cost import Description

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ..support.jit import Bytes
+from ..support.arrays import Bytes
 from .record import Reading
 
 SIDE = 768  # pixels along the picture's longer side

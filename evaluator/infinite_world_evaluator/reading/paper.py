@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes, Floats
+from ..support.arrays import Bytes, Floats
 from .colors import name_color
 from .record import Reading
 from .tolerances import Tolerances

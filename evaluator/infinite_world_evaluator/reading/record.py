@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..support.jit import Floats
+from ..support.arrays import Floats
 from .catalog import READABLE
 
 Point = tuple[float, float]

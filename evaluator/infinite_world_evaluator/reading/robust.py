@@ -11,7 +11,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ..support.jit import Bytes
+from ..support.arrays import Bytes
 from . import tolerances as limits
 from .assembling import read_compound, read_shaded_solid
 from .bare import Bare, read_bare

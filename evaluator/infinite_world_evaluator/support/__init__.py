@@ -1,1 +1,1 @@
-"""Every package uses these helpers for errors, compilation, processes and safe writing."""
+"""Every package uses these helpers for errors, kernels, processes and safe writing."""

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from ..support.jit import Bytes
+from ..support.arrays import Bytes
 from .errors import OUT_OF_MEMORY, UnsupportedSvgError
 from .extraction import SvgSource
 

@@ -10,7 +10,7 @@ from importlib import resources
 
 import numpy as np
 
-from infinite_world_evaluator.support.jit import Bytes, Floats
+from infinite_world_evaluator.support.arrays import Bytes, Floats
 
 from .rendering import coverage
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from infinite_world_evaluator.support.jit import Floats
+from infinite_world_evaluator.support.arrays import Floats
 
 from ..figures.design import Layout, on_grid
 from ..figures.layouts import MARGIN

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from infinite_world_evaluator.support.jit import Bytes
+from infinite_world_evaluator.support.arrays import Bytes
 
 from ..figures.design import Layout
 from ..figures.registry import DESIGNS

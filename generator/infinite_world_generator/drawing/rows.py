@@ -8,8 +8,8 @@ import numpy as np
 from infinite_world_evaluator.language.vocabulary import ALL_COLORS, ALL_FIGURES
 from infinite_world_evaluator.reading.robust import read_robust
 from infinite_world_evaluator.reading.tolerances import Tolerances
+from infinite_world_evaluator.support.arrays import Bytes, Floats
 from infinite_world_evaluator.support.errors import InfiniteWorldError
-from infinite_world_evaluator.support.jit import Bytes, Floats
 
 from ..worlds.captions import caption_pool, choose_captions
 from ..worlds.letter_questions import quiz_of

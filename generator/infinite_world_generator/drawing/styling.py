@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from infinite_world_evaluator.support.jit import Bytes, Floats
+from infinite_world_evaluator.support.arrays import Bytes, Floats
 
 from ..figures.design import Draws, Layout, between
 from ..worlds.palette import RGB

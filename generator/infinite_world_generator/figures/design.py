@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from infinite_world_evaluator.support.jit import Floats
+from infinite_world_evaluator.support.arrays import Floats
 
 from .layouts import GRID
 

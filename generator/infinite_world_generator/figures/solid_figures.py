@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from infinite_world_evaluator.language.vocabulary import SHAPE_ADJECTIVES
-from infinite_world_evaluator.support.jit import Floats
+from infinite_world_evaluator.support.arrays import Floats
 
 from .design import Design, Draws, Layout, between, on_grid, on_unit_circle
 from .layouts import MARGIN

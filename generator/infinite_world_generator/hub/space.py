@@ -12,13 +12,13 @@ import infinite_world_evaluator
 
 from ..storage.shipped import ROOT
 
-_SHIPPED = ("infinite_world.py", "dataset_card.md", "setup.cfg", "LICENSE", "zsi/zsi.py", "zsi/README.md")
+_SHIPPED = ("infinite_world.py", "dataset_card.md", "setup.cfg", "setup.py", "LICENSE", "zsi/zsi.py", "zsi/README.md")
 SHIPPED_METRIC = "infinite_world_generator/files/zsi/"
 SHIPPED_CARD = f"{SHIPPED_METRIC}README.md"
 SDK_KEYS = ("sdk", "sdk_version", "app_file", "app_port")  # of the card's metadata
 _PORT = 7860
 _COMMAND = f"python -m infinite_world_cli app --host 0.0.0.0 --port {_PORT} --drawings /tmp/drawings"
-# The Hub runs the container as user 1000. Installing as that user lets numba keep its cache beside the package.
+# The Hub runs the container as user 1000.
 _DOCKERFILE = f"""\
 FROM python:3.12-slim
 RUN useradd --create-home --uid 1000 space

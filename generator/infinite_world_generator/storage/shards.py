@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from infinite_world_evaluator.reading.tolerances import METRIC_VERSION
+from infinite_world_evaluator.support.arrays import Bytes
 from infinite_world_evaluator.support.errors import InfiniteWorldError
-from infinite_world_evaluator.support.jit import Bytes
 from infinite_world_evaluator.support.parallel import in_batches
 
 from ..drawing.rows import DATASET_VERSION, make_row

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from infinite_world_evaluator.support.arrays import Bytes, Ints
 from infinite_world_evaluator.support.errors import InfiniteWorldError
-from infinite_world_evaluator.support.jit import Bytes, Ints
 
 from ..drawing.rows import make_row
 from ..worlds import checks

@@ -1,11 +1,12 @@
 """This module draws rows on demand, either one by its index or all of them in an endless stream."""
 
+import copy
 import functools
 import io
 from typing import Any
 
 import datasets
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from ..drawing.rows import make_row
 from ..worlds import checks
@@ -37,16 +38,17 @@ def stream(world: WorldLike = "3-9", split: str = "train", seed: int = 0) -> dat
 def _decoded(index: int, world: World, seed: int, split: str) -> dict[str, Any]:
     """Return a row as a built dataset gives it, without the time that encoding and decoding its PNG would take.
 
-    Pillow's images are equal only if their classes are, so the pixels go into a PNG image that was opened blank.
+    Pillow's images are equal only if their classes are, so the pixels go into a copy of a blank PNG image.
     """
     row = make_row(world, seed, split, index)
-    image = PngImagePlugin.PngImageFile(io.BytesIO(_blank_png(len(row.pixels))))
-    image.load()
+    image = copy.copy(_blank_png(len(row.pixels)))
     image.frombytes(row.pixels.tobytes())
     return row.columns(image)
 
 
 @functools.lru_cache(maxsize=4)
-def _blank_png(size: int) -> bytes:
+def _blank_png(size: int) -> Image.Image:
     Image.new("RGB", (size, size)).save(file := io.BytesIO(), "PNG")
-    return file.getvalue()
+    image = Image.open(file)
+    image.load()
+    return image

@@ -7,7 +7,7 @@ import hashlib
 
 import numpy as np
 
-from infinite_world_evaluator.support.jit import Floats
+from infinite_world_evaluator.support.arrays import Floats
 
 from ..figures.design import Draws
 from .world import World

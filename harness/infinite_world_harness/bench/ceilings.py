@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special
 
-from infinite_world_evaluator.support.jit import Floats
+from infinite_world_evaluator.support.arrays import Floats
 
 LOWEST = 3  # level
 TYPICAL_SLOPE, SLOPE_SPREAD = 8.0, 1.2  # the median of a log-normal prior, and its deviation in log slope

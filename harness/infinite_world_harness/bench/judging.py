@@ -20,8 +20,8 @@ from infinite_world_evaluator.reading.overlay import mark_reading
 from infinite_world_evaluator.reading.record import Reading
 from infinite_world_evaluator.scoring.answer_grading import grade_answer
 from infinite_world_evaluator.scoring.grading import grade
+from infinite_world_evaluator.support.arrays import Bytes
 from infinite_world_evaluator.support.errors import ImageError, TargetError
-from infinite_world_evaluator.support.jit import Bytes
 from infinite_world_evaluator.svg.errors import CutOffError, UnsupportedSvgError
 
 from .polygons import interior_angles, orders, sharpened, side_lengths

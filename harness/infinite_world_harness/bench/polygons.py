@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from infinite_world_evaluator.support.jit import Floats
+from infinite_world_evaluator.support.arrays import Floats
 
 Corners = NDArray[np.complex128]
 

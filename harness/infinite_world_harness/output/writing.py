@@ -23,7 +23,7 @@ from .gallery import Gallery
 from .page import GALLERY_MARK, render_gallery, render_page
 from .review import Review
 
-_LIBRARIES = ("infinite-world", "numpy", "numba", "opencv-python-headless", "pillow", "pyvips-binary")
+_LIBRARIES = ("infinite-world", "numpy", "opencv-python-headless", "pillow", "pyvips-binary")
 
 
 def write_report(

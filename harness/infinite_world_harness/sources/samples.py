@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from infinite_world_evaluator.inputs import load_image, load_reply
+from infinite_world_evaluator.support.arrays import Bytes
 from infinite_world_evaluator.support.errors import ImageError
-from infinite_world_evaluator.support.jit import Bytes
 
 Content = Path | bytes | str | ImageError  # a text is a reply, and never the name of a file
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...support.jit import Flags
+from ...support.arrays import Flags
 from .. import tolerances as limits
 from ..separate.edges import grown, is_upright, quantile, sample
 from .ownership import stroked

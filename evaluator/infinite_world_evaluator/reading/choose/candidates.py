@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats, Points
+from ...support.arrays import Bytes, Floats, Points
 from .. import tolerances as limits
 from ..assembling import read_compound
 from ..fits import dashes, lines, outlines

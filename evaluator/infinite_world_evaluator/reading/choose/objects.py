@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Flags, Floats, Ints
+from ...support.arrays import Bytes, Flags, Floats, Ints
 from .. import tolerances as limits
 from ..separate.edges import Edges, Picture, grown, quantile, sample
 from .candidates import as_pairs

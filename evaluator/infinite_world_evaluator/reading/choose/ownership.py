@@ -7,10 +7,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Flags, Floats, Ints, Points, kernel
+from ...support.arrays import Bytes, Flags, Floats, Ints, Points
+from ...support.kernels import kernel
 from .. import tolerances as limits
 from ..separate.edges import Edges, Picture, grown, quantile, sample, typical
 from .candidates import Candidate, as_pairs
+
+_locate = kernel("locate_on_path", *[np.complex128] * 3, np.float64, np.float64, np.int64, np.float64)
 
 
 class Own(NamedTuple):
@@ -44,7 +47,8 @@ def find_own(candidate: Candidate, picture: Picture) -> Own | None:
     edges, pieces = picture.edges, candidate.ends - candidate.starts
     half = float(candidate.widths[0]) / 2 if candidate.rings else 0.0
     inside = filled(picture, candidate.rings)
-    offsets, nearest, along = _locate(edges.points, candidate.starts, candidate.ends, candidate.widths / 2 - half)
+    (offsets, along), nearest = np.empty((2, len(edges.points))), np.zeros(len(edges.points), np.int64)
+    _locate(edges.points, candidate.starts, candidate.ends, candidate.widths / 2 - half, offsets, nearest, along)
     offsets = np.where(sample(inside, edges.points), -offsets, offsets)
     is_aligned = np.abs((edges.normal * (pieces.conj() / (np.abs(pieces) + 1e-9))[nearest]).real) < 1.5 * limits.ALIGNED
     on_path = (np.abs(offsets) <= half + limits.EDGE_SLACK) & (is_aligned | (candidate.drawn < 1))
@@ -153,22 +157,3 @@ def _support(candidate: Candidate, picture: Picture, along: Floats, strengths: F
         0.8 * limits.BOLD * picture.strong
     )
     return min(1.0, float(np.minimum(1, boldest / (limits.BOLD * picture.strong)).mean()) / candidate.drawn)
-
-
-@kernel
-def _locate(points: Points, starts: Points, ends: Points, halves: Floats) -> tuple[Floats, Ints, Floats]:
-    """Return each point's distance from the nearest piece's stroke, that piece, and how far along the path it is."""
-    offsets, nearest, along = np.empty(len(points)), np.zeros(len(points), np.int64), np.empty(len(points))
-    travelled = 0.0
-    for piece in range(len(starts)):
-        dx, dy = ends[piece].real - starts[piece].real, ends[piece].imag - starts[piece].imag
-        length = math.sqrt(dx * dx + dy * dy) + 1e-9
-        scale = 1 / (length * length)
-        for index in range(len(points)):
-            x, y = points[index].real - starts[piece].real, points[index].imag - starts[piece].imag
-            share = min(1.0, max(0.0, (x * dx + y * dy) * scale))
-            offset = math.sqrt((x - share * dx) ** 2 + (y - share * dy) ** 2) - halves[piece]
-            if piece == 0 or offset < offsets[index]:
-                offsets[index], nearest[index], along[index] = offset, piece, travelled + share * length
-        travelled += length
-    return offsets, nearest, along

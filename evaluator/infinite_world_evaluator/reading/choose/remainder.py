@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...support.jit import Flags
+from ...support.arrays import Flags
 from .. import tolerances as limits
 from ..separate.edges import Edges, Picture
 from .candidates import Candidate

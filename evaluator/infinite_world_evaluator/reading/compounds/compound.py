@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...support.jit import Floats
+from ...support.arrays import Floats
 
 
 class Compound(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Floats
+from ...support.arrays import Floats
 from .. import tolerances as limits
 from ..fits.outlines import is_solid, read_region, read_whole
 from ..tolerances import Tolerances

@@ -5,7 +5,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats, Ints
+from ...support.arrays import Bytes, Floats, Ints
 from .. import tolerances as limits
 
 

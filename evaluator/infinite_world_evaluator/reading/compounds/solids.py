@@ -10,7 +10,7 @@ import itertools
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats, Points
+from ...support.arrays import Bytes, Floats, Points
 from .. import tolerances as limits
 from ..fits.runs import corners as corners_of
 from ..fits.sides import Curve, fit_polygon, fit_ruled

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...support.jit import Flags, Points
+from ...support.arrays import Flags, Points
 from .. import tolerances as limits
 from .wires import Wires, agrees, offsets_from, support
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ...support.jit import Bytes, Floats, Ints, Points
+from ...support.arrays import Bytes, Floats, Ints, Points
 from .. import tolerances as limits
 from ..fits.skeleton import pixels_of, thin
 

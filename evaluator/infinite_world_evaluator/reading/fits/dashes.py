@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from ...support.jit import Floats, Points
+from ...support.arrays import Floats, Points
 from .. import tolerances as limits
 from ..trace.marks import Contour
 

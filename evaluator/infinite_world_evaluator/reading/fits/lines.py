@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...support.jit import Floats, kernel, subroutine
+from ...support.arrays import Floats
+from ...support.kernels import kernel
 from .. import tolerances as limits
 from ..tolerances import Tolerances
 from ..trace.marks import Contour, Marks
 from .dashes import Dash, link
 from .verdict import Verdict
+
+_profile = kernel("stroke_profile", np.float64, returns=(float,) * 11)
 
 
 class Line(NamedTuple):
@@ -166,87 +169,3 @@ def _add(lines: list[Line], piece: Line, pixel: float) -> None:
             lines[index] = line._replace(start=line.start + first * unit, end=line.start + last * unit, length=span)
             return
     lines.append(piece)
-
-
-@kernel
-def _profile(points: Floats) -> tuple[float, ...]:
-    """Slice a mark across its long axis.
-
-    Returns its centre line's ends, its width, its whole breadth, the range of its bow and of its width, its travel
-    along the axis over its length, and the angle and relative residual of the best two legs.
-    """
-    total = len(points)
-    cx = cy = xx = xy = yy = 0.0
-    for index in range(total):
-        cx += points[index, 0] / total
-        cy += points[index, 1] / total
-    for index in range(total):
-        x, y = points[index, 0] - cx, points[index, 1] - cy
-        xx, xy, yy = xx + x * x, xy + x * y, yy + y * y
-    angle = math.atan2(2 * xy, xx - yy) / 2
-    ux, uy = math.cos(angle), math.sin(angle)
-    along, across = np.empty(total), np.empty(total)
-    low = left = math.inf
-    high = right = -math.inf
-    area = travel = 0.0
-    for index in range(total):
-        x, y = points[index, 0] - cx, points[index, 1] - cy
-        along[index], across[index] = x * ux + y * uy, y * ux - x * uy
-        low, high = min(low, along[index]), max(high, along[index])
-        left, right = min(left, across[index]), max(right, across[index])
-    for index in range(total):
-        area -= (along[index] - along[index - 1]) * (across[index] + across[index - 1]) / 2
-        travel += abs(along[index] - along[index - 1])
-    length = high - low
-    width = area / length
-    cap = min(0.6 * width + 0.5, length / 4)
-    slices = max(3, min(32, int((length - 2 * cap) / 2.5)))
-    pitch = (length - 2 * cap) / slices
-    sums = np.zeros((slices, 4))  # for each edge of the stroke: travel, and travel times offset
-    for index in range(total):
-        step = along[index] - along[index - 1]
-        place = ((along[index] + along[index - 1]) / 2 - low - cap) / pitch
-        if 0 <= place < slices:
-            edge = 0 if step > 0 else 2
-            sums[int(place), edge] += abs(step)
-            sums[int(place), edge + 1] += abs(step) * (across[index] + across[index - 1]) / 2
-    middle = np.zeros(slices)
-    thinnest, thickest, before = math.inf, 0.0, math.inf
-    for index in range(slices):
-        one = sums[index, 1] / max(sums[index, 0], 1e-9)
-        other = sums[index, 3] / max(sums[index, 2], 1e-9)
-        middle[index] = (one + other) / 2
-        thinnest = min(thinnest, other - one)
-        if index:
-            thickest = max(thickest, min(before, other - one))  # one thick slice is a speck
-        before = other - one
-    offset, slope, residual = _regress(middle)
-    lowest = highest = 0.0
-    for index in range(slices):
-        error = middle[index] - offset - slope * (index - (slices - 1) / 2)
-        lowest, highest = min(lowest, error), max(highest, error)
-    bend, bend_fit = 0.0, 1.0
-    for knee in range(max(3, slices // 4), slices - max(3, slices // 4) + 1):
-        _, slope_before, residual_before = _regress(middle[:knee])
-        _, slope_after, residual_after = _regress(middle[knee:])
-        fit = math.sqrt((residual_before + residual_after) / max(residual, 1e-9))
-        if fit < bend_fit:
-            bend, bend_fit = abs(math.atan(slope_after / pitch) - math.atan(slope_before / pitch)), fit
-    first, last = offset - slope / pitch * length / 2, offset + slope / pitch * length / 2
-    x0, y0 = cx + low * ux - first * uy, cy + low * uy + first * ux
-    x1, y1 = cx + high * ux - last * uy, cy + high * uy + last * ux
-    breadth, bow, swelling = right - left, highest - lowest, thickest - thinnest
-    return x0, y0, x1, y1, width, breadth, bow, swelling, travel / (2 * length), bend, bend_fit
-
-
-@subroutine
-def _regress(values: Floats) -> tuple[float, float, float]:
-    """The mean, slope and squared residual of evenly spaced values."""
-    count = len(values)
-    total = moment = squares = 0.0
-    for index in range(count):
-        total += values[index]
-        moment += values[index] * (index - (count - 1) / 2)
-        squares += values[index] ** 2
-    slope = moment / (count * (count * count - 1) / 12)
-    return total / count, slope, max(0.0, squares - total * total / count - slope * moment)

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from ...support.jit import Floats, kernel
+from ...support.kernels import kernel
 from .. import tolerances as limits
 from ..tolerances import Tolerances
 from ..trace.ink import Ink
@@ -16,6 +16,8 @@ from .runs import corners
 from .sides import Curve, Fit, fit_polygon
 from .sketches import Loop, find_loop
 from .verdict import Verdict, exception
+
+_departures = kernel("ring_departures", np.float64, np.float64, np.float64, float, returns=(float, float))
 
 
 def read_whole(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict:
@@ -136,7 +138,7 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
     if len(marks.holes) > 1:
         second = marks.holes[1].size + 2 * stroke  # the strokes cover its two sharp ends
         return exception("tangled") if second > limits.SMALL * marks.size else None
-    stray, bluntness = _departures(outline.points, corners(fit.sides, stroke), fit.sides["turn"].copy(), stroke)
+    stray, bluntness = _departures(outline.points, corners(fit.sides, stroke), fit.sides["turn"], stroke)
     if stray > min(stroke, limits.SOLID_WIDTH * marks.size) / 2 + 2 * pixel + limits.STRAY * marks.size:
         return None
     if bluntness > limits.BLUNT * pixel:
@@ -145,24 +147,3 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
         if outer and outer.is_ruled and len(outer.sides) > len(fit.sides):
             return _judge(curve, outer, tolerances, -stroke / 2)
     return _judge(curve, fit, tolerances, stroke / 2)
-
-
-@kernel
-def _departures(edge: Floats, vertices: Floats, turns: Floats, stroke: float) -> tuple[float, float]:
-    """Return how far a ring's outer edge strays from a polygon, and how far short of a bevel it stops at a corner."""
-    stray = bluntness = 0.0
-    for index in range(0, len(edge), 1 + len(edge) // 1000):
-        nearest = math.inf
-        for side in range(len(vertices)):
-            x, y = edge[index, 0] - vertices[side - 1, 0], edge[index, 1] - vertices[side - 1, 1]
-            dx, dy = vertices[side, 0] - vertices[side - 1, 0], vertices[side, 1] - vertices[side - 1, 1]
-            share = min(1.0, max(0.0, (x * dx + y * dy) / (dx * dx + dy * dy + 1e-12)))
-            nearest = min(nearest, (x - share * dx) ** 2 + (y - share * dy) ** 2)
-        stray = max(stray, nearest)
-    for corner in range(len(vertices)):
-        if turns[corner] > 0:
-            nearest, cosine = math.inf, math.cos(turns[corner] / 2)
-            for x, y in edge:
-                nearest = min(nearest, (x - vertices[corner, 0]) ** 2 + (y - vertices[corner, 1]) ** 2)
-            bluntness = max(bluntness, math.sqrt(nearest) - stroke / 2 * (1 / cosine - cosine))
-    return math.sqrt(stray), bluntness

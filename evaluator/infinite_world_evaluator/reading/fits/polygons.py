@@ -6,7 +6,7 @@ import operator
 import cv2
 import numpy as np
 
-from ...support.jit import Floats
+from ...support.arrays import Floats
 from .. import tolerances as limits
 from ..tolerances import Tolerances
 from .runs import corners

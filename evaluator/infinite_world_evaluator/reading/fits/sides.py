@@ -16,7 +16,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Flags, Floats, Ints
+from ...support.arrays import Flags, Floats, Ints
 from .. import tolerances as limits
 from ..tolerances import POLYGON_COSTS, PolygonCosts, Tolerances
 from . import runs
@@ -99,7 +99,7 @@ def fit_ruled(curve: Curve, most: int) -> runs.Sides | None:
     """Return the fewest straight sides of a curve that is known to be ruled, however shallow its corners are."""
     points = _sampled(curve)
     sums = runs.running_sums(points)
-    starts = runs.split_all_ways(sums, limits.RUN_COST * curve.pixel**2)
+    starts = runs.split_all_ways(points, sums, limits.RUN_COST * curve.pixel**2)
     for count in range(3, min(most + 1, len(starts))):
         sides = runs.fit_sides(points, sums, starts[count, :count], limits.CORNER_SHARE / 2)
         if sides["middle_variance"].max() <= curve.noise**2:
@@ -178,11 +178,11 @@ def _is_exact(flaw: list[float], may_have_stubs: bool = False) -> bool:
 def _split(points: Floats, curve: Curve, tolerances: Tolerances, kind: int = 0) -> Split:
     """Split points in every way. `kind` is the term that these polygons pay for their kind, if not the base alone."""
     sums, pixel = runs.running_sums(points), curve.pixel
-    starts = runs.split_all_ways(sums, limits.RUN_COST * pixel**2)
+    starts = runs.split_all_ways(points, sums, limits.RUN_COST * pixel**2)
     stub = max(limits.LEAST_SIDE * pixel, limits.JOIN * curve.pen)
     wobble = limits.WOBBLE * curve.size * (curve.points.shape[1] > 2 and 0.9 < curve.points[:, 2].mean() < 1)
     lengths = (curve.size, curve.noise, limits.FINEST_RESIDUAL * pixel, wobble, stub, limits.JOIN * curve.pen)
-    scales = (*map(float, lengths), math.radians(tolerances.corner), limits.CORNER_SHARE)
+    scales = runs.Scales(*lengths, math.radians(tolerances.corner), limits.CORNER_SHARE)
     flaws = runs.measure_flaws(points, sums, starts, scales, len(_WEIGHTS))
     if kind:
         flaws[:, kind] = 1

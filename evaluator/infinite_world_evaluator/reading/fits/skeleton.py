@@ -6,7 +6,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from ...support.jit import Bytes, Floats, Ints
+from ...support.arrays import Bytes, Floats, Ints
 
 _BITS = np.array([[128, 1, 2], [64, 0, 4], [32, 16, 8]], np.float32)  # of a neighbourhood, clockwise from north
 

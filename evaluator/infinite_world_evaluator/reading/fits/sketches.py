@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats, Ints
+from ...support.arrays import Bytes, Floats, Ints
 from .. import tolerances as limits
 from ..tolerances import Tolerances
 from ..trace.marks import Marks

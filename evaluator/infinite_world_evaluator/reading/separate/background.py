@@ -9,8 +9,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Flags, Floats, Ints, kernel
+from ...support.arrays import Bytes, Flags, Floats, Ints
+from ...support.kernels import kernel
 from .. import tolerances as limits
+
+_border_color = kernel("border_color", np.uint8, np.float64, returns=float)
 
 
 class Background(NamedTuple):
@@ -62,28 +65,3 @@ def _spread(length: int) -> Ints:
     """Evenly spaced indices that a mirror maps onto themselves."""
     half = np.linspace(0, (length - 1) / 2, limits.BACKGROUND_SAMPLES // 2).astype(np.intp)
     return np.union1d(half, length - 1 - half)
-
-
-@kernel
-def _border_color(rgb: Bytes, color: Floats) -> float:
-    """Write the border's median into `color`, and return the share of the border that has it."""
-    height, width = rgb.shape[:2]
-    counts = np.zeros((3, 256), np.int64)
-    total = 0
-    for y in range(height):
-        for x in range(0, width, 1 if y == 0 or y == height - 1 else max(1, width - 1)):
-            total += 1
-            for channel in range(3):
-                counts[channel, rgb[y, x, channel]] += 1
-    least = total
-    for channel in range(3):
-        median, below = 0, counts[channel, 0]
-        while 2 * below < total:
-            median += 1
-            below += counts[channel, median]
-        color[channel] = median
-        near = 0
-        for value in range(max(0, median - 1), min(256, median + 2)):
-            near += counts[channel, value]
-        least = min(least, near)
-    return least / total

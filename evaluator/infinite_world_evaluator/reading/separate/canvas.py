@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats
+from ...support.arrays import Bytes, Floats
 from .. import tolerances as limits
 from ..colors import name_color
 from .contrast import levels_over

@@ -4,18 +4,19 @@ Colours are compared in an opponent space that weighs chroma above brightness, a
 than its grey shadow. Soft edges, such as those of glows and blurred shadows, are dropped here.
 """
 
-import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Flags, Floats, Ints, Points, kernel, subroutine
+from ...support.arrays import Bytes, Flags, Floats, Ints, Points
+from ...support.kernels import kernel
 from .. import tolerances as limits
 
 # The rows give brightness, red against green, and yellow against blue.
 OPPONENT = np.array([[1 / 3, 1 / 3, 1 / 3], [0.64, -0.64, 0], [0.37, 0.37, -0.74]], np.float32)
 _SOBEL_GAIN = 0.36  # with it, the gradient across a sharp step is about the step's height
+_find_ridges = kernel("find_ridges", np.int16, np.int16, np.float32, int, np.float32, np.float64, returns=int)
 
 
 class Edges(NamedTuple):
@@ -69,59 +70,18 @@ class Picture(NamedTuple):
 def find_edges(rgb: Bytes, canvas: complex) -> Picture:
     """Find the ridges of Di Zenzo's colour gradient, as Canny's method does."""
     smooth = cv2.GaussianBlur(rgb, (5, 5), limits.EDGE_BLUR)
-    dx, dy = (np.asarray(cv2.Sobel(smooth, cv2.CV_16S, *order), np.int16) for order in ((1, 0), (0, 1)))
-    field, found = _ridges(dx, dy, _SOBEL_GAIN * OPPONENT, limits.LEAST_CONTRAST)
-    x, y, angle, strength, chroma, sharpness = found.T
-    edges, gradient = (
-        Edges(x + 1j * y, np.exp(1j * angle), strength, chroma),
-        np.asarray(cv2.convertScaleAbs(field), np.uint8),
-    )
+    dx, dy = (cv2.Sobel(smooth, cv2.CV_16S, *order) for order in ((1, 0), (0, 1)))
+    field, ridges = np.zeros((len(rgb) + 4, rgb.shape[1] + 4), np.float32), np.empty((rgb.size // 3, 6))
+    count = _find_ridges(dx, dy, _SOBEL_GAIN * OPPONENT, limits.LEAST_CONTRAST, field, ridges)
+    x, y, angle, strength, chroma, sharpness = ridges[:count].T
+    edges = Edges(x + 1j * y, np.exp(1j * angle), strength, chroma)
+    gradient = np.asarray(cv2.convertScaleAbs(field[2:-2, 2:-2]), np.uint8)
     strong = float(np.sort(strength)[-min(len(x) // 4 + 1, len(rgb))]) if len(x) else 0.0
     is_strong = strength >= strong / 2
     edges = edges.where(is_strong | (sharpness >= limits.SOFT_SHARE * quantile(sharpness[is_strong], 0.5)))
     texture = quantile(grown(gradient, max(rgb.shape) // limits.TEXTURE_TILES // 2)[::8, ::8], 0.2)
     weights = np.maximum(0, edges.strength - texture)
     return Picture(rgb, gradient, edges, weights / (weights.sum() + 1), strong, texture, canvas)
-
-
-@kernel
-def _ridges(dx: Ints, dy: Ints, axes: Floats, least: int) -> tuple[Floats, Floats]:
-    """Return the gradient, and for each of its ridge's pixels x, y, angle, strength, chroma and sharpness."""
-    height, width = dx.shape[:2]
-    field, found, count = np.zeros((height + 4, width + 4), np.float32), np.empty((height * width, 6)), 0
-    for y in range(height):
-        for x in range(width):
-            if dx[y, x, 0] | dx[y, x, 1] | dx[y, x, 2] | dy[y, x, 0] | dy[y, x, 1] | dy[y, x, 2]:
-                xx, _, yy, _ = _tensor(dx, dy, y, x, axes)
-                field[y + 2, x + 2] = math.sqrt(xx + yy)
-    for y in range(height):
-        for x in range(width):
-            here = field[y + 2, x + 2]
-            if here > least:
-                xx, xy, yy, bright = _tensor(dx, dy, y, x, axes)
-                is_slanting = abs(xx - yy) <= 2 * abs(xy)
-                right = (1 if xy > 0 else -1) if is_slanting else (1 if xx > yy else 0)
-                down = 1 if is_slanting else 1 - right
-                if here > field[y + 2 - down, x + 2 - right] and here >= field[y + 2 + down, x + 2 + right]:
-                    angle = math.atan2(2 * xy, xx - yy) / 2
-                    u, v = round(2 * math.cos(angle)), round(2 * math.sin(angle))
-                    row = found[count]
-                    row[0], row[1], row[2], row[3] = x + 0.5, y + 0.5, angle, here
-                    row[4] = math.sqrt(max(0.0, 1 - bright / (xx + yy)))
-                    row[5] = 1 - min(field[y + 2 - v, x + 2 - u], field[y + 2 + v, x + 2 + u]) / here
-                    count += 1
-    return field[2:-2, 2:-2], found[:count]
-
-
-@subroutine
-def _tensor(dx: Ints, dy: Ints, y: int, x: int, axes: Floats) -> tuple[float, float, float, float]:
-    """Return the structure tensor of a pixel, and the part of its trace that is brightness."""
-    xx = xy = yy = last = 0.0
-    for axis in range(2, -1, -1):
-        across = axes[axis, 0] * dx[y, x, 0] + axes[axis, 1] * dx[y, x, 1] + axes[axis, 2] * dx[y, x, 2]
-        down = axes[axis, 0] * dy[y, x, 0] + axes[axis, 1] * dy[y, x, 1] + axes[axis, 2] * dy[y, x, 2]
-        xx, xy, yy, last = xx + across * across, xy + across * down, yy + down * down, across * across + down * down
-    return xx, xy, yy, last
 
 
 def sample(image: np.ndarray, points: Points) -> np.ndarray:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats
+from ...support.arrays import Bytes, Floats
 from .. import tolerances as limits
 from .background import background_image, find_background
 from .edges import OPPONENT, Picture, typical

@@ -5,15 +5,21 @@ the halo of a bold one does not. The field is cropped to the ink and turned to a
 its eight orientations, so padding, mirroring and quarter turns cannot change any later stage.
 """
 
-import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from ...support.jit import Bytes, Floats, kernel
+from ...support.arrays import Bytes, Floats
+from ...support.kernels import kernel
 from .. import tolerances as limits
 from .orientation import Frame, standard_frame
+
+_bounds = kernel("ink_bounds", np.uint8, float, returns=(int, int, int, int))
+_strongest_nearby = kernel("strongest_nearby", np.uint8, int, np.uint8)
+_edge_width = kernel("edge_width", np.uint8, int, returns=(float, float))
+_block = kernel("block_size", np.uint8, returns=int)
+_field = kernel("ink_field", np.uint8, np.uint8, int, float, float, np.float32)
 
 
 class Ink(NamedTuple):
@@ -47,90 +53,12 @@ def find_ink(layer: Bytes, peak: int, floor: float) -> Ink:
     nearby = _strongest(levels, reach)
     if edge > limits.SOFT_EDGE:
         nearby = np.maximum(nearby, cv2.convertScaleAbs(_strongest(nearby, reach), alpha=limits.HALO / cut))
-    field = _field(levels, nearby, peak, cut, floor)
+    _field(levels, nearby, peak, cut, floor, field := np.empty(levels.shape, np.float32))
     pixel = max(1.0, edge / 2, block)
     jitter = pixel * (limits.STEPPED_JITTER if block > 1 or blended < limits.STEPPED else limits.SMOOTH_JITTER)
     return Ink(field, pixel, jitter, frame, block > 1)
 
 
-@kernel
 def _strongest(levels: Bytes, reach: int) -> Bytes:
-    """The largest level within `reach` rows and columns of each pixel. On a small image, OpenCV's is far slower."""
-    height, width = levels.shape
-    nearby, columns = np.zeros((height, width), np.uint8), np.zeros(width + 2 * reach, np.uint8)
-    inner = columns[reach:]
-    for y in range(height):
-        for x in range(width):
-            inner[x] = 0
-        for row in range(max(0, y - reach), min(height, y + reach + 1)):
-            for x in range(width):
-                inner[x] = max(inner[x], levels[row, x])
-        for shift in range(2 * reach + 1):
-            for x in range(width):
-                nearby[y, x] = max(nearby[y, x], columns[x + shift])
+    _strongest_nearby(levels, reach, nearby := np.zeros(levels.shape, np.uint8))
     return nearby
-
-
-@kernel
-def _bounds(levels: Bytes, least: float) -> tuple[int, int, int, int]:
-    height, width = levels.shape
-    columns = np.zeros(width, np.uint8)
-    top, bottom, left, right = height, 0, width, 0
-    for y in range(height):
-        strongest = np.uint8(0)
-        for x in range(width):
-            strongest, columns[x] = max(strongest, levels[y, x]), max(columns[x], levels[y, x])
-        if strongest > least:
-            top, bottom = min(top, y), y + 1
-    for x in range(width):
-        if columns[x] > least:
-            left, right = min(left, x), x + 1
-    return top, bottom, left, right
-
-
-@kernel
-def _edge_width(levels: Bytes, peak: int) -> tuple[float, float]:
-    """The pixels that ink takes to rise to its peak, and the share of its edge that is blended with the background."""
-    height, width = levels.shape
-    steps = np.zeros(257, np.int64)
-    half, total, blended = (peak + 1) // 2, 0, 0
-    for y in range(1, height - 1):
-        for x in range(1, width - 1):
-            here = int(np.int64(levels[y, x]))  # to numba, `int` alone leaves a byte unsigned
-            if here >= half:
-                across = int(np.int64(min(levels[y, x - 1], levels[y, x + 1])))
-                down = int(np.int64(min(levels[y - 1, x], levels[y + 1, x])))
-                if min(across, down) < half:
-                    steps[min(256, int(math.sqrt(max(0, here - across) ** 2 + max(0, here - down) ** 2)))] += 1
-                    total += 1
-                    blended += here - min(across, down) < 0.9 * peak
-    step, above = 256, steps[256]
-    while 2 * above < total:
-        step -= 1
-        above += steps[step]
-    return peak / max(1, step), blended / max(1, total)
-
-
-@kernel
-def _block(levels: Bytes) -> int:
-    """The size of the blocks in an image enlarged by repeating its pixels; 1 for any other."""
-    block = changes = 0
-    for axis in range(2):
-        for index in range(1, levels.shape[axis] - 1):
-            for place in range(levels.shape[1 - axis]):
-                y, x = (place, index) if axis else (index, place)
-                if levels[y, x] != levels[y + 1 - axis, x + axis]:
-                    block, changes = math.gcd(block, index), changes + 1
-                    break
-            if block == 1:
-                return 1
-    return block if changes > 10 and 9 * block < levels.shape[1] else 1  # an upright oblong alone has few changes
-
-
-@kernel
-def _field(levels: Bytes, nearby: Bytes, peak: int, cut: float, floor: float) -> Floats:
-    field = np.empty(levels.shape, np.float32)
-    for y in range(levels.shape[0]):
-        for x in range(levels.shape[1]):
-            field[y, x] = levels[y, x] - max(floor, cut * min(peak, nearby[y, x]))
-    return field

@@ -1,14 +1,17 @@
 """The ink's edges as closed sub-pixel contours, sorted into marks, their holes, and dirt."""
 
-import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from ...support.jit import Floats, Ints, kernel, subroutine
+from ...support.arrays import Floats
+from ...support.kernels import kernel
 from .. import tolerances as limits
 from .ink import Ink
+
+_count_crossings = kernel("count_crossings", np.float32, returns=int)
+_trace = kernel("trace_contours", np.float32, np.float64, np.float64, returns=int)
 
 
 class Contour(NamedTuple):
@@ -52,12 +55,13 @@ class Marks(NamedTuple):
 
 def find_marks(ink: Ink) -> Marks | None:
     """None where the ink is a texture of countless marks, or there is none."""
-    points, starts, measures = _trace(ink.field, limits.MOST_CONTOURS)
-    if not 0 < len(measures) < limits.MOST_CONTOURS:
+    points = np.empty((_count_crossings(ink.field), 2))
+    measures = np.empty((min(limits.MOST_CONTOURS, len(points) // 4), 4))
+    if not 0 < (count := _trace(ink.field, points, measures)) < limits.MOST_CONTOURS:
         return None
-    outlines, holes = [], []
-    bounds = starts.tolist()
-    for start, stop, (area, length, size) in zip(bounds, bounds[1:], measures.tolist(), strict=False):
+    outlines, holes, stop = [], [], 0
+    for area, length, size, number in measures[:count].tolist():
+        start, stop = stop, stop + int(number)
         if area > 0:
             outlines.append(Contour(points[start:stop], area, length, size))
         else:
@@ -89,57 +93,3 @@ def find_marks(ink: Ink) -> Marks | None:
     stroke, area = stroke_and_area(speck)
     dirt = sum(mark.area for mark in outlines[len(kept) :]) / area
     return Marks(kept, holes, size, stroke, found - len(holes), dirt, outlines[len(kept) :])
-
-
-@kernel
-def _trace(field: Floats, most: int) -> tuple[Floats, Ints, Floats]:
-    """Marching squares, with diagonal neighbours joined so that a one-pixel line holds together.
-
-    Returns all points, where each contour starts, and each one's signed area, length and size.
-    """
-    height, width = field.shape
-    crossings = 0
-    for y in range(height - 1):
-        for x in range(width - 1):
-            inside = field[y, x] > 0
-            crossings += (inside != (field[y, x + 1] > 0)) + (inside != (field[y + 1, x] > 0))
-    points = np.empty((crossings, 2))
-    starts = np.zeros(most + 1, np.int64)
-    measures = np.empty((most, 3))
-    seen = np.zeros((height, width), np.uint8)
-    count = filled = 0
-    for row in range(1, height - 1):
-        for column in range(1, width - 1):
-            if field[row, column] <= 0 or field[row, column - 1] > 0 or seen[row, column] or count == most:
-                continue
-            x, y, dx, dy = column, row, -1, 0  # an ink pixel, and the step to the background beside it
-            while not (dx == -1 and seen[y, x]):
-                if dx == -1:
-                    seen[y, x] = 1
-                share = field[y, x] / (field[y, x] - field[y + dy, x + dx])
-                points[filled, 0], points[filled, 1] = x + share * dx, y + share * dy
-                filled += 1
-                ahead_x, ahead_y = -dy, dx
-                if field[y + ahead_y + dy, x + ahead_x + dx] > 0:
-                    x, y, dx, dy = x + ahead_x + dx, y + ahead_y + dy, -ahead_x, -ahead_y
-                elif field[y + ahead_y, x + ahead_x] > 0:
-                    x, y = x + ahead_x, y + ahead_y
-                else:
-                    dx, dy = ahead_x, ahead_y
-            _measure(points[starts[count] : filled], measures[count])
-            count += 1
-            starts[count] = filled
-    return points, starts[: count + 1], measures[:count]
-
-
-@subroutine
-def _measure(points: Floats, measures: Floats) -> None:
-    area = length = 0.0
-    left = top = math.inf
-    right = bottom = -math.inf
-    for index in range(len(points)):
-        x0, y0, x1, y1 = points[index - 1, 0], points[index - 1, 1], points[index, 0], points[index, 1]
-        area += (x0 * y1 - x1 * y0) / 2
-        length += math.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
-        left, right, top, bottom = min(left, x1), max(right, x1), min(top, y1), max(bottom, y1)
-    measures[0], measures[1], measures[2] = area, length, max(right - left, bottom - top)

@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...support.jit import Bytes, Floats, kernel
+from ...support.arrays import Bytes, Floats
+from ...support.kernels import kernel
 
 Box = tuple[int, int, int, int]  # top, bottom, left and right
+_place_points = kernel("place_points", np.float64, int, int, int, int, int, np.float64)
+_standard_orientation = kernel("standard_orientation", np.uint8, int, int, int, int, returns=int)
 
 
 class Frame(NamedTuple):
@@ -24,44 +27,10 @@ class Frame(NamedTuple):
 
     def to_image(self, points: Floats) -> Floats:
         """Map (x, y) in that view, whose first pixel centres on (1, 1), back to the image's coordinates."""
-        return _placed(points, self.box, self.orientation)
+        _place_points(points, *self.box, self.orientation, placed := np.empty((len(points), 2)))
+        return placed
 
 
 def standard_frame(levels: Bytes, box: Box) -> Frame:
     """Return the frame of a box in its standard orientation."""
     return Frame(box, _standard_orientation(levels, *box))
-
-
-@kernel
-def _placed(points: Floats, box: Box, orientation: int) -> Floats:
-    top, bottom, left, right = box
-    placed = np.empty(points.shape)
-    for index in range(len(points)):
-        x, y = points[index, orientation >> 2], points[index, 1 - (orientation >> 2)]
-        placed[index, 0] = round(100 * (right + 0.5 - x if orientation & 1 else left - 0.5 + x)) / 100
-        placed[index, 1] = round(100 * (bottom + 0.5 - y if orientation & 2 else top - 0.5 + y)) / 100
-    return placed
-
-
-@kernel
-def _standard_orientation(levels: Bytes, top: int, bottom: int, left: int, right: int) -> int:
-    """The orientation that is no taller than wide, and whose pixels sort first."""
-    height, width = bottom - top, right - left
-    first, stop = (4 if height > width else 0), (4 if height < width else 8)
-    best = first
-    for rival in range(first + 1, stop):
-        difference = 0
-        for row in range(min(height, width)):
-            for column in range(max(height, width)):
-                for orientation, sign in ((rival, 1), (best, -1)):
-                    y, x = (column, row) if orientation & 4 else (row, column)
-                    y = bottom - 1 - y if orientation & 2 else top + y
-                    x = right - 1 - x if orientation & 1 else left + x
-                    difference += sign * levels[y, x]
-                if difference:
-                    break
-            if difference:
-                break
-        if difference < 0:
-            best = rival
-    return best
