@@ -1,6 +1,6 @@
 """Speed, as ratios within one run. Start it on an idle machine with two or more cores; it takes about four minutes.
 
-python -m benchmarks.speed [PART ...]
+python -m benchmarks.speed [PART ...] [--release CLONE]
 """
 
 import argparse
@@ -10,11 +10,11 @@ import math
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
-import resvg_py
 from PIL import Image, ImageDraw
 from threadpoolctl import threadpool_limits
 
@@ -28,7 +28,6 @@ from infinite_world_generator.worlds.configs import to_world
 from . import whole_jobs
 from .exam.decorations import DECORATIONS, decorate
 from .exam.scenes import FIGURES, make_style
-from .svg_samples import make_svg
 
 ROUNDS = 3
 
@@ -72,9 +71,11 @@ def bare() -> None:
 
 
 def row() -> None:
-    """Time the making of rows through `sample`."""
-    ours, theirs = best_times((lambda index: infinite_world.sample(index=index), range(900)), (bare_pillow, range(450)))
-    print_ratio("a confirmed row", ours, "a bare render", theirs)
+    """Time the making of rows through `sample`. Those of seed 0 are published, and so are not read again."""
+    rows = [(lambda index, seed=seed: infinite_world.sample(index=index, seed=seed), range(900)) for seed in (0, 1)]
+    published, confirmed, theirs = best_times(*rows, (bare_pillow, range(450)))
+    print_ratio("a published row", published, "a bare render", theirs)
+    print_ratio("a new row, confirmed by the reader", confirmed, "a bare render", theirs)
 
 
 def decorated() -> None:
@@ -90,20 +91,6 @@ def decorated() -> None:
     print_ratio(f"read, decorated, 1,024 px ({right} of {len(images)} right)", ours, "the paper's recipe", theirs)
 
 
-def svg() -> None:
-    """Time the reward of typical SVGs. They are drawn in a child process, so this is time on the clock."""
-
-    def through_resvg(case: tuple[str, object]) -> object:
-        png = resvg_py.svg_to_bytes(svg_string=case[0], width=1024, height=1024, skip_system_fonts=True)
-        return infinite_world.read(bytes(png))
-
-    cases = [make_svg(0, index) for index in range(30)]
-    ours, theirs = best_times(
-        (lambda case: infinite_world.reward(*case), cases), (through_resvg, cases), clock=time.perf_counter
-    )
-    print_ratio("the reward of an SVG", ours, "drawing it with resvg and reading the PNG", theirs)
-
-
 def stream() -> None:
     """Time the wait for the first row of a shuffled stream."""
     ours, render = best_times(
@@ -113,32 +100,25 @@ def stream() -> None:
     print(f"the first row of a shuffled stream: {ours:.0f} ms, or {ours / render:.0f} bare renders", flush=True)
 
 
-def first_use() -> None:
-    """Time a first use, with nothing compiled."""
-    (render,) = best_times((bare_pillow, range(200)))
-    cold, warm = whole_jobs.first_use()
-    print(f"first use: {cold:.1f} s, or {1000 * cold / render:,.0f} bare renders; the second: {warm:.1f} s", flush=True)
-
-
-PARTS: dict[str, Callable[[], None]] = {
-    **{part.__name__: part for part in (bare, row, decorated, svg, stream, first_use)},
-    **{part.__name__: part for part in (whole_jobs.score, whole_jobs.parquet, whole_jobs.counts, whole_jobs.build)},
-}
-LONG = ("parquet", "counts", "build")
+QUICK = (bare, row, decorated, stream, whole_jobs.replies, whole_jobs.score)
+LONG = (whole_jobs.parquet, whole_jobs.counts, whole_jobs.build, whole_jobs.scaling)
+PARTS: dict[str, Callable[..., None]] = {part.__name__: part for part in (*QUICK, *LONG)}
 
 
 def main() -> None:
     """Run the parts that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all but {', '.join(LONG)}")
-    names = parser.parse_args().parts or [name for name in PARTS if name not in LONG]
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default the first {len(QUICK)}")
+    parser.add_argument("--release", type=Path, help="a clone of an earlier release, which `replies` times too")
+    options = parser.parse_args()
+    names, release = options.parts or list(PARTS)[: len(QUICK)], options.release and options.release.resolve()
     if unknown := set(names) - set(PARTS):
         parser.error(f"the parts are {', '.join(PARTS)}, and not {', '.join(unknown)}")
     cv2.setNumThreads(1)
     recipe(np.eye(64, dtype=np.uint8)[..., None].repeat(3, 2) * 255)  # loads OpenMP, so that it can be limited
     with threadpool_limits(1), tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for name in names:
-            PARTS[name]()
+            PARTS[name](*[release] * (name == "replies"))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ import sys
 import time
 from pathlib import Path
 
+from infinite_world_evaluator.reading.methods import read
 from infinite_world_generator.drawing.rows import Row, make_row
 from infinite_world_generator.storage.shards import row_digest
 from infinite_world_generator.worlds.configs import CONFIGS
@@ -43,6 +44,12 @@ def draw_block(name: str, block: str) -> tuple[str, list[Row]]:
     return digest.hexdigest()[:8], rows
 
 
+def is_read_rightly(row: Row) -> bool:
+    """Say whether today's reader sees the row's figure, count and colour."""
+    reading = read(row.pixels)
+    return (reading.figure, reading.count, reading.color) == row.text[2:]
+
+
 def record(name: str) -> dict[str, str]:
     """Return the digests of a config's blocks."""
     world, step = CONFIGS[name], BLOCK_ROWS * STRIDES.get(name, 1)
@@ -56,7 +63,7 @@ def compare(name: str, recorded: dict[str, str], share: float) -> bool:
     for block in blocks:
         digest, rows = draw_block(name, block)
         differing += [block] * (digest != recorded[block])
-        misread += [row.text.id for row in rows if not row.is_confirmed]
+        misread += [row.text.id for row in rows if not is_read_rightly(row)]
     took = f"{len(blocks)} blocks of {BLOCK_ROWS} rows in {time.process_time() - started:.0f} s"
     print(
         f"{name}: {took}; differing: {', '.join(differing) or 'none'}; misread: {', '.join(misread) or 'none'}",

@@ -1,8 +1,10 @@
 """These parts of `benchmarks.speed` time whole commands, and note their memory. They work in the current folder."""
 
+import contextlib
 import itertools
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -18,6 +20,8 @@ import infinite_world
 from infinite_world_generator.drawing.rows import make_row
 from infinite_world_generator.worlds.configs import to_world
 
+from .svg_samples import make_svg
+
 # A child inherits its parent's peak memory, so each command is started by a small process of its own.
 LAUNCHER = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
@@ -29,6 +33,19 @@ from infinite_world_cli.main import main
 started = time.process_time()
 atexit.register(lambda: pathlib.Path("main.seconds").write_text(str(time.process_time() - started)))
 main()"""
+# This counts the processor time of the renderer's process too.
+GRADING = """import psutil, infinite_world
+def seconds():
+    return sum(sum(it.cpu_times()[:4]) for it in [psutil.Process(), *psutil.Process().children(recursive=True)])
+infinite_world.reward(['<svg><rect width="9" height="9"/></svg>'], ["a triangle"])
+started = seconds()
+found = infinite_world.report("drawings.jsonl", "asked.jsonl", "graded", workers=1, progress=False)
+print(f"an SVG reply, metric version {found.version}: {(seconds() - started) / 0.3:.0f} ms; ZSI {found.zsi:.1f}")"""
+SCRIPTED = """import itertools, infinite_world
+numbers, quiet = itertools.count(), dict(name="m", workers=1, progress=False)
+model = lambda prompt: f'<svg viewBox="0 0 99 99"><path d="M9 9H90V{{70 + next(numbers) / 200}}z" fill="red"/></svg>'
+infinite_world.{}"""
+TRACKS = ["lines", "regular", "irregular", "groups", "turns", "angles", "lengths"]
 
 
 class Cost(NamedTuple):
@@ -41,18 +58,11 @@ class Cost(NamedTuple):
         return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
 
 
-def cost_of(program: str, *arguments: object, **environment: str) -> Cost:
+def cost_of(program: str, *arguments: object) -> Cost:
     """Run a Python program in a new process."""
     started, line = time.perf_counter(), [sys.executable, "-c", program, *map(str, arguments)]
-    kilobytes = int(subprocess.check_output([sys.executable, "-c", LAUNCHER, *line], env=os.environ | environment))
+    kilobytes = int(subprocess.check_output([sys.executable, "-c", LAUNCHER, *line]))
     return Cost(time.perf_counter() - started, kilobytes / 1024)
-
-
-def first_use() -> tuple[float, float]:
-    """Return the seconds that it takes to draw and confirm a row of each figure: with an empty cache, and again."""
-    program = "import infinite_world; [infinite_world.sample(index=index) for index in range(3)]"
-    cold, warm = (cost_of(program, NUMBA_CACHE_DIR=os.path.abspath("compiled")).seconds for _ in range(2))
-    return cold, warm
 
 
 def two_over_one(job: str, rows: int, *arguments: object) -> None:
@@ -68,17 +78,55 @@ def two_over_one(job: str, rows: int, *arguments: object) -> None:
 
 def build() -> None:
     """Time `build` on 93,600 rows, of which 90,000 are train rows."""
-    two_over_one("build", 93_600, "build", "--per-class", 1000)
+    two_over_one("build", 93_600, "build", "--per-class", 1000, "--seed", 1)
 
 
 def score(rows: int = 100_000) -> None:
     """Time `score` on a folder of 64 px images."""
-    Path("images").mkdir()
-    prompts = list(itertools.islice(infinite_world.prompts("3-9", "train", per_class=rows), rows))
-    for prompt, png in zip(prompts, itertools.cycle(_pngs(900))):
-        Path("images", f"{prompt['id']}.png").write_bytes(png)
-    _write_rows("prompts.jsonl", prompts)
+    _write_images(rows)
     two_over_one("score", rows, "score", "images", "--prompts", "prompts.jsonl")
+
+
+def replies(release: Path | None) -> None:
+    """Time the report on a run's SVG replies, and on the same run again. `release` is a clone to set beside it."""
+    _write_rows("drawings.jsonl", [{"id": str(at), "reply": make_svg(0, at)[0]} for at in range(300)])
+    _write_rows("asked.jsonl", [{"id": str(at), **make_svg(0, at)[1]} for at in range(300)])
+    subprocess.run([sys.executable, "-c", GRADING], check=True)
+    if release:
+        paths = os.pathsep.join(str(release / it) for it in ("", "cli", "evaluator", "generator", "harness"))
+        subprocess.run([sys.executable, "-c", GRADING], check=True, env=os.environ | {"PYTHONPATH": paths})
+
+    def model(prompt: str) -> str:
+        time.sleep(0.05)
+        asked.append(time.perf_counter())
+        return make_svg(1, len(asked))[0]
+
+    asked: list[float] = []
+    infinite_world.run(model, "svg", "run", name="m", limit=300, progress=False)
+    ready = time.perf_counter()
+    infinite_world.report("run", out="run", progress=False)
+    again = time.perf_counter()
+    infinite_world.report("run", out="anew", workers=1, progress=False)
+    times = f"ready {ready - asked[-1]:.1f} s after the last; graded again in {again - ready:.2f} s"
+    print(f"a run of {len(asked)} replies: {times}; graded anew in {time.perf_counter() - again:.1f} s", flush=True)
+
+
+def scaling() -> None:
+    """Time each command with one worker, at one size and at ten times that. A bench is at most seven tracks."""
+    for scale in (1, 10):
+        Path(str(scale)).mkdir()
+        with contextlib.chdir(str(scale)):
+            _write_images(10_000 * scale)
+            costs = {
+                "build": cost_of(COMMAND, "build", "--per-class", 200 * scale, "--seed", 1, "--workers", 1),
+                "score": cost_of(COMMAND, "score", "images", "--prompts", "prompts.jsonl", "--workers", 1),
+                "run": cost_of(SCRIPTED.format(f"run(model, 'svg', 'run', limit={150 * scale}, **quiet)")),
+                "bench": cost_of(SCRIPTED.format(f"bench(model, 'svg', 'bench', {TRACKS[:scale]}, **quiet)")),
+            }
+            runs = [shutil.copytree("run" if scale == 1 else "../1/run", f"run-{at}") for at in range(2 * scale)]
+            costs["compare"] = cost_of(COMMAND, "compare", *runs)
+        print(f"size {scale}:", "; ".join(f"{job} {cost}" for job, cost in costs.items()), flush=True)
+    print(f"start-up alone: {cost_of('import infinite_world')}", flush=True)
 
 
 def parquet() -> None:
@@ -103,6 +151,14 @@ def counts() -> None:
         started = time.process_time()
         infinite_world.report({rows[0]["id"]: png}, rows, f"counts-{most}", workers=1, progress=False)
         print(f"a report on {most} counts, {len(rows):,} classes: {time.process_time() - started:.1f} s", flush=True)
+
+
+def _write_images(rows: int) -> None:
+    Path("images").mkdir()
+    prompts = list(itertools.islice(infinite_world.prompts("3-9", "train", per_class=rows), rows))
+    for prompt, png in zip(prompts, itertools.cycle(_pngs(900))):
+        Path("images", f"{prompt['id']}.png").write_bytes(png)
+    _write_rows("prompts.jsonl", prompts)
 
 
 def _pngs(rows: int) -> list[bytes]:

@@ -70,7 +70,7 @@ def report(
         )
         if world or config or split or naming or not has_own_prompts:
             raise InfiniteWorldError(f"{images} is a run's folder, which has its own prompts, world and names")
-        return _report_run(SavedRun.of(path), evaluation, folder, sheet)
+        return report_run(SavedRun.of(path), evaluation, folder, sheet)
     if path and path.suffix.lower() in TABLE_SUFFIXES:
         prompts = list(prompts) if isinstance(prompts, Iterator) else prompts
         if any(is_question(row) for _, row in placed_rows(path if prompts is None else prompts)):
@@ -87,7 +87,8 @@ def report(
     return Report.of(write_report(evaluation, source, folder, trained_on, sheet), folder)
 
 
-def _report_run(saved: SavedRun, evaluation: Evaluation, folder: Path, sheet: Path | None) -> Report | AnswerReport:
+def report_run(saved: SavedRun, evaluation: Evaluation, folder: Path, sheet: Path | None) -> Report | AnswerReport:
+    """Write a run's report in `folder`, with the verdicts of a review sheet, unless it is there and up to date."""
     prompts, account = saved.answered_prompts(), saved.account()
     is_questions = account["task"] == "questions"
     if is_questions and (sheet or evaluation.reader != Reader()):

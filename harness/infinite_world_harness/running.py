@@ -5,19 +5,25 @@ import os
 from pathlib import Path
 from typing import Unpack
 
+from infinite_world_evaluator.reading.methods import Reader
+from infinite_world_evaluator.support.parallel import count_workers
 from infinite_world_evaluator.support.saving import save
 from infinite_world_generator.worlds.world import World
 
+from .analysis.evaluation import Evaluation
+from .analysis.reading_ahead import reading_ahead
 from .models.exchange import ModelLike
 from .models.plans import requests_for, template_for
 from .models.session import open_session
 from .models.settings import RunSettings, checked, documented
-from .reporting import report
+from .reporting import report_run
 from .result_types import AnswerReport, Report
 from .sources.run_folders import PROMPTS, SavedRun
 from .sources.saved_replies import Record
 from .sources.selection import Selection
 from .sources.stored_reports import ACCURACY, PAGE, SCORES, SUMMARY
+
+FEW_REPLIES = 64  # fewer than this are read sooner than workers start
 
 
 @documented(RunSettings)
@@ -46,9 +52,15 @@ def run(
             SavedRun.of(folder)  # refuses a folder that has been changed, before anything is paid for or overwritten
         _note_training(session.journal.record, settings)
         save(folder / PROMPTS, "".join(json.dumps(row) + "\n" for row in prompts))
-        session.ask(requests)
-        workers, progress = settings["workers"], settings["progress"]
-        return report(folder, out=folder, review=settings["review"], workers=workers, progress=progress)
+        evaluation = Evaluation(Reader(), count_workers(settings["workers"]), None, settings["progress"])
+        with reading_ahead(evaluation.reader, evaluation.sights) as read:
+            if task != "questions":
+                session.on_reply = lambda entry: read(folder / entry.file if entry.file else entry.reply or "")
+            replies = session.ask(requests).values()
+        if len({it.file or it.reply for it in replies}) - len(evaluation.sights) < FEW_REPLIES:
+            evaluation.workers = 1
+        sheet = None if settings["review"] is None else Path(settings["review"])
+        return report_run(SavedRun.of(folder), evaluation, folder, sheet)
 
 
 def _note_training(record: Record, settings: RunSettings) -> None:

@@ -29,7 +29,7 @@ def test_a_standard_config_draws_what_it_always_drew(name):
     block = {"3-9-qa": "train 550", "3-9-styles": "zero_shot 1000"}.get(name, "zero_shot 0")
     digest, rows = standard_rows.draw_block(name, block)
     assert digest == json.loads(standard_rows.RECORD.read_text())[name][block]
-    assert all(row.is_confirmed and len(set(row.text.captions)) == 7 for row in rows)
+    assert all(standard_rows.is_read_rightly(row) and len(set(row.text.captions)) == 7 for row in rows)
 
 
 def test_a_world_of_ones_own_draws_what_it_always_drew():
@@ -51,7 +51,7 @@ def test_only_zero_shot_has_the_held_out_classes(rows):
 def test_figures_pass_at_once_and_never_repeat(rows):
     totals, redrawn = (
         Counter(row.text[2:] for row in rows),
-        Counter(row.text[2:] for row in rows if not row.is_confirmed),
+        Counter(row.text[2:] for row in rows if not standard_rows.is_read_rightly(row)),
     )
     assert all(times <= 0.01 * totals[name] for name, times in redrawn.items())
     others = [make_row(to_world("3-9"), 1, "train", index) for index in range(100)]

@@ -37,8 +37,7 @@ class RowText(NamedTuple):
 class Row(NamedTuple):
     """A drawn row holds its text, its image and its true geometry. `tries` counts the figures drawn for it.
 
-    `extras` holds the columns that only its world's styles or labels add. Only a published row may be one that
-    today's reader has not confirmed.
+    `extras` holds the columns that only its world's styles or labels add.
     """
 
     text: RowText
@@ -47,7 +46,6 @@ class Row(NamedTuple):
     tries: int
     question: Question | None
     extras: dict[str, Any]
-    is_confirmed: bool
 
     def columns(self, image: Any = None) -> dict[str, Any]:
         """Return the row as the dataset stores it, with the figure and colour as labels.
@@ -91,23 +89,21 @@ def make_row(world: World, seed: int, split: str, index: int) -> Row:
     """Draw a row, and draw it again until the evaluator reads the figure that was meant.
 
     The figure is confirmed at the world's least size too, so that every size has the same figures. A published row
-    is read too, but stays what it was.
+    was confirmed when it was published, and is not read again.
     """
-    text = make_text(world, seed, split, index)
+    text, published = make_text(world, seed, split, index), published_attempt(world, seed, split, index)
     assert world.size is not None
-    published = published_attempt(world, seed, split, index)
     for attempt in range(published or 0, MOST_TRIES):
-        picture, is_confirmed = picture_of(world, seed, split, index, attempt), True
-        for size in sorted({world.least_size, world.size}):
-            pixels = picture.paint(size)
-            if is_confirmed:
-                reading = read_robust(pixels, _TOLERANCES)
-                is_confirmed = (reading.figure, reading.count, reading.color) == text[2:]
-        if is_confirmed or published is not None:
-            vertices = (picture.layout.vertices * (world.size / world.layout_size)).astype(np.float32)
-            question = make_question(world, seed, split, index)
-            return Row(text, pixels, vertices, attempt + 1, question, picture.extras, is_confirmed)
+        picture = picture_of(world, seed, split, index, attempt)
+        pixels = picture.paint(world.size)
+        if published is None:
+            smaller = [picture.paint(world.least_size)] if world.least_size < world.size else []
+            readings = (read_robust(each, _TOLERANCES) for each in (*smaller, pixels))
+            if misread := next((it for it in readings if (it.figure, it.count, it.color) != text[2:]), None):
+                continue
+        vertices = (picture.layout.vertices * (world.size / world.layout_size)).astype(np.float32)
+        return Row(text, pixels, vertices, attempt + 1, make_question(world, seed, split, index), picture.extras)
     raise InfiniteWorldError(
         f"the world {world.name} is not legible: {text.captions[0]!r} was drawn {MOST_TRIES} times, and last "
-        f"read as {reading}; choose other colors or another background"
+        f"read as {misread}; choose other colors or another background"
     )

@@ -89,7 +89,7 @@ def make_shard(job: Job) -> tuple[Shard, bytes]:
                 row = make_row(job.world, job.seed, job.split, index)
                 group.append(row.columns())
                 digest.update(row_digest(group[-1], row.pixels))
-                if row.tries > 1 or not row.is_confirmed:
+                if row.tries > 1:
                     redrawn[" ".join(map(str, row.text[2:]))] += 1
             writer.write_table(pa.Table.from_pylist(group, job.schema))
     if job.digest not in (None, digest.hexdigest()):

@@ -1,8 +1,8 @@
 """This module draws rows on demand, either one by its index or all of them in an endless stream."""
 
-import copy
 import functools
 import io
+import pickle
 from typing import Any
 
 import datasets
@@ -41,14 +41,13 @@ def _decoded(index: int, world: World, seed: int, split: str) -> dict[str, Any]:
     Pillow's images are equal only if their classes are, so the pixels go into a copy of a blank PNG image.
     """
     row = make_row(world, seed, split, index)
-    image = copy.copy(_blank_png(len(row.pixels)))
+    image = pickle.loads(_blank_png(len(row.pixels)))
     image.frombytes(row.pixels.tobytes())
     return row.columns(image)
 
 
 @functools.lru_cache(maxsize=4)
-def _blank_png(size: int) -> Image.Image:
+def _blank_png(size: int) -> bytes:
+    """Return a blank image as our own pickle, since `copy` would not keep its class."""
     Image.new("RGB", (size, size)).save(file := io.BytesIO(), "PNG")
-    image = Image.open(file)
-    image.load()
-    return image
+    return pickle.dumps(Image.open(file))

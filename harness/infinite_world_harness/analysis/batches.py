@@ -22,14 +22,23 @@ MOST_ALIKE = 4  # images of one figure, count and outcome that a report shows
 _FAULTS: dict[type, str] = {CutOffError: "cut_off", UnsupportedSvgError: "unsupported"}
 
 
+Sight = (
+    tuple[Reading, tuple[int, int]] | ImageError
+)  # a reading with its image's width and height, or why there is none
+
+
 class Item(NamedTuple):
-    """An item is one image to grade. It has a `participant` if a person drew it in the drawing test."""
+    """An item is one image to grade.
+
+    It has a `participant` if a person drew it in the drawing test, and a `sight` if it has been read already.
+    """
 
     id: str
     file: str
     content: Content
     prompt: Prompt
     participant: str | None = None
+    sight: Sight | None = None
 
 
 class Scored(NamedTuple):
@@ -68,19 +77,25 @@ def grade_batch(reader: Reader, keep_all: bool, batch: list[Item]) -> list[Score
     return outcomes
 
 
-def _graded(reader: Reader, item: Item) -> Scored:
-    name, file, content, prompt, participant = item
+def sight_of(reader: Reader, content: Content) -> Sight:
+    """Read an image, or return the error that says why it gives no picture."""
     try:
         pixels = pixels_of(content)
-        graded = grade(reader(pixels), prompt.target, reader.method)
     except ImageError as error:
-        cause = str(error).removeprefix(f"{content}: ") if isinstance(content, Path) else str(error)
-        fault = _FAULTS.get(type(error)) or (fault_of(content) if isinstance(content, str) else None)
-        return Scored(
-            name, file, content, Grade(prompt.target, Reading(), 0.0, cause), "unreadable", participant, fault
-        )
-    status = "exception" if graded.reading.exception else "read"
-    return Scored(name, file, content, graded, status, participant, size=(pixels.shape[1], pixels.shape[0]))
+        return error.with_traceback(None)
+    return reader(pixels), (pixels.shape[1], pixels.shape[0])
+
+
+def _graded(reader: Reader, item: Item) -> Scored:
+    name, file, content, prompt, participant, sight = item
+    if isinstance(sight := sight or sight_of(reader, content), ImageError):
+        cause = str(sight).removeprefix(f"{content}: ") if isinstance(content, Path) else str(sight)
+        fault = _FAULTS.get(type(sight)) or (fault_of(content) if isinstance(content, str) else None)
+        failed = Grade(prompt.target, Reading(), 0.0, cause)
+        return Scored(name, file, content, failed, "unreadable", participant, fault)
+    reading, size = sight
+    status = "exception" if reading.exception else "read"
+    return Scored(name, file, content, grade(reading, prompt.target, reader.method), status, participant, size=size)
 
 
 def line_of(scored: Scored, caption: str, copy: str | None = None, reviewed: Grade | None = None) -> str:

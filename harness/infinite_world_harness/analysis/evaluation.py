@@ -20,10 +20,11 @@ from infinite_world_generator.storage.cluster import run_on_cluster
 
 from ..sources.naming import Ids, id_of_sample, match_names
 from ..sources.prompt_files import Prompt, id_of, prompt_of
-from ..sources.samples import Sample, Source, size_of
-from .batches import Item, Scored, brief, grade_batch
+from ..sources.samples import Content, Sample, Source, size_of
+from .batches import Item, Scored, Sight, brief, grade_batch
 
 BATCH_IMAGES, BATCH_BYTES = 256, 2**23
+REPLY_BYTES = 2**18  # what a reply adds to a batch, besides its text, since it takes as long as a large image
 LONE_BATCH_IMAGES = 16  # with one worker nothing is sent between processes, so progress can move in small steps
 CLUSTER_BATCHES = 256  # in flight, which bounds the images that a cluster holds, and the cores that it can use
 
@@ -47,6 +48,7 @@ class Evaluation:
     faults: Counter[str] = field(default_factory=Counter)
     extra: list[str] = field(default_factory=list)
     run: Mapping[str, Any] | None = None  # how the images were made, if `run` made them
+    sights: dict[Content, Sight] = field(default_factory=dict)  # of the images that `run` has read already
 
 
 def score_source(evaluation: Evaluation, source: Source, keep_all: bool) -> Iterator[Scored]:
@@ -102,8 +104,9 @@ def _batches(evaluation: Evaluation, source: Source, most: int) -> Iterator[list
         if isinstance(content, str) and opens_reasoning(evaluation.prompts[name].caption):
             content = "<think>" + content
         who = str(participant) if participant else None
-        batch.append(Item(name, sample.name, content, evaluation.prompts[name], who))
-        size += size_of(content)
+        sight = evaluation.sights.get(content) if evaluation.sights else None
+        batch.append(Item(name, sample.name, content, evaluation.prompts[name], who, sight))
+        size += size_of(content) + REPLY_BYTES * (isinstance(content, str) and not sight)
         if len(batch) >= most or size >= BATCH_BYTES:
             yield batch
             batch, size = [], 0

@@ -9,7 +9,7 @@ import contextlib
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,7 @@ class Session:
         self._unchecked = set(journal.replies)
         self._served_before = {str(it.served_model) for it in journal.replies.values() if it.served_model}
         self._is_connected, self._most_repeated = False, MOST_REPEATED
+        self.on_reply: Callable[[Entry], object] = lambda entry: None  # it is called once each reply is on disk
 
     def ask(self, requests: Sequence[Request], label: str = "Asking") -> dict[Key, Entry]:
         """Return the replies to the requests, sending those that have none yet. A request that fails is left out.
@@ -91,6 +92,7 @@ class Session:
             record.sent = self._back_end.sent
             self.journal.save_record()
         self.journal.keep(request, seed, reply)
+        self.on_reply(self.journal.replies[request.key])
 
     def _check_model(self, stored: Sequence[Request], is_complete: bool) -> None:
         """Raise an error if these stored replies may be another model's."""

@@ -181,7 +181,8 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
         and lengths[is_deep & (support(wires, *segments.T) > 2 * limits.DASHED_SHARE)].sum() < limits.SMALL * wires.size
     ):
         return False  # its seams only follow the silhouette, as those of a rim or a glow do
-    if is_deep.sum() < 2 and len(silhouette) == 3:
+    is_lifted = offsets_from(view.corners, silhouette, np.roll(silhouette, 1))[0].min(axis=0).max() > wires.reach
+    if is_deep.sum() < 2 and len(silhouette) == 3 and (is_shaded or not is_lifted):
         return False  # it is a triangle with its height
     if (
         not is_inner.any()

@@ -1,14 +1,14 @@
-"""Strokes thinned to one pixel, and the ways along them. Every raster here is 0 or 1, and has an empty margin."""
+"""Strokes thinned to one pixel, and the breaks in them. Every raster here is 0 or 1, and has an empty margin."""
 
 import cv2
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import dijkstra
-from scipy.spatial import KDTree
 
-from ...support.arrays import Bytes, Floats, Ints
+from ...support.arrays import Bytes, Ints
+from ...support.kernels import kernel
+from .. import tolerances as limits
 
 _BITS = np.array([[128, 1, 2], [64, 0, 4], [32, 16, 8]], np.float32)  # of a neighbourhood, clockwise from north
+_shortest_bridge = kernel("shortest_bridge", np.uint8, *[np.float64] * 2, *[float] * 3, np.float64, returns=int)
 
 
 def _tables() -> Bytes:
@@ -50,8 +50,9 @@ def loose_ends(skeleton: Bytes, pruning: int = 0) -> Ints:
     return pixels_of(skeleton - _kept(skeleton, _NOT_LOOSE))
 
 
-def ways_along(pixels: Ints, starts: Ints) -> Floats:
-    """Return the steps along a skeleton from some of its pixels, given by index, to each; infinite where none lead."""
-    first, second = KDTree(pixels).query_pairs(1.5, output_type="ndarray").T
-    graph = coo_array((np.ones(len(first)), (first, second)), shape=(len(pixels),) * 2)
-    return np.asarray(dijkstra(graph.tocsr(), directed=False, indices=starts))
+def shortest_bridge(skeleton: Bytes, reach: float) -> Ints | None:
+    """Return the (x, y) of a loose end and of the nearest ink that is a long way round from it, if any is in reach."""
+    if not 0 < len(ends := loose_ends(skeleton)) <= limits.MOST_ENDS:
+        return None
+    rules, bridge = (reach, limits.BRIDGE_DETOUR, limits.BRIDGE_TO_END), np.empty((2, 2))
+    return bridge.astype(int) if _shortest_bridge(skeleton, pixels_of(skeleton), ends, *rules, bridge) else None

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Floats, Ints
+from ...support.arrays import Bytes, Floats
 from .. import tolerances as limits
 from ..tolerances import Tolerances
 from ..trace.marks import Marks
 from .polygons import star_points
-from .skeleton import loose_ends, pixels_of, thin, ways_along
+from .skeleton import loose_ends, pixels_of, shortest_bridge, thin
 from .verdict import Verdict, exception
 
 _MARGIN = 3
@@ -66,23 +66,11 @@ def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
             is_blunt = marks.stroke > limits.PEN_SHARE * marks.size  # so wide a pen merges the sides of a sharp corner
             is_neat = second <= limits.SECOND_FACE / 10 and (is_blunt or leftover <= limits.LEFTOVER / 3)
             return Loop(curve, cv2.arcLength(loop, True) / sheet.scale, gap / sheet.scale, is_neat, jitter)
-        if (bridge := _shortest_bridge(bridged, reach)) is None:
+        if (bridge := shortest_bridge(bridged, reach)) is None:
             break
         cv2.line(bridged, bridge[0].tolist(), bridge[1].tolist(), 1)
         gap = max(gap, math.dist(*bridge))
     return _name_failure(marks, sheet, drawn)
-
-
-def _shortest_bridge(skeleton: Bytes, reach: float) -> Ints | None:
-    """Return the (x, y) of a loose end and of the nearest ink that is a long way round from it, if any is in reach."""
-    if not 0 < len(ends := loose_ends(skeleton)) <= limits.MOST_ENDS:
-        return None
-    pixels = pixels_of(skeleton)
-    across = np.abs(pixels @ (1, 1j) - (ends @ (1, 1j))[:, None])
-    is_a_break = (across <= reach) & (ways_along(pixels, across.argmin(axis=1)) > limits.BRIDGE_DETOUR * across + reach)
-    costs = np.where(is_a_break, across * np.where(across.all(axis=0), 1, limits.BRIDGE_TO_END), np.inf)
-    end, pixel = np.unravel_index(costs.argmin(), costs.shape)
-    return np.array([ends[end], pixels[pixel]]) if is_a_break.any() else None
 
 
 def _redraw(marks: Marks) -> _Sheet:

@@ -106,17 +106,21 @@ Inks count_inks(Array rgb, Array levels, Array background, Int peak, Int least) 
     double red = sums[0] - bold * base[0], green = sums[1] - bold * base[1], blue = sums[2] - bold * base[2];
     double scale = 1 / (red * red + green * green + blue * blue + 1e-9);
     Int spare_hues = bold / 25, spare_tones = MIN(inked / 50.0, 2 * sqrt(inked));
+    int last = -1, last_level = -1;
+    bool is_off_hue = false, is_off_tone = false;
     for (Int y = 0; y < height && (spare_hues >= 0 || spare_tones >= 0); y++)
         for (Int x = 0, at = y * width; x < width; x++, at++) {
             int level = level_at[at];
             if (level <= least) continue;
-            bool is_off_tone = level > 1.5 * peak;
-            if (2 * level >= peak) {
+            int packed = pixels[3 * at] << 16 | pixels[3 * at + 1] << 8 | pixels[3 * at + 2];
+            if (packed != last || level != last_level) { /* a fill repeats its colour */
                 double r = pixels[3 * at] - base[0], g = pixels[3 * at + 1] - base[1], b = pixels[3 * at + 2] - base[2];
                 double askew = r * r + g * g + b * b - squared(r * red + g * green + b * blue) * scale;
-                spare_hues -= askew > 3 * squared(least + 0.25 * level);
-                is_off_tone |= askew > 3 * squared(least + 0.04 * level);
+                is_off_hue = 2 * level >= peak && askew > 3 * squared(least + 0.25 * level);
+                is_off_tone = level > 1.5 * peak || (2 * level >= peak && askew > 3 * squared(least + 0.04 * level));
+                last = packed, last_level = level;
             }
+            spare_hues -= is_off_hue;
             spare_tones -=
                 is_off_tone || (level < 0.97 * peak && spare_tones >= 0 && is_another_tone(levels, y, x, peak));
         }
