@@ -114,3 +114,25 @@ def test_a_bold_stroke_across_lines_is_no_label():
     tally = [*(np.array([-0.7j, 0.7j]) + x for x in (-0.6, -0.2, 0.2, 0.6)), [-0.9 + 0.4j, 0.9 - 0.4j]]
     pen = 'stroke="black" stroke-width="40" stroke-linecap="round"'
     assert read(svg(*tally, paint=pen, tag="polyline")).figure != "parallel_lines"
+
+
+def decorated(drawing, before="", after=""):
+    return drawing.replace(">", f">{before}", 1).replace("</svg>", f"{after}</svg>")
+
+
+def test_dashed_spokes_on_one_fill_make_no_solid():
+    spokes = svg(*([0j, corner] for corner in ring(6)), paint='stroke="#999" stroke-dasharray="4"', tag="polyline")
+    reading = read(decorated(svg(ring(6), paint='fill="#8e24aa"'), after=spokes[spokes.index(">") + 1 : -6]))
+    assert str(reading) == "purple regular polygon with 6 sides"
+
+
+def test_the_shadows_of_many_lines_are_not_counted():
+    blur = '<filter id="s"><feDropShadow dx="3" dy="5" stdDeviation="4" flood-opacity=".35"/></filter>'
+    drawing = svg(*(np.array([-0.6, 0.6]) + 1j * y for y in np.linspace(-0.6, 0.6, 17)), tag="polyline")
+    assert read(decorated(drawing, f'{blur}<g filter="url(#s)">', "</g>")).count == 17
+
+
+def test_a_dashed_circle_round_a_polygon_is_no_confetti():
+    behind = '<rect width="500" height="500" fill="#1a1a2e"/><circle cx="250" cy="250" r="200" fill="none" '
+    drawing = decorated(svg(0.7 * ring(4), paint='fill="gold"'), behind + 'stroke="#bbb" stroke-dasharray="4"/>')
+    assert read(drawing).count == 4

@@ -54,7 +54,10 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
     is_coarse = (is_one_hue or contrast.is_smeared) and max(ink.field.shape) < limits.COARSE * ink.pixel_scale
     is_noisy = contrast.noise > limits.LEAST_CONTRAST  # in a coarse picture, noise hides any second tone
     is_one_tone |= is_coarse and ink.is_blocky and verdict.name == "parallel_lines"  # its steps look like more lines
-    is_one_tone |= is_intricate or (verdict.count or 0) > 2 * limits.MANY_SIDES  # JPEG adds tones
+    # JPEG adds tones to a figure of many parts.
+    is_one_tone |= is_intricate or (
+        (verdict.count or 0) > 2 * limits.MANY_SIDES and _are_alike(marks, contrast.rgb, ink)
+    )
     is_one_ink = is_one_hue and ((is_one_tone and background.samples is None) or (is_coarse and is_noisy))
     if verdict.vertices is None:
         reading, is_whole = Reading(None, None, color, verdict.name, (), measurements, background_color), False
@@ -65,6 +68,13 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
         if is_one_ink and not (marks.holes or is_coarse) and verdict.name.endswith("polygon") and len(vertices) > 3:
             is_one_ink = not _has_faces(contrast.rgb, vertices)
     return Bare(reading, is_whole, is_one_ink, is_coarse, len(marks.outlines) + len(marks.specks) == 1, (marks, ink))
+
+
+def _are_alike(marks: Marks, rgb: Bytes, ink: Ink) -> bool:
+    """Say whether all marks are about as colourful in their middles, as lines are and their grey shadows are not."""
+    columns, rows = ink.to_image(np.array([mark.points.mean(axis=0) for mark in marks.outlines])).astype(int).T
+    chromas = np.ptp(rgb[rows, columns], axis=1)
+    return bool(chromas.max() <= 4 * (int(chromas.min()) + limits.LEAST_CONTRAST))
 
 
 def _has_faces(rgb: Bytes, corners: tuple[Point, ...]) -> bool:

@@ -60,6 +60,8 @@ def _doubt(found: list[Description], picture: Picture, color: str | None) -> str
         count = None if rival.further else rival.candidate.verdict.count
         if rival.cost < best.cost + lead and count != best.candidate.verdict.count:
             return f"it can also be read as {count or rival.further or rival.candidate.verdict.name}"
+        if rival.cost < best.cost + lead and rival.candidate.verdict.name != best.candidate.verdict.name:
+            return f"it can also be read as {rival.candidate.verdict.name.replace('_', ' ')}"
     if best.own.support < limits.FIRM_SUPPORT:
         return "part of the figure is faint or hidden"
     if best.cost > limits.NO_FIGURE_COST - 4 * limits.CLEAR_COST:

@@ -79,7 +79,9 @@ def _describe(
     is_firm = own.support > 0.97 and candidate.verdict.is_ruled and parts < limits.UNLIKE_COST
     is_firm = is_firm and not (_may_follow_marks(candidate) or doubt_of_fit(candidate.verdict))
     is_plain = is_firm and not rest.keys() & {"symbol", "mark"}  # another layer may show these as part of a figure
-    return Description(candidate, own, rest, cost, is_plain) if cost < limits.NO_FIGURE_COST else None
+    # Saying "no figure" would have to pay for the text as well.
+    no_figure = limits.NO_FIGURE_COST + limits.REGULAR_RATE * rest["label"] * bool(candidate.rings)
+    return Description(candidate, own, rest, cost, is_plain) if cost < no_figure else None
 
 
 def _cost_of_parts(candidate: Candidate, own: Own) -> float:
@@ -101,7 +103,8 @@ def _cost_of_parts(candidate: Candidate, own: Own) -> float:
         return cost + limits.UNLIKE_COST * (verdict.name == "star" and not verdict.is_ruled)
     if verdict.name == "irregular_polygon" and len(verdict.vertices) > most:
         cost += 1.5 * limits.CLEAR_COST  # so many free corners can follow any curve
-    if not verdict.is_ruled:  # where a side was missed, the corner lies off the outline
+    cost += limits.CLEAR_COST * (candidate.drawn < 1)  # the pattern of its dashes
+    if not verdict.is_ruled or candidate.drawn < 1:  # where a side was missed, the corner lies off the outline
         overhang = np.abs(candidate.corners[:, None] - candidate.starts).min(axis=1).max() / candidate.size
         cost += max(0.0, overhang - limits.PEN)
     return cost + limits.CLEAR_COST * (_may_follow_marks(candidate) + bool(doubt_of_fit(verdict)) / 2)

@@ -107,7 +107,16 @@ def is_a_loose_shape(rest: Remainder, it: Object, objects: list[Object]) -> bool
     is_on_fill = rest.own.fill is not None and it.offsets[0] < 0
     if not is_apart or is_on_fill or it.strength < rest.own.strength / 3 or not it.is_convex:
         return False
+    if it.breadth < TOUCH and not rest.own.has_the_hue_of(it.edges) and _lies_between(rest, it):
+        return False  # it is a dash of a construction line
     if rest.rules and np.abs(rest.rules.points - it.centre).min() < 3 * it.size:
         return False  # it numbers an axis
     is_a_group = len(rest.candidate.rings) > 1  # whose shapes may be no larger than letters
     return not any(each.is_beside(it) and (is_a_group or not each.is_convex) for each in objects)
+
+
+def _lies_between(rest: Remainder, it: Object) -> bool:
+    """Say whether further edges lie close to an object on two opposite sides."""
+    steps = rest.picture.edges.points[rest.is_left] - it.centre
+    steps = steps[(0.75 * it.size < np.abs(steps)) & (np.abs(steps) < 2.5 * it.size)]
+    return bool((np.abs(steps[:, None] + steps) < limits.EDGE_SLACK).any())

@@ -43,6 +43,12 @@ def find_seams(rgb: Bytes) -> Bytes:
     return np.asarray(cv2.morphologyEx(is_edge.view(np.uint8), cv2.MORPH_CLOSE, _disc(5)), np.uint8)
 
 
+def has_faces(rgb: Bytes, inside: Bytes) -> bool:
+    """Say whether the shade steps anywhere well inside a mask, once thin strokes are taken out."""
+    steps = _steps(cv2.medianBlur(rgb, 7))[cv2.erode(inside, _disc(15)) > 0]
+    return bool(np.count_nonzero(steps > 2 * limits.FACE_STEP) > limits.SMALL * max(inside.shape))
+
+
 def _steps(rgb: Any) -> Bytes:
     """Return the most that any channel changes across each pixel."""
     red, green, blue = cv2.split(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, _disc(3)))

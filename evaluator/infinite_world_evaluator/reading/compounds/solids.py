@@ -18,7 +18,7 @@ from ..tolerances import Tolerances
 from ..trace.ink import Ink
 from ..trace.marks import Marks
 from .compound import Compound
-from .shading import find_body, find_seams
+from .shading import find_body, find_seams, has_faces
 from .views import View, holds, prisms, pyramids
 from .wires import Wires, inked_shares, offsets_from, support, trace_wires
 
@@ -54,7 +54,7 @@ def fit_solid(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None
         mask = _scaled((ink.field > 0).astype(np.float32), scale) > scale / 3
     else:
         mask = _scaled(ink.field, scale) > 0
-    found = _fit(mask.view(np.uint8), silhouette, scale, marks.stroke * scale, is_shaded=False)
+    found = _fit(mask.view(np.uint8), silhouette, scale, marks.stroke * scale)
     has_labels = not all(map(outline.holds, [*marks.outlines[1:], *marks.specks]))
     return found and found._replace(ignored=("label",) * has_labels)
 
@@ -71,11 +71,11 @@ def fit_shaded_solid(rgb: Bytes, background: Floats, tolerances: Tolerances) -> 
     if (silhouette := _silhouette(curve, tolerances)) is None:
         return None
     (left, top), (right, bottom), scale = origin, body.max(axis=0) + 5, limits.WIRE_SIZE / size
-    seams = find_seams(_scaled(rgb[top:bottom, left:right], scale))
+    seams = find_seams(shaded := _scaled(rgb[top:bottom, left:right], scale))
     if not 0 < seams.mean() < limits.SMALL:  # more is a texture
         return None
     stroke = max(2.0, 4 * float(cv2.distanceTransform(seams, cv2.DIST_L2, 3)[seams > 0].mean()) - 2)
-    found = _fit(seams, silhouette, scale, stroke, is_shaded=True)
+    found = _fit(seams, silhouette, scale, stroke, shaded)
     return found and found._replace(vertices=found.vertices + origin)
 
 
@@ -103,8 +103,11 @@ def _may_be_a_wireframe(marks: Marks, pixel: float) -> bool:
     return sum(map(outline.holds, marks.holes)) > 1 or sum(map(outline.holds, others)) >= 3
 
 
-def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, is_shaded: bool) -> Compound | None:
-    """Fit a solid to a mask of strokes, which is `scale` times as large as the picture that has the silhouette."""
+def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, shaded: Bytes | None = None) -> Compound | None:
+    """Fit a solid to a mask of strokes, which is `scale` times as large as the picture that has the silhouette.
+
+    If the solid is filled, `shaded` is its picture at the mask's size.
+    """
     shift = (_MARGIN + scale / 2 - 0.5) * (1 + 1j)
     silhouette, mask = silhouette * scale + shift, np.pad(mask, _MARGIN)
     within = cv2.fillConvexPoly(np.zeros_like(mask), _pairs(silhouette).round().astype(np.int32), 1)
@@ -116,7 +119,10 @@ def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, is_shaded
     guesses = sorted(views, key=lambda view: _cost(wires, view, 2 * limits.WIRE_SLACK, 5))[: limits.SOLIDS_TRIED]
     fitted = [view._replace(corners=_fitted(wires, view.corners, _seen_edges(view))) for view in guesses]
     for view in sorted(filter(_has_a_convex_base, fitted), key=lambda view: _cost(wires, view, 0.0, 2)):
-        if _is_drawn(wires, view, silhouette, is_shaded):
+        if _is_drawn(wires, view, silhouette, shaded is not None):
+            inside = within[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+            if shaded is not None and _has_only_spokes(wires, view, silhouette) and not has_faces(shaded, inside):
+                return None
             doubt = "its hidden base may have another number of sides" if view.margin < limits.CLEAR_LEAD / 2 else None
             vertices = _pairs((view.corners - shift) / scale)
             return Compound(view.figure, len(_base_of(view)), vertices, stroke / scale, doubt=doubt)
@@ -208,6 +214,13 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
         return bool(abs(silhouette.mean() - (start + end) / 2) > limits.SAME_CORNER * wires.size / 4)
     heights = ((view.corners - start) / (end - start)).imag
     return is_shaded and abs(heights[-1]) > np.abs(heights[:-1]).max()
+
+
+def _has_only_spokes(wires: Wires, view: View, silhouette: Points) -> bool:
+    """Say whether more than three edges run to one place within the silhouette, and none to another."""
+    ends = view.corners[_seen_edges(view)].ravel()
+    inner = ends[offsets_from(ends, silhouette, np.roll(silhouette, 1))[0].min(axis=0) > wires.reach]
+    return len(inner) > 3 and bool(np.abs(inner - inner.mean()).max() < wires.reach)
 
 
 def _fitted(wires: Wires, corners: Points, edges: np.ndarray) -> Points:
