@@ -136,3 +136,16 @@ def test_a_dashed_circle_round_a_polygon_is_no_confetti():
     behind = '<rect width="500" height="500" fill="#1a1a2e"/><circle cx="250" cy="250" r="200" fill="none" '
     drawing = decorated(svg(0.7 * ring(4), paint='fill="gold"'), behind + 'stroke="#bbb" stroke-dasharray="4"/>')
     assert read(drawing).count == 4
+
+
+@pytest.mark.parametrize("teeth", [5, 10, 14])
+def test_a_filled_saw_with_an_outline_whose_tips_are_bevelled(teeth):
+    corners = np.append(saw(teeth, 0.25)[:-3], [0.9 * (1 - 1 / teeth) - 0.7j, -0.9 - 0.7j])
+    assert read(svg(corners, paint='fill="red" stroke="black" stroke-width="3"')).count == len(corners)
+
+
+def test_a_side_that_is_drawn_twice_is_one_side():
+    again = ring(4)[0] + (ring(4)[1] - ring(4)[0]) * (
+        np.linspace(0, 1, 20) + 0.025j * np.sin(np.linspace(0, np.pi, 20))
+    )
+    assert read(svg([*ring(4), ring(4)[0]], again, tag="polyline")).count == 4

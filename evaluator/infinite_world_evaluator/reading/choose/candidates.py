@@ -18,7 +18,7 @@ from ..separate.edges import Picture, is_upright, quantile, sample
 from ..separate.layers import PEAK, Layer
 from ..tolerances import Tolerances
 from ..trace.ink import Ink, find_ink
-from ..trace.marks import Marks, find_marks
+from ..trace.marks import Contour, Marks, find_marks
 
 
 class Candidate(NamedTuple):
@@ -145,21 +145,30 @@ def _regions(tracing: Tracing, tolerances: Tolerances, are_edges: bool = False) 
     """Fit the outer edge of each large mark, which nothing inside can spoil, and each large hole, likewise."""
     marks, pixel = tracing.marks, tracing.ink.pixel_scale
     for contour in marks.outlines[:3] + marks.holes[:2]:
-        if contour.size < max(limits.LEAST_SIZE * pixel, limits.SMALL * marks.size / 2) or _bounds_a_stroke(
-            contour.points
-        ):
+        is_large = contour.size >= max(limits.LEAST_SIZE * pixel, limits.SMALL * marks.size / 2)
+        if not is_large or _bounds_a_stroke(contour.points):
             continue
-        is_hollow = not are_edges and sum(hole.area for hole in marks.holes if contour.holds(hole)) > contour.area / 10
+        holes = [] if are_edges else [hole for hole in marks.holes if contour.holds(hole)]
+        is_hollow = sum(hole.area for hole in holes) > contour.area / 10
+        if is_hollow and _runs_along_spurs(contour, holes):
+            continue
         if is_hollow or outlines.is_solid(contour, pixel):
             verdict = outlines.read_region(contour, tracing.ink, tolerances)
             if verdict.path is not None and (verdict.name != "curved" or contour.is_plump):
                 yield _closed(verdict, tracing, 0.0)
 
 
+def _runs_along_spurs(outline: Contour, holes: list[Contour]) -> bool:
+    """Say whether a thin outline's outer edge is far longer than its inner ones, as where strokes cross and run on."""
+    ink, inner = outline.area - sum(hole.area for hole in holes), sum(hole.length for hole in holes)
+    return ink < limits.PEN * outline.size * outline.length / 2 and outline.length > inner + outline.size
+
+
 def _bounds_a_stroke(curve: Floats) -> bool:
-    """Say whether a closed curve is so narrow for its length that it is the edge of a pen's stroke."""
+    """Say whether a closed curve is so narrow for its size that it is the edge of a pen's stroke."""
     points = curve[:, :2].astype(np.float32)
-    return 4 * cv2.contourArea(points) < 1.5 * limits.PEN * cv2.arcLength(points, True) ** 2
+    width = 2 * cv2.contourArea(points) / cv2.arcLength(points, True)
+    return bool(width < 1.5 * limits.PEN * np.ptp(points, axis=0).max())
 
 
 def _dashed(tracing: Tracing, picture: Picture, tolerances: Tolerances) -> Iterator[Candidate]:

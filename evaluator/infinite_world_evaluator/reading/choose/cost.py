@@ -99,6 +99,8 @@ def _cost_of_parts(candidate: Candidate, own: Own) -> float:
             cost + limits.UNLIKE_COST * (is_unlike + 2 * (not is_a_set)) + limits.PART_COST * min(len(widths) / most, 1)
         )
     cost += limits.PART_COST * min(verdict.count or 7, most)
+    if verdict.name == "unresolved":  # any layer that does resolve the outline says more
+        return cost + limits.UNLIKE_COST
     if verdict.vertices is None:  # dots on a polygon's corners make a star with wavering sides
         return cost + limits.UNLIKE_COST * (verdict.name == "star" and not verdict.is_ruled)
     if verdict.name == "irregular_polygon" and len(verdict.vertices) > most:
@@ -107,7 +109,8 @@ def _cost_of_parts(candidate: Candidate, own: Own) -> float:
     if not verdict.is_ruled or candidate.drawn < 1:  # where a side was missed, the corner lies off the outline
         overhang = np.abs(candidate.corners[:, None] - candidate.starts).min(axis=1).max() / candidate.size
         cost += max(0.0, overhang - limits.PEN)
-    return cost + limits.CLEAR_COST * (_may_follow_marks(candidate) + bool(doubt_of_fit(verdict)) / 2)
+    unsureness = max(0.0, 1 - verdict.measurements["margin"] / limits.DECISIVE)
+    return cost + limits.CLEAR_COST * (_may_follow_marks(candidate) + unsureness)
 
 
 def _may_follow_marks(polygon: Candidate) -> int:

@@ -109,6 +109,9 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
     is_straight, is_thin = it.straight_length >= limits.SMALL * size, it.breadth < limits.MARK * extent
     touching = it.edges.points[rest.touching(it)]
     has_the_pen = own.has_the_pen_of(it.edges)
+    has_few_sides = is_closed and 0 < len(rest.candidate.corners) <= limits.FEW_SIDES
+    if has_few_sides and len(touching) and np.abs(it.offsets).max() < limits.PEN * size + TOUCH and it.is_stroke:
+        return "mark"  # the pen has gone over a side again
     if has_the_pen and len(touching) and np.hypot(np.ptp(touching.real), np.ptp(touching.imag)) > 0.7 * it.size:
         if it.straight_length > it.size * (0.7 if is_inside else 1 / 3) and not (is_inside and is_labelled):
             return "tangled"  # it meets the figure at both ends, and so closes a second face
