@@ -2,14 +2,14 @@
 
 python -m benchmarks.agreement
 
-Each set in `samples/` is a sheet of 64 px images, 20 across, and their labels, which were given
+Each set in `samples/` is a sheet of images, 20 across, and their labels, which were given
 before any verdict was seen. An image shows a `clear` figure, `none`, or one that is `doubtful`.
 """
 
 import csv
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -43,9 +43,8 @@ def labelled(name: str) -> list[tuple[np.ndarray, dict[str, str]]]:
 
 def samples(name: str) -> Iterator[Sample]:
     """Read and mark every sample of a set."""
-    asked: dict[str, Any] = {
-        it["id"]: it for split in ("validation", "zero_shot") for it in infinite_world.prompts(split=split)
-    }
+    world = FOLDER.parents[1] / "baselines/white.toml" if name == DIFFUSION_SET else "3-9"
+    asked = {it["id"]: it for split in ("validation", "zero_shot") for it in infinite_world.prompts(world, split)}
     for image, label in labelled(name):
         reading = infinite_world.read(image)
         agrees = infinite_world.score([reading], [label]).zsi == 100 if label["figure"] else reading.figure is None
@@ -55,11 +54,12 @@ def samples(name: str) -> Iterator[Sample]:
 
 
 if __name__ == "__main__":
-    print("| Set | Label | Images | Read as a figure | Agree | Score 100 |\n|---|---|---|---|---|---|")
+    print("| Set | Label | Images | Read as a figure | Agree | Silently miscounted | Score 100 |\n|---|---|---|---|---|---|---|")
     for each in (*SETS, DIFFUSION_SET):
         every = list(samples(each))
         for shows in ("clear", "doubtful", "none"):
             its = [it for it in every if it.shows == shows]
             figures, full = sum(it.reading.figure is not None for it in its), sum(it.has_full_marks for it in its)
-            agree = "" if shows == "doubtful" else f"{np.mean([it.agrees for it in its]):.0%}"
+            marks = sum(it.agrees for it in its), sum(it.is_silently_miscounted for it in its)
+            agree = " | " if shows == "doubtful" else "{} | {}".format(*marks)
             print(f"| {each} | {shows} | {len(its)} | {figures} | {agree} | {full} |")

@@ -148,7 +148,7 @@ def _group(count: int, shape: str, side: int, pen: float, random: Random) -> str
     if count < 30 and random.random() < 0.3:
         places = [0.5 + 0.5j + cmath.rect(0.38, math.tau * index / count) for index in range(count)]
         room = min(0.2, 0.55 * abs(places[1] - places[0]))
-    radius = max(0.015, room * random.uniform(0.22, 0.35)) * side
+    radius = max(0.015, room * random.uniform(0.22, 0.32)) * side  # grown and outlined, they do not touch
     corners = {"circles": 0, "squares": 4, "triangles": 3}[shape]
     ring = np.array([cmath.rect(radius, math.tau * (index + 0.5) / corners + math.pi / 2) for index in range(corners)])
     mark = f'<polygon id="m" points="{_points(ring, 1)}"/>' if corners else f'<circle id="m" r="{radius:.1f}"/>'
