@@ -19,7 +19,8 @@ from .evidence.run_records import rescore as rescore_run
 from .evidence.score_tables import GANS, fill, tables
 
 PICTURED = {  # the variants whose samples the docs show, with their pictures' names
-    **{name: name for name in (*GANS, "diffusion", "diffusion-control")},
+    **{name: name for name in GANS},
+    "diffusion-unet": "diffusion",
     "proactive-always": "proactive",
 }
 

@@ -56,8 +56,8 @@ def gather(runs: Path, model: str, results: Path, every_epoch: bool) -> list[Run
 
 def kept_samples(results: Path, run: Run) -> Samples | None:
     """Return the samples of a run's reported epoch, or None if they were not kept."""
-    path = _sheet(results, run)
-    return load_sheet(path, run["settings"]["world"], run["settings"]["scored"]) if path.exists() else None
+    path, settings = _sheet(results, run), run["settings"]
+    return load_sheet(path, settings["world"], settings["scored"], settings.get("side")) if path.exists() else None
 
 
 def rescore(results: Path, run: Run) -> None:

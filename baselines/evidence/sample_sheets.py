@@ -31,11 +31,11 @@ def save_sheet(samples: Samples, path: Path) -> None:
     Image.fromarray(sheet).save(path, lossless=True)
 
 
-def load_sheet(path: Path, world: str, per_class: int) -> Samples:
-    """Read back the samples of a run that drew `per_class` images for each class of a world."""
+def load_sheet(path: Path, world: str, per_class: int, side: int | None = None) -> Samples:
+    """Read back the samples of a run that drew `per_class` images for each class of a world, at its size or `side`."""
     counts = [len(scored_prompts(world, split, per_class)) for split in SPLITS]
     sheet, across = np.asarray(Image.open(path).convert("RGB")), _across(sum(counts))
-    size = infinite_world.sample(world)["image"].width
+    size = side or infinite_world.sample(world)["image"].width
     if sheet.shape[:2] != (across * size, across * size):
         raise SystemExit(f"{path} is not a sheet of {sum(counts)} samples, which its record says that it holds")
     images = sheet.reshape(across, size, across, size, 3).swapaxes(1, 2).reshape(-1, size, size, 3)

@@ -1,7 +1,6 @@
 """This module sets the runs' scores out as Markdown tables, and writes them into a page of the docs."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,10 +13,8 @@ from .run_records import Run, chosen, shared_version
 Variants = dict[str, list[Run]]  # for each variant of a model, by name, its runs
 GANS = {"gan_cls": "GAN-CLS", "attngan": "AttnGAN"}
 TITLES = {  # in the order of the tables' rows; any other variant comes last, under its own name
-    "diffusion": "Diffusion",
-    "diffusion-proactive": "After the proactive step",
-    "diffusion-control": "Control",
-    "diffusion-encoding": "Encoding alone",
+    "diffusion-unet": "U-Net",
+    "diffusion-unet-control": "Control",
     **GANS,
     "proactive-always": "After every epoch (`--gate always`)",
     "proactive-paper": "At the paper's gate (`--gate paper`)",
@@ -25,8 +22,7 @@ TITLES = {  # in the order of the tables' rows; any other variant comes last, un
     "proactive-never": "Never: reactive only (`--gate never`)",
 }
 SHARES = {"exact": "Exact", "exceptions": "Exceptions", "paraphrases_agree": "Agree"}
-REFERENCES = {"constant": "Constant image", "copier": "Copier"}
-COMMONEST = 3  # the number of drawn counts that a cell lists
+REFERENCES = {"copier": "Copier", "count_blind": "Count-blind", "constant": "Constant image"}
 MARKED = re.compile(r"(<!-- table: (?P<name>[\w-]+) -->\n).*?(<!-- end of table -->)", re.DOTALL)
 
 
@@ -37,14 +33,8 @@ def tables(variants: Variants) -> dict[str, str]:
         names = (name for name in (*TITLES, *variants) if name in variants and name.startswith(prefixes))
         return {TITLES.get(name, name): variants[name] for name in names}
 
-    flows, gans, pens = family("diffusion"), family(*GANS), family("proactive")
-    made = {
-        "diffusion-zsi": (flows, _intervals(flows, "zsi")),
-        "diffusion-exact": (flows, _intervals(flows, "exact")),
-        "diffusion-drawn": (flows, _drawn(flows)),
-        "gans": (gans, _means(gans)),
-        "pen": (pens, _steps(pens)),
-    }
+    unets, gans, pens = family("diffusion"), family(*GANS), family("proactive")
+    made = {"diffusion": (unets, _intervals(unets)), "gans": (gans, _means(gans)), "pen": (pens, _steps(pens))}
     return {name: _markdown(its_variants, rows) for name, (its_variants, rows) in made.items() if its_variants}
 
 
@@ -78,41 +68,19 @@ def _steps(variants: Variants) -> Iterator[Sequence[object]]:
         yield title, _spread(runs, "seen"), _spread(runs, "held_out"), exact
 
 
-def _intervals(variants: Variants, key: str) -> Iterator[Sequence[object]]:
-    """Yield each run's ZSI or exact percentage by figure, with its 95% interval. The ZSI comes with the references."""
-    yield "Classes", "Model", "Seed", "All", *map(str.capitalize, FIGURES.values())
-    scale, digits = (1, 1) if key == "zsi" else (100, 0)
+def _intervals(variants: Variants) -> Iterator[Sequence[object]]:
+    """Yield each run's exact percentage and ZSI with their 95% intervals, and then the references."""
+    yield "Classes", "Model", "Exact, %", "ZSI", *(f"{figure.capitalize()} ZSI" for figure in FIGURES.values())
     for side in SPLITS.values():
         for title, runs in variants.items():
             for run in runs:
-                scores = run["reported"][side]
-                if side == "held_out" or not run["name"].endswith("-proactive"):  # the step changes no seen class
-                    parts = (
-                        [scale * it for it in (part[key], *part[f"{key}_ci"])]
-                        for part in (scores, *scores["by_figure"])
-                    )
-                    cells = (_ranged(mean, low, high, digits) for mean, low, high in parts)
-                    yield side.replace("_", " "), title, run["seed"], *cells
-        for name, title in REFERENCES.items() if key == "zsi" else ():
-            yield side.replace("_", " "), title, "", f"{scores['references'][name]:.1f}", *[""] * len(FIGURES)
-
-
-def _drawn(variants: Variants) -> Iterator[Sequence[object]]:
-    """Yield the counts that each variant drew most often for each held-out count, as shares of all its images."""
-    drawn: dict[str, dict[str, Counter[int | str]]] = defaultdict(lambda: defaultdict(Counter))
-    titles = [title for title, runs in variants.items() if not runs[0]["name"].endswith("-encoding")]
-    for title in titles:
-        for run in variants[title]:
-            for figure, matrix in run["reported"]["held_out"]["confusion"].items():
-                for asked, images in zip(matrix["asked"], matrix["images"], strict=True):
-                    drawn[f"{FIGURES[figure]}, {asked}"][title].update(dict(zip(matrix["drawn"], images, strict=True)))
-    yield "Asked", *titles
-    for asked, by_title in drawn.items():
-        yield asked, *(_commonest(by_title[title]) for title in titles)
-
-
-def _commonest(counts: Counter[int | str]) -> str:
-    return ", ".join(f"{count} ({n / counts.total():.0%})" for count, n in counts.most_common(COMMONEST) if n)
+                scores, seed = run["reported"][side], f", seed {run['seed']}" * (len(runs) > 1)
+                exact = _ranged(*(100 * it for it in (scores["exact"], *scores["exact_ci"])))
+                by_figure = (f"{scores[f'zsi_{figure}']:.1f}" for figure in FIGURES)
+                yield side.replace("_", " "), title + seed, exact, _ranged(scores["zsi"], *scores["zsi_ci"]), *by_figure
+        for name, title in REFERENCES.items():
+            if name in scores["references"]:
+                yield side.replace("_", " "), title, "", f"{scores['references'][name]:.1f}", *[""] * len(FIGURES)
 
 
 def _mean(runs: list[Run], side: str, key: str) -> float:
@@ -122,11 +90,11 @@ def _mean(runs: list[Run], side: str, key: str) -> float:
 def _spread(runs: list[Run], side: str) -> str:
     """Return the runs' mean ZSI with its range over seeds, or the ZSI of a single run."""
     scores = [chosen(run)[side]["zsi"] for run in runs]
-    return _ranged(float(np.mean(scores)), min(scores), max(scores), 1) if len(runs) > 1 else f"{scores[0]:.1f}"
+    return _ranged(float(np.mean(scores)), min(scores), max(scores)) if len(runs) > 1 else f"{scores[0]:.1f}"
 
 
-def _ranged(value: float, low: float, high: float, digits: int) -> str:
-    return f"{value:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
+def _ranged(value: float, low: float, high: float) -> str:
+    return f"{value:.1f} ({low:.1f} to {high:.1f})"
 
 
 def _markdown(variants: Variants, rows: Iterable[Sequence[Any]]) -> str:

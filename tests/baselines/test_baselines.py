@@ -15,6 +15,7 @@ import infinite_world
 from baselines import attngan, gan_cls, proactive
 from baselines.common.cover import to_ink
 from baselines.common.data import Data
+from baselines.common.interpolation import interpolation_weights
 from baselines.gans.adversarial import Text
 from baselines.gans.attentive import WordAttention
 from baselines.gans.damsm import damsm_loss, word_match
@@ -167,3 +168,8 @@ def test_the_proactive_step_sets_only_classes_that_have_no_rows(data):
     assert model.is_solved.sum() == 12 and torch.equal(before.any(1), model.is_solved)
     model.propose()
     assert torch.equal((model.w_star != before).any(1), ~model.is_solved)
+
+
+def test_interpolation_is_exact_on_a_straight_line():
+    for offsets in (torch.tensor([-2.0, -1, 1, 2, 4]), torch.tensor([-6.0, -5, -4, -2, -1])):
+        assert interpolation_weights(offsets) @ (7 + 3 * offsets) == pytest.approx(7, abs=1e-3)

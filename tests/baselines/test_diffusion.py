@@ -1,4 +1,4 @@
-"""The diffusion baseline: its script on a tiny budget, its encoding, its control and its proactive step."""
+"""The diffusion baseline: its script on a tiny budget, its saved pipeline, and its control."""
 
 import json
 from pathlib import Path
@@ -9,14 +9,16 @@ import pytest
 torch = pytest.importorskip("torch", reason="the baselines need the `dev` extra")
 pytestmark = [pytest.mark.extra, pytest.mark.filterwarnings("ignore:.*found in sys.modules")]
 
-from baselines.flow.denoiser import Denoiser
-from baselines.flow.latents import Latents, to_fields
+from diffusers import DiffusionPipeline
+from helpers import ROOT
 
 import infinite_world
 from baselines import diffusion
 from baselines.common.data import Data
-from baselines.common.interpolation import interpolation_weights
-from baselines.common.training import to_pixels
+from baselines.common.measuring import scored_prompts
+
+WORLD = str(ROOT / "baselines/white.toml")
+TINY = {"world": WORLD, "per_class": 1, "side": 16, "batch": 4, "sampling_steps": 2, "widths": (8, 24)}
 
 
 @pytest.fixture(scope="module")
@@ -24,39 +26,29 @@ def out(tmp_path_factory):
     return tmp_path_factory.mktemp("diffusion")
 
 
-@pytest.fixture(scope="module")
-def data(out):
-    return Data(out / "data-2", "3-9", 2)
-
-
-@pytest.fixture(scope="module")
-def control_data(out):
-    return Data(out / "data-2", "3-9", 2, with_held_out=True)
-
-
-def tiny(out):
-    return "--per-class", 2, "--scored", 1, "--epochs", 2, "--steps", 20, "--sampling-steps", 2, "--out", out
-
-
-def test_the_script_records_the_model_its_control_and_its_variants(script, out):
-    script("diffusion", *tiny(out))
-    script("diffusion", *tiny(out), "--control")
+def test_the_script_records_both_runs_and_saves_the_pipeline_that_drew_their_samples(script, out):
+    flags = [part for key, it in TINY.items() for part in (f"--{key.replace('_', '-')}", *np.ravel(it))]
+    for control in ([], ["--control"]):
+        script("diffusion", *flags, "--epochs", 2, "--steps", 10, "--rate", 0.05, "--out", out, *control)
     script("results", "--runs", out, "--results", "results", "--pictures", "pictures")
-    runs = {run["name"]: run for run in json.loads(Path("results/diffusion.json").read_text())["runs"]}
-    assert list(runs) == ["diffusion", "diffusion-control", "diffusion-encoding", "diffusion-proactive"]
-    assert runs["diffusion-control"]["settings"] == runs["diffusion"]["settings"] | {"control": True}
-    assert all(run["chosen_epoch"] == 2 and run["reported"]["held_out"]["n"] == 36 for run in runs.values())
-    first, second = (point["losses"]["flow"] for point in runs["diffusion"]["curve"])
-    assert second < first and runs["diffusion-encoding"]["reported"]["seen"]["zsi"] > 95
-    plain, proactive = (np.load(out / name / "seed0/samples-002.npz") for name in ("diffusion", "diffusion-proactive"))
-    assert np.array_equal(plain["validation"], proactive["validation"])
-    assert not np.array_equal(plain["zero_shot"], proactive["zero_shot"])
+    model, control = json.loads(Path("results/diffusion.json").read_text())["runs"]
+    assert control["settings"] == model["settings"] | {"control": True} and model["reported"]["held_out"]["n"] == 6
+    first, second = (point["losses"]["denoising"] for point in model["curve"])
+    assert second < first
+
+    saved = out / "diffusion-unet/seed0"
+    pipeline, captions = DiffusionPipeline.from_pretrained(saved / "pipeline"), scored_prompts(WORLD, "zero_shot", 1)
+    torch.manual_seed(0)
+    drawn = pipeline([it["caption"] for it in captions], 2, guidance_scale=3, output_type="np", clean_caption=False)
+    assert np.abs(255 * drawn.images - np.load(saved / "samples-002.npz")["zero_shot"]).max() < 0.6
+    settings = {"world": WORLD, "limit": 2, "extra": {"num_inference_steps": 2}, "progress": False}
+    assert infinite_world.run(str(saved / "pipeline"), "image", **settings).complete
 
 
 def test_a_stopped_run_ends_as_an_unbroken_one(out, monkeypatch):
-    def run(seed_folder):
-        settings = diffusion.DiffusionSettings(per_class=2, scored=1, epochs=2, steps=3, sampling_steps=2, out=out)
-        return diffusion.train(seed_folder, settings, diffusion.Diffusion).model.state_dict()
+    def run(name):
+        settings = diffusion.DiffusionSettings(**TINY, epochs=2, steps=2, out=out)
+        return diffusion.train(name, settings, diffusion.Diffusion).state_dict()
 
     whole, epoch = run("whole"), diffusion.Diffusion.epoch
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
@@ -65,69 +57,14 @@ def test_a_stopped_run_ends_as_an_unbroken_one(out, monkeypatch):
     assert all(torch.equal(whole[key], value) for key, value in run("broken").items())
 
 
-def test_the_gpu_preset_gives_defaults_that_flags_override(script, monkeypatch):
-    def stop(name, settings, model):
-        raise SystemExit((name, settings))
-
-    monkeypatch.setattr("baselines.common.training.train", stop)
-    with pytest.raises(SystemExit) as stopped:
-        script("diffusion", "--preset", "gpu", "--blocks", 2)
-    name, settings = stopped.value.code
-    assert name == "diffusion-gpu" and vars(settings) == vars(diffusion.PRESETS["gpu"]) | {"blocks": 2}
-
-
-@pytest.mark.parametrize("bfloat16", [False, True])
-def test_the_gpu_preset_learns_and_draws(data, bfloat16):
-    model = diffusion.Diffusion(
-        diffusion.DiffusionSettings(**vars(diffusion.PRESETS["gpu"]) | {"bfloat16": bfloat16}), data
-    )
-    assert np.isfinite(next(model.epoch(1, data, 2))["flow"])
-    assert model.draw(torch.arange(2)).shape == (2, 3, 64, 64)
-
-
-def test_the_encoding_gives_back_figures_of_every_class(control_data):
-    latents, rows = Latents(96, 0.4), torch.arange(len(control_data.classes))
-    real = control_data.images(rows)
-    latents.fit(*to_fields(real))
-    painted = latents.paint(latents.compress(*to_fields(real)), 64)
-    assert (painted - real).square().sum() < 0.2 * real.square().sum()
-    captions = [control_data.captions[at] for at in control_data.batch(rows).captions]
-    assert infinite_world.score(to_pixels(painted), captions).exact > 0.95
-
-
-def test_the_control_only_gains_new_rows_of_the_held_out_classes(data, control_data):
-    seen = len(data.classes)
-    assert torch.equal(control_data.images(torch.arange(seen)), data.images(torch.arange(seen)))
-    assert torch.unique(control_data.classes, dim=0, return_counts=True)[1].tolist() == [2] * 126
+def test_the_control_only_gains_new_rows_of_the_held_out_classes(out):
+    data, control_data = (Data(out / "data-1", WORLD, 1, with_held_out=it) for it in (False, True))
+    seen = torch.arange(len(data.classes))
+    assert torch.equal(control_data.images(seen), data.images(seen))
+    assert torch.unique(control_data.classes, dim=0, return_counts=True)[1].tolist() == [1] * 21
     assert not any(vertices in control_data.vertices for vertices in data.splits["zero_shot"]["vertices"])
     weights = []
     for each in (data, control_data):
         torch.manual_seed(0)
-        weights.append(list(diffusion.Diffusion(diffusion.DiffusionSettings(), each).parameters()))
+        weights.append(list(diffusion.Diffusion(diffusion.DiffusionSettings(**TINY), each).parameters()))
     assert all(map(torch.equal, *weights))
-
-
-def test_the_proactive_step_sets_only_the_codes_of_held_out_classes(data, monkeypatch):
-    monkeypatch.delattr(infinite_world, "score")
-    monkeypatch.delattr(infinite_world, "read")
-    monkeypatch.delattr(Data, "images")
-    model = diffusion.Diffusion(diffusion.DiffusionSettings(), data)
-    model.propose(data)
-    is_seen = (data.caption_classes[:, None] == data.classes).all(2).any(1)
-    assert torch.equal(model.corrections.any(1), ~is_seen)
-
-
-def test_interpolation_is_exact_on_a_straight_line():
-    for offsets in (torch.tensor([-2.0, -1, 1, 2, 4]), torch.tensor([-6.0, -5, -4, -2, -1])):
-        assert interpolation_weights(offsets) @ (7 + 3 * offsets) == pytest.approx(7, abs=1e-3)
-
-
-def test_the_flow_learns_what_each_code_asks_for():
-    torch.manual_seed(0)
-    network, codes, clean = Denoiser(2, 8, 32, 1), torch.eye(8)[:2], torch.tensor([[1.0, -1], [-1, 1]])
-    optimizer = torch.optim.Adam(network.parameters(), 1e-2)
-    for _ in range(300):
-        optimizer.zero_grad()
-        network.loss(clean.repeat(32, 1), codes.repeat(32, 1), 0.4).backward()
-        optimizer.step()
-    assert (network.sample(codes.repeat(20, 1), 10, torch.ones(2)) - clean.repeat(20, 1)).abs().max() < 0.3
