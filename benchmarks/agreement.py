@@ -54,9 +54,8 @@ def samples(name: str) -> Iterator[Sample]:
 
 
 if __name__ == "__main__":
-    print(
-        "| Set | Label | Images | Read as a figure | Agree | Silently miscounted | Score 100 |\n|---|---|---|---|---|---|---|"
-    )
+    print("| Set | Label | Images | Read as a figure | Agree | Silently miscounted | Score 100 |")
+    print("|---" * 7 + "|")
     for each in (*SETS, DIFFUSION_SET):
         every = list(samples(each))
         for shows in ("clear", "doubtful", "none"):

@@ -18,7 +18,7 @@ from infinite_world_harness.bench.tracks import TRACKS
 
 from .painters import paint, picture_of
 
-PICTURE_SIZES = (128, 256, 512, 1024, 2048)
+PICTURE_SIZES = (48, 128, 256, 512, 1024, 2048)
 
 
 def errors(track: str, rung: int, size: int | None, is_right: bool, count: int, seed: int) -> Iterator[tuple[str, str]]:

@@ -100,8 +100,8 @@ PROMPTS = {
 # for SVG, and for pictures by the pixels along their shorter side.
 SVG_REACH = {"lines": 199, "regular": 49, "irregular": 99, "groups": 199, "turns": 99, "angles": 49, "lengths": 49}
 PICTURE_REACH = {
-    "lines": {128: 18, 256: 49, 512: 99, 1024: 199},
-    "regular": {128: 18, 256: 35, 512: 49},
+    "lines": {48: 9, 128: 18, 256: 49, 512: 99, 1024: 199},
+    "regular": {48: 9, 128: 18, 256: 35, 512: 49},
     "irregular": {256: 6, 512: 13, 1024: 99},
     "groups": {128: 9, 256: 13, 512: 139, 1024: 199},
 }
