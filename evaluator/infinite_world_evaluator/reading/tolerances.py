@@ -291,6 +291,7 @@ SAME_PEN = 0.3  # difference in chroma's share, and in the logarithm of strength
 # Decoration
 MARK = 0.24  # share of size; a smaller object is a mark or a letter, and a word is no taller
 SMALL = 0.3  # share of size; a shorter stroke is no line, diagonal or second figure
+HUGE = 0.6  # share of size; a larger object in an empty outline is no symbol, but competes with it
 CLOSED = 0.85  # share of its convex hull that a shape's edges run along
 DOT = 0.02  # share of size; a larger shape is no dot of a dotted curve
 MOST_LABELS = 4.0  # strength of all marks and letters over the figure's; past it the picture is a page of text

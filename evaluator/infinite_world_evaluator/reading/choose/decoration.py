@@ -140,7 +140,8 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
     if is_closed and is_straight and is_thin and it.is_stroke and is_labelled:
         if is_inside or not (has_the_pen and (len(touching) or rest.rules)):
             return "construction line"
-    if not is_inside:
+    is_huge = not (is_on_fill or is_dim) and it.size > limits.HUGE * size and it.breadth > limits.SMALL * size
+    if not is_inside or is_huge:
         return "tangled" if len(touching) and not is_closed else "multiple"
     if it.is_stroke and is_straight and len(touching):
         return "tangled"
