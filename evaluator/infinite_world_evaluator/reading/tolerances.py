@@ -1,4 +1,4 @@
-"""Every threshold of the robust reader, with its unit and its reason.
+"""The named thresholds of the robust reader, each with its unit and its reason.
 
 `Tolerances` says how sloppy a drawing may be, and users may pass their own. The constants below
 it say what pixels can resolve. A change to any default changes scores, and needs a new
