@@ -67,13 +67,13 @@ def make_tokenizer(captions: list[str]) -> PreTrainedTokenizerFast:
     words.normalizer, words.pre_tokenizer = normalizers.Lowercase(), pre_tokenizers.Whitespace()
     words.train_from_iterator(captions, trainers.WordLevelTrainer(special_tokens=["<pad>", "</s>", "<unk>"]))
     words.post_processor = processors.TemplateProcessing(single="$A </s>", special_tokens=[("</s>", 1)])
-    return PreTrainedTokenizerFast(tokenizer_object=words, pad_token="<pad>", eos_token="</s>", unk_token="<unk>")
+    marks = {"pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    return PreTrainedTokenizerFast(tokenizer_object=words, **marks)  # type: ignore[no-untyped-call]
 
 
 def make_pipeline(settings: DiffusionSettings, captions: list[str]) -> IFPipeline:
     """Assemble an untrained pipeline of the class that `diffusers` has for text-to-image diffusion on pixels."""
     tokenizer = make_tokenizer(captions)
-    sizes = {"d_model": TEXT_WIDTH, "d_ff": TEXT_WIDTH, "d_kv": 16, "num_heads": 2, "num_layers": 1}
     unet = UNet2DConditionModel(
         sample_size=settings.side,
         in_channels=3,
@@ -96,7 +96,16 @@ def make_pipeline(settings: DiffusionSettings, captions: list[str]) -> IFPipelin
     scheduler = DDPMScheduler(
         trained_betas=(1 - signal[1:] / signal[:-1]).tolist(), prediction_type="sample", timestep_spacing="trailing"
     )
-    text_encoder = T5EncoderModel(T5Config(vocab_size=len(tokenizer), dropout_rate=0.0, **sizes))
+    config = T5Config(
+        vocab_size=len(tokenizer),
+        d_model=TEXT_WIDTH,
+        d_ff=TEXT_WIDTH,
+        d_kv=16,
+        num_heads=2,
+        num_layers=1,
+        dropout_rate=0.0,
+    )
+    text_encoder = T5EncoderModel(config)
     pipeline = IFPipeline(tokenizer, text_encoder, unet, scheduler, None, None, None, requires_safety_checker=False)
     pipeline.set_progress_bar_config(disable=True)
     return pipeline

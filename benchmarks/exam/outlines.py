@@ -227,7 +227,7 @@ def hasty_sketch(rng: Generator) -> Case:
     path = shapes.fitted(path) * shapes.spin(rng)
     if is_a_polyline:
         pairs = np.column_stack([path.real, path.imag]).astype(np.float32)
-        path = cv2.approxPolyDP(pairs, rng.uniform(0.008, 0.02), False)[:, 0] @ (1, 1j)
+        path = np.asarray(cv2.approxPolyDP(pairs, rng.uniform(0.008, 0.02), False)[:, 0] @ (1, 1j), complex)
     style.add(path)
     return Case(style.paint(), {"figure": "polygon", "count": count} if count else {})
 
@@ -239,7 +239,8 @@ def melted(rng: Generator) -> Case:
         pick(rng, (2, 3, 4, 4, 5, 5, 6, 7)),
     )
     corners = shapes.ring(40) if count == 2 else pick(rng, (shapes.regular, shapes.irregular))(rng, count)
-    path = np.linspace(corners, np.roll(corners, -1), 240 // len(corners), endpoint=False).T.ravel()
+    sides = np.linspace(corners, np.roll(corners, -1), 240 // len(corners), endpoint=False)
+    path = np.asarray(sides.T.ravel(), complex)
     rounded = gaussian_filter1d(path, rng.uniform(0.1, 50 / max(count, 4)), mode="wrap")
     path += (rounded - path) * np.sin(np.linspace(0, np.pi, len(path)) + rng.uniform(0, 4)) ** 2
     path *= np.abs(path) ** -(rng.uniform(0, 0.4) * (np.abs(path).min() > 0.4))  # its sides bulge

@@ -8,7 +8,7 @@ import ctypes
 import importlib.util
 import struct
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -35,13 +35,13 @@ def kernel(name: str, *arguments: Any, returns: Any = None) -> Callable[..., Any
     Each of its arguments is `int`, `float`, or the NumPy type of an array. It returns nothing, an `int`, a `float`, or
     a structure that is given here as a tuple of those.
     """
-    function = _LIBRARY[name]
+    function: Any = _LIBRARY[name]
     function.argtypes = [_SCALARS.get(each) or _ArrayArgument(each) for each in arguments]
     if isinstance(returns, tuple):
         fields = [(f"_{place}", _SCALARS[each]) for place, each in enumerate(returns)]
         unpack = struct.Struct("".join("q" if each is int else "d" for each in returns)).unpack
         function.restype = type(name, (ctypes.Structure,), {"_fields_": fields})
-        function.errcheck = lambda result, *_: unpack(result)  # type: ignore[assignment]
+        function.errcheck = lambda result, *_: unpack(result)
     else:
         function.restype = _SCALARS[returns]
-    return function
+    return cast(Callable[..., Any], function)

@@ -120,7 +120,7 @@ def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, shaded: B
     fitted = [view._replace(corners=_fitted(wires, view.corners, _seen_edges(view))) for view in guesses]
     for view in sorted(filter(_has_a_convex_base, fitted), key=lambda view: _cost(wires, view, 0.0, 2)):
         if _is_drawn(wires, view, silhouette, shaded is not None):
-            inside = within[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+            inside = np.asarray(within[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN], np.uint8)
             if shaded is not None and _has_only_spokes(wires, view, silhouette) and not has_faces(shaded, inside):
                 return None
             doubt = "its hidden base may have another number of sides" if view.margin < limits.CLEAR_LEAD / 2 else None
