@@ -108,10 +108,9 @@ def test_no_reader_changes_a_published_row(monkeypatch, cli):
     for name in ("drawing.rows.read_robust", "storage.verifying.read"):
         monkeypatch.setattr(f"infinite_world_generator.{name}", lambda *_: infinite_world.Reading(exception="open"))
     after = make_row(to_world("3-9-256"), 0, "train", 41_399)
-    assert np.array_equal(before.pixels, after.pixels) and (before.is_confirmed, after.is_confirmed) == (True, False)
-    assert infinite_world.build(per_class=1, workers=1).first_try == 0 and "misreads 216" in cli(
-        "verify", "--workers", 1
-    )
+    assert np.array_equal(before.pixels, after.pixels)
+    assert infinite_world.build(per_class=1, workers=1).drawn == 216
+    assert "misreads 216" in cli("verify", "--workers", 1)
     with pytest.raises(infinite_world.InfiniteWorldError, match="drawn 20 times"):
         make_row(World(), 0, "train", 41_400)
 

@@ -79,8 +79,8 @@ def _describe(
     is_firm = own.support > 0.97 and candidate.verdict.is_ruled and parts < limits.UNLIKE_COST
     is_firm = is_firm and not (_may_follow_marks(candidate) or doubt_of_fit(candidate.verdict))
     is_plain = is_firm and not rest.keys() & {"symbol", "mark"}  # another layer may show these as part of a figure
-    # Saying "no figure" would have to pay for the text as well.
-    no_figure = limits.NO_FIGURE_COST + limits.REGULAR_RATE * rest["label"] * bool(candidate.rings)
+    # Saying "no figure" would have to pay for the text as well. A candidate may be a letter's hole, so this is capped.
+    no_figure = limits.NO_FIGURE_COST + limits.REGULAR_RATE * min(rest["label"], own.share) * bool(candidate.rings)
     return Description(candidate, own, rest, cost, is_plain) if cost < no_figure else None
 
 
