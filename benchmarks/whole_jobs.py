@@ -34,12 +34,12 @@ started = time.process_time()
 atexit.register(lambda: pathlib.Path("main.seconds").write_text(str(time.process_time() - started)))
 main()"""
 # This counts the processor time of the renderer's process too.
-GRADING = """import psutil, infinite_world
+GRADING = """import os, psutil, infinite_world
 def seconds():
     return sum(sum(it.cpu_times()[:4]) for it in [psutil.Process(), *psutil.Process().children(recursive=True)])
 infinite_world.reward(['<svg><rect width="9" height="9"/></svg>'], ["a triangle"])
 started = seconds()
-found = infinite_world.report("drawings.jsonl", "asked.jsonl", "graded", workers=1, progress=False)
+found = infinite_world.report("drawings.jsonl", "asked.jsonl", str(os.getpid()), workers=1, progress=False)
 print(f"an SVG reply, metric version {found.version}: {(seconds() - started) / 0.3:.0f} ms; ZSI {found.zsi:.1f}")"""
 SCRIPTED = """import itertools, infinite_world
 numbers, quiet = itertools.count(), dict(name="m", workers=1, progress=False)
