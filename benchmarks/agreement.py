@@ -16,6 +16,9 @@ from PIL import Image
 
 import infinite_world
 
+from .exam.cases import Case
+from .exam.marking import is_silently_miscounted
+
 FOLDER = Path(__file__).with_name("samples")
 ACROSS = 20
 SETS = ("tuning", "held-back")  # of the GANs
@@ -48,7 +51,7 @@ def samples(name: str) -> Iterator[Sample]:
     for image, label in labelled(name):
         reading = infinite_world.read(image)
         agrees = infinite_world.score([reading], [label]).zsi == 100 if label["figure"] else reading.figure is None
-        is_silent = reading.count not in (None, int(label["count"] or 0)) and reading.doubt is None
+        is_silent = is_silently_miscounted(Case(image, {"count": int(label["count"] or 0)}), reading)
         has_full_marks = infinite_world.score([reading], [asked[label["id"]]]).zsi == 100
         yield Sample(label["shows"], reading, agrees, is_silent, has_full_marks)
 

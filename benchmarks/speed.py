@@ -118,7 +118,10 @@ def main() -> None:
     recipe(np.eye(64, dtype=np.uint8)[..., None].repeat(3, 2) * 255)  # loads OpenMP, so that it can be limited
     with threadpool_limits(1), tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for name in names:
-            PARTS[name](*[release] * (name == "replies"))
+            if name == "replies":
+                whole_jobs.replies(release)
+            else:
+                PARTS[name]()
 
 
 if __name__ == "__main__":

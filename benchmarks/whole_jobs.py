@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 import infinite_world
 from infinite_world_generator.drawing.rows import make_row
 from infinite_world_generator.worlds.configs import to_world
+from infinite_world_harness.bench.tracks import TRACKS
 
 from .svg_samples import make_svg
 
@@ -45,7 +46,6 @@ SCRIPTED = """import itertools, infinite_world
 numbers, quiet = itertools.count(), dict(name="m", workers=1, progress=False)
 model = lambda prompt: f'<svg viewBox="0 0 99 99"><path d="M9 9H90V{{70 + next(numbers) / 200}}z" fill="red"/></svg>'
 infinite_world.{}"""
-TRACKS = ["lines", "regular", "irregular", "groups", "turns", "angles", "lengths"]
 
 
 class Cost(NamedTuple):
@@ -89,8 +89,9 @@ def score(rows: int = 100_000) -> None:
 
 def replies(release: Path | None) -> None:
     """Time the report on a run's SVG replies, and on the same run again. `release` is a clone to set beside it."""
-    _write_rows("drawings.jsonl", [{"id": str(at), "reply": make_svg(0, at)[0]} for at in range(300)])
-    _write_rows("asked.jsonl", [{"id": str(at), **make_svg(0, at)[1]} for at in range(300)])
+    cases = {str(at): make_svg(0, at) for at in range(300)}
+    _write_rows("drawings.jsonl", [{"id": name, "reply": svg} for name, (svg, _) in cases.items()])
+    _write_rows("asked.jsonl", [{"id": name, **target} for name, (_, target) in cases.items()])
     subprocess.run([sys.executable, "-c", GRADING], check=True)
     if release:
         paths = os.pathsep.join(str(release / it) for it in ("", "cli", "evaluator", "generator", "harness"))
@@ -121,7 +122,7 @@ def scaling() -> None:
                 "build": cost_of(COMMAND, "build", "--per-class", 200 * scale, "--seed", 1, "--workers", 1),
                 "score": cost_of(COMMAND, "score", "images", "--prompts", "prompts.jsonl", "--workers", 1),
                 "run": cost_of(SCRIPTED.format(f"run(model, 'svg', 'run', limit={150 * scale}, **quiet)")),
-                "bench": cost_of(SCRIPTED.format(f"bench(model, 'svg', 'bench', {TRACKS[:scale]}, **quiet)")),
+                "bench": cost_of(SCRIPTED.format(f"bench(model, 'svg', 'bench', {list(TRACKS)[:scale]}, **quiet)")),
             }
             runs = [shutil.copytree("run" if scale == 1 else "../1/run", f"run-{at}") for at in range(2 * scale)]
             costs["compare"] = cost_of(COMMAND, "compare", *runs)

@@ -190,6 +190,12 @@ def sketch(rng: Generator, in_strokes: bool = False) -> Case:
     return Case(style.paint(), {"figure": figure if style.scene.width >= 200 else "polygon", "count": len(corners)})
 
 
+def _partly_rounded(rng: Generator, path: Points, smoothing: float) -> Points:
+    """Smooth a closed path fully at one place, and less and less towards the opposite one."""
+    shares = np.sin(np.linspace(0, np.pi, len(path)) + rng.uniform(0, 4)) ** 2
+    return np.asarray(path + (gaussian_filter1d(path, smoothing, mode="wrap") - path) * shares)
+
+
 def _hasty_path(rng: Generator, count: int) -> Points:
     """Return a closed triangle, oblong or oval. It may be slender, with bowed sides and some round corners."""
     squash, haste = rng.uniform(0.3, 1.05) ** 2, rng.uniform(0.4, 1.7)
@@ -210,8 +216,7 @@ def _hasty_path(rng: Generator, count: int) -> Points:
     path = _by_hand(rng, path.real + 1j * squash * path.imag, rng.uniform(0, 0.5))
     along = np.append(0, np.abs(np.diff(shapes.closed(path))).cumsum())
     even = np.interp(np.linspace(0, along[-1], 300, endpoint=False), along, shapes.closed(path))
-    rounded = gaussian_filter1d(even, rng.uniform(1, 3.7) ** 2 * squash**0.5, mode="wrap")
-    return np.asarray(even + (rounded - even) * np.sin(np.linspace(0, np.pi, 300) + rng.uniform(0, 4)) ** 2)
+    return _partly_rounded(rng, np.asarray(even, complex), rng.uniform(1, 3.7) ** 2 * squash**0.5)
 
 
 def hasty_sketch(rng: Generator) -> Case:
@@ -240,9 +245,7 @@ def melted(rng: Generator) -> Case:
     )
     corners = shapes.ring(40) if count == 2 else pick(rng, (shapes.regular, shapes.irregular))(rng, count)
     sides = np.linspace(corners, np.roll(corners, -1), 240 // len(corners), endpoint=False)
-    path = np.asarray(sides.T.ravel(), complex)
-    rounded = gaussian_filter1d(path, rng.uniform(0.1, 50 / max(count, 4)), mode="wrap")
-    path += (rounded - path) * np.sin(np.linspace(0, np.pi, len(path)) + rng.uniform(0, 4)) ** 2
+    path = _partly_rounded(rng, np.asarray(sides.T.ravel(), complex), rng.uniform(0.1, 50 / max(count, 4)))
     path *= np.abs(path) ** -(rng.uniform(0, 0.4) * (np.abs(path).min() > 0.4))  # its sides bulge
     style.add(_by_hand(rng, path, rng.uniform(0.8, 3) * min(1, 4 / count)), True, style.filled)
     light = gaussian_filter(rng.normal(0, 1, (64, 64, 1)), 4)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Unpack
 
 from infinite_world_evaluator.reading.methods import Reader
-from infinite_world_evaluator.support.parallel import count_workers
 from infinite_world_evaluator.support.saving import save
 from infinite_world_generator.worlds.world import World
 
@@ -52,7 +51,7 @@ def run(
             SavedRun.of(folder)  # refuses a folder that has been changed, before anything is paid for or overwritten
         _note_training(session.journal.record, settings)
         save(folder / PROMPTS, "".join(json.dumps(row) + "\n" for row in prompts))
-        evaluation = Evaluation(Reader(), count_workers(settings["workers"]), None, settings["progress"])
+        evaluation = Evaluation(Reader(), settings["workers"], None, settings["progress"])
         with reading_ahead(evaluation.reader, evaluation.sights) as read:
             if task != "questions":
                 session.on_reply = lambda entry: read(folder / entry.file if entry.file else entry.reply or "")

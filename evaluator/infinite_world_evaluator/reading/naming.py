@@ -56,11 +56,11 @@ def _doubt(found: list[Description], picture: Picture, color: str | None) -> str
     """Return a doubt if a description with another verdict costs nearly as little, or the best is dear itself."""
     best, *rivals = found
     lead = limits.CLEAR_COST * (1 if best.candidate.verdict.is_ruled else 2)
-    for rival in rivals:
+    for rival in (it for it in rivals if it.cost < best.cost + lead):
         count = None if rival.further else rival.candidate.verdict.count
-        if rival.cost < best.cost + lead and count != best.candidate.verdict.count:
+        if count != best.candidate.verdict.count:
             return f"it can also be read as {count or rival.further or rival.candidate.verdict.name}"
-        if rival.cost < best.cost + lead and rival.candidate.verdict.name != best.candidate.verdict.name:
+        if rival.candidate.verdict.name != best.candidate.verdict.name:
             return f"it can also be read as {rival.candidate.verdict.name.replace('_', ' ')}"
     if best.own.support < limits.FIRM_SUPPORT:
         return "part of the figure is faint or hidden"

@@ -21,10 +21,8 @@ from ..sources.tables import csv_line
 MOST_ALIKE = 4  # images of one figure, count and outcome that a report shows
 _FAULTS: dict[type, str] = {CutOffError: "cut_off", UnsupportedSvgError: "unsupported"}
 
-
-Sight = (
-    tuple[Reading, tuple[int, int]] | ImageError
-)  # a reading with its image's width and height, or why there is none
+# A sight is a reading with its image's width and height, or the reason that there is none.
+Sight = tuple[Reading, tuple[int, int]] | ImageError
 
 
 class Item(NamedTuple):

@@ -20,7 +20,7 @@ from ..trace.marks import Marks
 from .compound import Compound
 from .shading import find_body, find_seams, has_faces
 from .views import View, holds, prisms, pyramids
-from .wires import Wires, inked_shares, offsets_from, support, trace_wires
+from .wires import Wires, depths_in, inked_shares, offsets_from, support, trace_wires
 
 _MARGIN = 8  # pixels round the drawing
 # Of a prism on four sides, any two opposite faces can be taken for its bases.
@@ -177,7 +177,7 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
     edges = _seen_edges(view)
     segments = view.corners[edges]
     shares, lengths = inked_shares(wires, segments, slack=1.0), np.abs(segments @ (1, -1))
-    depths = offsets_from(segments.mean(axis=1), silhouette, np.roll(silhouette, 1))[0].min(axis=0)
+    depths = depths_in(silhouette, segments.mean(axis=1))
     is_inner, is_deep = (
         depths > wires.reach,
         depths > wires.reach + limits.SAME_CORNER * wires.size * len(silhouette) / 4,
@@ -187,7 +187,7 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
         and lengths[is_deep & (support(wires, *segments.T) > 2 * limits.DASHED_SHARE)].sum() < limits.SMALL * wires.size
     ):
         return False  # its seams only follow the silhouette, as those of a rim or a glow do
-    is_lifted = offsets_from(view.corners, silhouette, np.roll(silhouette, 1))[0].min(axis=0).max() > wires.reach
+    is_lifted = depths_in(silhouette, view.corners).max() > wires.reach
     if is_deep.sum() < 2 and len(silhouette) == 3 and (is_shaded or not is_lifted):
         return False  # it is a triangle with its height
     if (
@@ -219,7 +219,7 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
 def _has_only_spokes(wires: Wires, view: View, silhouette: Points) -> bool:
     """Say whether more than three edges run to one place within the silhouette, and none to another."""
     ends = view.corners[_seen_edges(view)].ravel()
-    inner = ends[offsets_from(ends, silhouette, np.roll(silhouette, 1))[0].min(axis=0) > wires.reach]
+    inner = ends[depths_in(silhouette, ends) > wires.reach]
     return len(inner) > 3 and bool(np.abs(inner - inner.mean()).max() < wires.reach)
 
 

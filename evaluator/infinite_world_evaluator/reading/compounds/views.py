@@ -13,7 +13,7 @@ import numpy as np
 
 from ...support.arrays import Flags, Points
 from .. import tolerances as limits
-from .wires import Wires, agrees, offsets_from, support
+from .wires import Wires, agrees, depths_in, offsets_from, support
 
 _STRETCHES = np.linspace(-0.8, 0.8, 17)  # of a lateral edge by perspective, for each chord's length that it is nearer
 _NEARNESSES = (0, 0.06, 0.12)  # the base's radius over its distance from the viewer
@@ -84,7 +84,7 @@ def _moved(wires: Wires, chain: Points, steps: Points) -> tuple[Points, np.ndarr
 
 def pyramids(wires: Wires, silhouette: Points) -> Iterator[View]:
     """Take for the apex the corners at which most wires point, and the best point within the silhouette."""
-    is_inner = offsets_from(wires.points, silhouette, np.roll(silhouette, 1))[0].min(axis=0) > wires.reach
+    is_inner = depths_in(silhouette, wires.points) > wires.reach
     inner, tangents = wires.points[is_inner], wires.tangents[is_inner]
     if not len(inner):
         return

@@ -110,6 +110,11 @@ def offsets_from(points: Points, starts: Points, ends: Points) -> tuple[NDArray[
     return np.abs(local - shares) * np.abs(spans), shares
 
 
+def depths_in(silhouette: Points, points: Points) -> NDArray[np.float64]:
+    """Return each point's distance from the nearest side of a silhouette."""
+    return np.asarray(offsets_from(points, silhouette, np.roll(silhouette, 1))[0].min(axis=0))
+
+
 def _pixels_at(wires: Wires, points: Points) -> tuple[Ints, Ints]:
     height, width = wires.distances.shape
     return points.imag.round().astype(int).clip(0, height - 1), points.real.round().astype(int).clip(0, width - 1)
