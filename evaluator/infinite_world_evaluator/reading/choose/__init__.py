@@ -1,1 +1,1 @@
-"""Candidate figures are proposed, and the cheapest description of the whole picture is chosen."""
+"""The fourth stage: the fits of a segmented picture compete, and the cheapest wins."""
