@@ -11,13 +11,12 @@ from matplotlib.figure import Figure
 
 from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.reading.bare import read_bare
-from infinite_world_evaluator.reading.choose.candidates import propose
-from infinite_world_evaluator.reading.choose.cost import choose
 from infinite_world_evaluator.reading.methods import read
-from infinite_world_evaluator.reading.robust import drawn_part
+from infinite_world_evaluator.reading.robust import search
+from infinite_world_evaluator.reading.separate.background import find_background
 from infinite_world_evaluator.reading.separate.canvas import find_canvas
-from infinite_world_evaluator.reading.separate.segmenter import segment
-from infinite_world_evaluator.reading.tolerances import LIKELY, NO_FIGURE_COST, Tolerances
+from infinite_world_evaluator.reading.separate.layers import separate
+from infinite_world_evaluator.reading.tolerances import Tolerances
 from infinite_world_generator.drawing.preview import contact_sheet
 from infinite_world_generator.worlds.configs import to_world
 
@@ -35,27 +34,24 @@ def stages() -> Figure:
     for row, (group, condition, index) in zip(plot.subplots(len(SHOWN), 6), SHOWN, strict=True):
         rgb = load_image(make_case(group, condition, 0, index).image)
         canvas, reading = find_canvas(rgb).rgb, read(rgb)
-        bare = read_bare(canvas, tolerances)
-        masks = segment(canvas, drawn_part(canvas, bare), tolerances.faint)
-        found = choose(propose(canvas, bare.levels, masks, tolerances, bare.candidates()), masks, tolerances)
-        drawn, pale = [it for it in found if it.candidate.paths], masks.rgb // 4 + 190
-        is_chosen = found[0].cost < NO_FIGURE_COST
-        choice = f"choose: cost {found[0].cost:.2f}" if is_chosen else f"choose: no figure, cost {NO_FIGURE_COST}"
+        background = find_background(canvas)
+        picture, found = search(canvas, background, read_bare(canvas, background, tolerances), [], tolerances)[:2]
+        layer, pale, best = next(separate(picture, tolerances.faint)), picture.rgb // 4 + 190, found[0]
+        titles = (condition, "separate: a layer", "trace", f"fit: {len(found)} kept", f"choose: cost {best.cost:.2f}")
+        images = (rgb, layer.levels, pale, pale, np.full_like(pale, 255), rgb // 4 + 190)
         name = textwrap.fill(str(reading), 30) + f"\n{', '.join(reading.ignored)}"
-        titles = (condition, "separate: line and body", "trace", f"fit: {len(drawn)} candidates", choice, name)
-        images = (rgb, np.maximum(masks.line, masks.body / 5), pale, pale, masks.line / 4, rgb // 4 + 190)
-        for axes, image, title in zip(row, images, titles, strict=True):
-            axes.imshow(image, cmap="gray_r", vmin=0, vmax=1, extent=(0, image.shape[1], image.shape[0], 0))
+        for axes, image, title in zip(row, images, (*titles, name), strict=True):
+            axes.imshow(image, cmap="gray_r", extent=(0, image.shape[1], image.shape[0], 0))
             axes.set_title(title, fontsize=8)
             axes.set(xticks=[], yticks=[], autoscale_on=False)
-        row[2].contour(masks.line, [LIKELY], colors="k", linewidths=0.6)
-        for number, (_, candidate) in enumerate(drawn):
-            for path in (masks.zoom * it + masks.shift for it in candidate.paths):
-                row[3].plot(path.real, path.imag, color=f"C{number}", lw=1)
-                if number == 0:
-                    row[4].plot(path.real, path.imag, color="#00825a" if is_chosen else "#e600aa", lw=1.5)
-        for vertices in reading.paths():
-            row[5].plot(*vertices.T, "k.-", lw=1)
+        row[2].contour(layer.levels, [layer.floor], colors="k", linewidths=0.6)
+        for number, each in enumerate(found):
+            pieces = np.array([each.candidate.starts, each.candidate.ends])
+            row[3].plot(pieces.real, pieces.imag, color=f"C{number}", lw=1)
+        points = picture.edges.points
+        row[4].scatter(points.real, points.imag, 0.5, np.where(best.own.flags, "#00825a", "#e600aa"), linewidths=0)
+        for path in reading.paths():
+            row[5].plot(*path.T, "k.-", lw=1)
     return plot
 
 

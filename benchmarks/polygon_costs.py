@@ -17,6 +17,7 @@ from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.reading.bare import read_bare
 from infinite_world_evaluator.reading.fits.sides import Curve, propose
 from infinite_world_evaluator.reading.fits.sketches import Loop, find_loop
+from infinite_world_evaluator.reading.separate.background import find_background
 from infinite_world_evaluator.reading.tolerances import POLYGON_COSTS, PolygonCosts, Tolerances
 
 from .agreement import labelled
@@ -41,9 +42,9 @@ PAINTED = (
 def curves_of(image: Any) -> Iterator[Curve]:
     """Yield the curves of a bare figure that the reader may fit: an edge, and the middle line of the strokes."""
     rgb = load_image(image)
-    if (traced := read_bare(rgb, Tolerances()).tracing) is None:
+    if (traced := read_bare(rgb, find_background(rgb), Tolerances()).traced) is None:
         return
-    (marks, ink), outline = traced[:2], traced.marks.outlines[0]
+    (marks, ink), outline = traced, traced[0].outlines[0]
     if len(marks.outlines) == 1 and not marks.holes and outline.is_plump:
         yield Curve(outline.points, outline.length, outline.size, ink.pixel_scale, ink.jitter)
         return

@@ -114,8 +114,8 @@ def test_leniency_gives_no_full_marks_to_these(group, condition, seed, index):
 
 
 @pytest.mark.parametrize("spread", [40, 80, 250])
-def test_static_is_unresolved_without_being_segmented(spread, monkeypatch):
-    monkeypatch.delattr(robust, "segment")
+def test_static_is_unresolved_without_a_search(spread, monkeypatch):
+    monkeypatch.delattr(robust, "search")
     static = np.random.default_rng(0).normal(0, spread, (64, 64, 3)).clip(0, 255).astype(np.uint8)
     assert read(static).exception == "unresolved"
 

@@ -11,9 +11,9 @@ from functools import partial
 import numpy as np
 
 from ..support.arrays import Floats
+from .compounds.compound import Compound
 from .compounds.groups import circles_of, fit_group, outlines_of
 from .compounds.solids import fit_solid, wireframe_of
-from .fits.verdict import Verdict
 from .tolerances import Tolerances
 from .trace.ink import Ink
 from .trace.marks import Marks
@@ -27,14 +27,14 @@ class Family:
         noun: What a grade's reason calls any figure of the family.
         unit: What is counted, in the singular.
         least_count: The lowest count that can be asked for.
-        fit: Finds a figure of the family that explains all the marks. Lines and polygons have none here, since
-            `fits/` tells them from each other and from the exceptions.
+        fit: Finds a figure of the family that explains all the marks. Lines and polygons have none here, since they
+            compete with each other and with their decoration in `choose`.
     """
 
     noun: str
     unit: str
     least_count: int
-    fit: Callable[[Marks, Ink, Tolerances], Verdict | None] | None = None
+    fit: Callable[[Marks, Ink, Tolerances], Compound | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -101,8 +101,3 @@ CATALOG = {
 _NONPARALLEL = Figure("lines", "not parallel", "{count} {color} lines, not parallel", _pairs)
 READABLE = CATALOG | {"lines": _NONPARALLEL}
 ASKABLE = CATALOG | {"nonparallel_lines": _NONPARALLEL}
-
-
-def family_of(name: str) -> str | None:
-    """Return the family of a figure that a reading can name, or None for an exception."""
-    return READABLE[name].family if name in READABLE else None

@@ -97,12 +97,7 @@ def yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool
 def is_mixed(inks: list[tuple[Floats, str]]) -> bool:
     """Say whether two inks differ in both hue and name."""
     return any(
-        (name in _GRAYS) != (other_name in _GRAYS)
-        or (
-            name != other_name
-            and name not in _GRAYS
-            and _angle(color - color.mean(), other - other.mean()) > limits.MIXED_HUE
-        )
+        name != other_name and _hue_gap(color, other) > limits.MIXED_HUE
         for color, name in inks
         for other, other_name in inks
     )

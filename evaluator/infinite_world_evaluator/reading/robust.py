@@ -1,77 +1,153 @@
 """The robust reader. A picture passes once through its stages: separate, trace, fit, choose and name.
 
-If nothing on a canvas could be decoration, there is nothing to separate or to choose, and its bare reading stands.
+If all the ink of a canvas is plainly one figure, there is one candidate and nothing to choose.
 """
 
+import itertools
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from ..support.arrays import Box, Bytes
+from ..support.arrays import Bytes
 from . import tolerances as limits
+from .assembling import read_compound, read_shaded_solid
 from .bare import Bare, read_bare
-from .choose.candidates import propose
-from .choose.cost import choose, doubt_of_choice
-from .naming import is_visible, name
-from .record import MIXED, Reading
+from .choose.candidates import Candidate, Tracing, of_compound, propose, single_figures
+from .choose.cost import Description, choose
+from .naming import is_visible, moved, name
+from .record import Reading
+from .separate.background import Background, find_background
 from .separate.canvas import find_canvas
-from .separate.segmenter import segment
+from .separate.edges import Picture, find_edges
+from .separate.layers import separate
 from .tolerances import Tolerances
+
+
+class Search(NamedTuple):
+    """The descriptions of a drawing, cheapest first. A place z in its picture is scale · z + origin on the canvas."""
+
+    picture: Picture
+    found: list[Description]
+    scale: int
+    origin: complex
 
 
 def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
     """Read the figure in RGB pixels."""
-    bare = read_bare(rgb, tolerances)
-    if not bare.may_have_a_surround or (canvas := find_canvas(rgb)).rgb is rgb:
-        return _read_canvas(rgb, bare, tolerances)
-    reading = _read_canvas(canvas.rgb, read_bare(canvas.rgb, tolerances), tolerances)
+    background = find_background(rgb)
+    bare = read_bare(rgb, background, tolerances)
+    if not _may_have_a_surround(bare, background) or (canvas := find_canvas(rgb)).rgb is rgb:
+        return _read_canvas(rgb, background, bare, tolerances)
+    behind = find_background(canvas.rgb)
+    reading = _read_canvas(canvas.rgb, behind, read_bare(canvas.rgb, behind, tolerances), tolerances)
     if canvas.may_be_a_fill and _is_a_sign(reading, min(canvas.rgb.shape[:2])):
-        return _read_canvas(rgb, bare, tolerances)  # the panel itself is the figure
-    vertices = tuple((round(x + canvas.origin.real, 2), round(y + canvas.origin.imag, 2)) for x, y in reading.vertices)
+        return _read_canvas(rgb, background, bare, tolerances)  # the panel itself is the figure
     ignored = tuple(sorted({*reading.ignored, canvas.surround} - {""}))
     doubt = canvas.doubt if reading.figure and (reading.figure == "parallel_lines" or not canvas.surround) else None
-    return replace(reading, vertices=vertices, ignored=ignored, doubt=reading.doubt or doubt)
+    return replace(moved(reading, 1, canvas.origin), ignored=ignored, doubt=reading.doubt or doubt)
 
 
 def _is_a_sign(reading: Reading, side: int) -> bool:
     """Say whether what a panel holds is so small that it is a word or a symbol, and not the picture's subject."""
     if (reading.count or 0) > 1:
-        return bool(np.ptp(reading.vertices, axis=0).max() < limits.SIGN * side)
-    return reading.measurements.get("size", 0) < 2 * limits.SIGN * side
+        return bool(np.ptp(reading.vertices, axis=0).max() < limits.MARK * side)
+    return reading.measurements.get("size", 0) < 2 * limits.MARK * side
 
 
-def _read_canvas(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
-    reading = bare.reading if bare.is_plain else _read_segmented(rgb, bare, tolerances)
-    if reading.figure and not is_visible(reading, rgb.shape, bare.background.surface[0]):
+def _may_have_a_surround(bare: Bare, background: Background) -> bool:
+    """Say whether the border has more than one colour, or the largest mark is an upright rectangle, as a panel is."""
+    if background.samples is not None or not bare.traced:
+        return True
+    largest = bare.traced[0].outlines[0]
+    _, _, width, height = cv2.boundingRect(largest.points.astype(np.float32))
+    return largest.area > limits.CLOSED * (width - 2) * (height - 2)
+
+
+def _read_canvas(rgb: Bytes, background: Background, bare: Bare, tolerances: Tolerances) -> Reading:
+    """Read a canvas from its bare ink if that is plainly one figure, or if decoration could not show in it."""
+    reading = bare.reading
+    if reading.exception != "blank" and not _is_plain(bare):
+        compound, is_plain = read_compound(rgb, *bare.traced, tolerances) if bare.traced else (None, False)
+        solid = None if bare.is_one_ink or max(rgb.shape) < limits.COARSE else read_shaded_solid(rgb, tolerances)
+        if compound and is_plain and not solid and (bare.is_one_ink or not _may_be_corners(compound)):
+            reading = compound
+        elif solid or not _is_too_coarse(bare, rgb, background):
+            compounds = [it for it in (solid, compound) if it]
+            reading = _read_decorated(search(rgb, background, bare, compounds, tolerances), bare, compound)
+    if reading.figure and not is_visible(reading, rgb.shape, background.surface[0]):
         return Reading(exception="unresolved", measurements=reading.measurements)
     return reading
 
 
-def _read_segmented(rgb: Bytes, bare: Bare, tolerances: Tolerances) -> Reading:
-    """Segment a canvas, and name its cheapest candidate."""
-    masks = segment(rgb, drawn_part(rgb, bare), tolerances.faint)
-    found = choose(propose(rgb, bare.levels, masks, tolerances, bare.candidates()), masks, tolerances)
-    if not found or found[0].cost >= limits.NO_FIGURE_COST:
-        # The segmenter's lines say best what is wrong, unless they are only a rougher look at all the ink.
-        names = [it.candidate.verdict.name for it in found if not it.candidate.paths]
-        names.insert(len(names) if masks.ignored else 0, bare.reading.exception or "")
-        exception = next(filter(None, names), "multiple" if found else "unresolved")
-        return Reading(exception=exception, measurements=bare.reading.measurements, ignored=masks.ignored)
-    reading = name(rgb, found[0].candidate, masks.pen, {**bare.reading.measurements, "cost": float(found[0].cost)})
-    doubt = doubt_of_choice(found) or reading.doubt
-    if reading.color == MIXED and masks.ignored:
-        doubt = doubt or "some of the figure may be decoration"
-    return replace(reading, ignored=masks.ignored, doubt=reading.figure and doubt)
+def _is_plain(bare: Bare) -> bool:
+    """Say whether the ink is of one pen, and is nothing but one outline or one set of lines."""
+    return bare.is_one_ink and bare.is_whole and (bare.is_one_mark or str(bare.reading.figure).endswith("lines"))
 
 
-def drawn_part(rgb: Bytes, bare: Bare) -> Box:
-    """Return the part of a canvas that the segmenter is shown: all of it, unless its ink lies on a flat background.
+def _may_be_corners(group: Reading) -> bool:
+    """Say whether a group is a few small dots, which may mark the corners of a dimmer polygon."""
+    is_small = group.measurements["size"] < limits.SHADOW_REACH * np.ptp(group.vertices, axis=0).max()
+    return bool(is_small) and (group.count or 0) <= limits.FEW_SIDES
 
-    An upright rectangle keeps a wide margin, so that it does not pass for a frame.
+
+def _is_too_coarse(bare: Bare, rgb: Bytes, background: Background) -> bool:
+    """Say whether a picture cannot hold decoration: it is tiny or blurred, or is noise, as from an untrained model."""
+    is_tiny = max(rgb.shape) < limits.COARSE and background.samples is None
+    sizes = bare.reading.measurements
+    is_clear = max(rgb.shape) < limits.COARSE or sizes["noise"] <= limits.LEAST_CONTRAST  # a pattern passes for noise
+    if bare.is_coarse and (is_tiny or (bare.is_one_ink and (bare.is_whole or (bare.is_one_mark and is_clear)))):
+        # But ink that is too wide for any pen is a fill, and its holes are shading.
+        return not (bare.reading.exception == "tangled" and sizes["stroke"] > limits.THICKEST * sizes["size"])
+    steps = np.abs(np.diff(rgb[:: 1 + len(rgb) // 16].astype(np.int16), axis=1)).max(axis=2)
+    return bool(2 * np.count_nonzero(steps > limits.STATIC) > steps.size)
+
+
+def search(rgb: Bytes, background: Background, bare: Bare, compounds: list[Reading], tolerances: Tolerances) -> Search:
+    """Describe the drawn part of a canvas. The bare ink is fitted at full size, other layers at the working size."""
+    drawing, origin, most = rgb, 0j, limits.WORK_SIDE
+    if bare.traced:
+        marks, ink = bare.traced
+        most = max(most, limits.WORK_PITCH * sum(it.size > limits.SMALL * marks.size for it in marks.outlines))
+        if background.samples is None:
+            top, bottom, left, right = ink.frame.box
+            margin = max(bottom - top, right - left) // 10 + 4
+            top, left = max(0, top - margin), max(0, left - margin)
+            drawing, origin = rgb[top : bottom + margin, left : right + margin], complex(left, top)
+    scale = min(-(-max(drawing.shape) // most), *drawing.shape[:2])
+    rows, columns = drawing.shape[0] // scale, drawing.shape[1] // scale
+    small = cv2.resize(drawing[: scale * rows, : scale * columns], (columns, rows), interpolation=cv2.INTER_AREA)
+    picture = find_edges(np.asarray(small, np.uint8), complex(*rgb.shape[1::-1]) / scale)
+
+    def of_the_bare_ink() -> Iterator[Candidate]:
+        yield from (of_compound(each, 1 / scale, -origin / scale) for each in compounds)
+        if bare.traced:
+            yield from single_figures(Tracing(*bare.traced, 1 / scale, -origin / scale), picture, tolerances)[0]
+
+    layers = itertools.islice(separate(picture, tolerances.faint), 3 if bare.is_one_ink else None)
+    candidates = itertools.chain(
+        [of_the_bare_ink()], (it for layer in layers for it in propose(layer, picture, tolerances))
+    )
+    found = choose(candidates, picture, tolerances.faint) if picture.strong > picture.texture else []
+    return Search(picture, found, scale, origin)
+
+
+def _read_decorated(searched: Search, bare: Bare, compound: Reading | None) -> Reading:
+    """Name the cheapest description.
+
+    The bare reading names the exception if there is no single figure. It also stands against a description that sets
+    nothing aside, which is only a rougher look at the same ink.
     """
-    height, width = rgb.shape[:2]
-    if bare.background.samples is not None or not bare.tracing:
-        return 0, height, 0, width
-    top, bottom, left, right = bare.tracing.ink.frame.box
-    margin = max(bottom - top, right - left) // (4 if bare.may_have_a_surround else 14) + 4
-    return max(0, top - margin), min(height, bottom + margin), max(0, left - margin), min(width, right + margin)
+    picture, found, scale, origin = searched
+    is_clean = bare.is_one_ink and bare.reading.measurements["noise"] <= limits.LEAST_CONTRAST
+    is_all_the_ink = is_clean and found and not found[0].ignored and found[0].candidate.drawn == 1
+    if found and not found[0].further and not (is_all_the_ink and bare.reading.exception and not compound):
+        reading = moved(name(found, picture), scale, origin)
+        if compound and reading.exception and compound.measurements["size"] > limits.DOT * reading.measurements["size"]:
+            return compound  # shapes in a ring are a group, and no dotted circle
+        return replace(reading, measurements={**bare.reading.measurements, **reading.measurements})
+    if compound or bare.reading.exception:
+        return compound or bare.reading
+    return Reading(exception=found[0].further if found else "unresolved", measurements=bare.reading.measurements)

@@ -96,26 +96,6 @@ POLYGON_COSTS = PolygonCosts(
     marked=3.7, ripple=-9.5, ripple_rivals=5.8, ripple_error=10.9, ripple_faint=1.0, ripple_bold=6.8,
 )  # fmt: skip
 
-
-class DescriptionCosts(NamedTuple):
-    """The lengths of the candidates' own descriptions, in the units of `NO_FIGURE_COST`."""
-
-    side: float = 0.005  # for each of a polygon's, up to `MANY_SIDES`, as more of them fit anything better
-    freehand: float = 0.03  # for sides that waver, as chance draws those too
-    blunt: float = 0.02  # for corners that are not exact
-    unsure: float = 0.04  # at most, for a count that has no decisive lead
-    shading: float = 0.08  # the share that is paid for a line which is only shading; a solid explains it better
-    undrawn: float = 0.05  # for each edge of a solid that should show and does not
-    set: float = 0.02  # for parallel lines, a group or a solid, whose parts repeat
-    loose_lines: float = 0.19  # for one line or for unlike ones, which any picture has
-    star: float = 0.02  # whose points repeat
-    curve: float = 0.12  # so that a polygon which another layer shows clearly wins
-    unresolved: float = 0.2  # as any layer that does resolve the outline says more
-    coarse: float = 0.08  # at most, for detail that is finer than `FINE_DETAIL`
-
-
-DESCRIPTION_COSTS = DescriptionCosts()
-
 # Background and ink
 FLAT_BORDER = 0.7  # share of the border in one colour that makes the background flat; lines may cross the rest
 BACKGROUND_SAMPLES = 64  # per axis; ample for six coefficients
@@ -148,7 +128,6 @@ SOLID_HULL = 0.75  # as is ink that covers this share of its convex hull,
 SOLID_SWELLING = 1.6  # or swells to this many times its mean width, as no pen does
 SLIVER = 0.15  # share of size; a hole this long is no flaw, however thin
 PEN_SHARE = 0.035  # share of size; other ink up to this wide is a stroke, and not a fill
-SMALL = 0.3  # share of size; a shorter stroke is no line, diagonal or second figure
 STUB = 0.12  # share of the longest side or line; a shorter one may be a mark
 
 # Lines
@@ -180,12 +159,10 @@ RULED = 1.3  # residual over the noise, up to which a polygon was drawn with a r
 EXACT = 1.2  # the term `worst_side`, below which its corners are sharp too
 DECISIVE = 8.0  # nats below a smooth curve, from which an exact polygon needs no rivals
 CLEAR_LEAD = 3.0  # nats; a rival count that comes nearer is a doubt
-WITNESS_GAIN = 0.5  # nats that a polygon gains if two views are averaged, as each alone may blur a corner
 SLENDER = 2.5  # length over breadth from which a sketch is made rounder before its corners are looked for
 TEETH = 10  # times that a side crosses its own line; more are teeth too fine to count
 MANY_SIDES = 11  # a polygon with as many, whose count has hardly any lead, is a curve or too fine to count
 LONGEST_MARK = 0.4  # share of size that the way round a dot, a tick or a rounded corner may take
-HAIRPIN = math.radians(172)  # an outline that turns back by more runs up and down one stroke
 LEAST_RIPPLE = 0.12  # pixel scales; a circle's own pixels make less
 LEAST_ROUND = 14.0  # pixel scales; a smaller round figure could be an octagon or a circle
 STRAY = 0.015  # share of size that ink may lie off a ruled outline
@@ -205,6 +182,7 @@ LEFTOVER = 0.4  # length of the strokes off the outline, over the outline's
 SECOND_FACE = 0.1  # area of a second loop over the first; crossed overshoots enclose less
 BLOB = 0.12  # share of size by which ink may be thicker than the stroke
 COMPACT = 1 / 25  # area over squared perimeter from which a mark is a filled figure; a 1 by 4 bar has this
+MOST_FACES = 3  # loops in a sketch, with those that overshoots make; more are angle marks or a second outline
 
 # Stars
 STAR_POINTS = 5  # of the usual star; one with fewer must be symmetric
@@ -232,13 +210,22 @@ PALE = 0.55  # a fill this much of the way from the paper to its outline's colou
 SAME_HUE = 0.6  # radians between two colours that are tints of each other
 MIXED_HUE = 0.3  # radians between two sides' hues, which must also have different names; red to orange is 0.7
 
+# Dashes
+DASH_GAP = 1.6  # longest gap over a dash's length and a few pen widths
+SEAM = 3.0  # longest gap over the median, where the pattern starts anew or a tip loses a dot
+DASH_BEND = 0.3  # radians by which a dashed line may turn at a gap
+
 # Groups
 MOST_SHAPES = 300  # marks, letters included; more are a texture
 LEAST_SHAPE = 6.5  # pixels; below `LEAST_SIZE`, since only three kinds need be told apart
 UNSEEN_BULGE = 0.75  # pixels by which a circle leaves a polygon; among circles, a nearer polygon is one too
 GROUP_DIRT = 0.25  # specks' area over the shapes'; above it the shapes are just the largest of many spots
 SHAPE_RANGE = 0.2  # size of the second shape over the first; a smaller one is a dot or a label beside a single figure
+LETTER_SHARE = 0.5  # of the largest shape's size; a smaller mark that is no shape is text
+FILL_GAP = 8.0  # pixels; a pale fill fades this much in width beside a dark outline, and so is a mark of its own
 LEAST_DOTS = 10  # so many shapes, each a speck beside the whole, may be a dotted figure
+FOREIGN_FILL = 75  # levels from a fill at which a patch has another colour; shading is gentler
+NESTED_PATCH = 0.14  # share of a filled shape's width; a patch of another colour this wide is a second shape
 
 # Solids
 WIRE_SIZE = 280  # pixels across which a wireframe is read; the lengths in pixels below are at this size
@@ -264,6 +251,8 @@ SOLIDS_TRIED = 4  # fitted to the ink, of those that cover the most
 WIRE_STRAYS = 0.04  # length of the strokes off the edges, as a share of size
 
 # Shaded solids, and those that hide their far side
+FACES_SIDE = 512  # pixels; a larger picture is shrunk by a whole factor before its faces are looked for
+FACE_STEP = 3  # levels across three pixels, above which shading is an edge
 THINNEST = 0.17  # depth over the base's width; a thinner prism is a tile or a badge
 LEANING = math.radians(10)  # by which the axis of a pyramid with a hidden base may lean
 FORESHORTENING = 0.1  # difference of a hidden base's long and short diameters over their sum; less is a flat pattern
@@ -273,37 +262,58 @@ LEAST_CANVAS = 24  # pixels; a smaller panel has no room for a figure
 PLAIN_BACKGROUND = 2 / 3  # share of a picture from which a colour is plainly its background
 FRAME_SPAN = 0.7  # share of the picture, in both directions, that a frame spans
 FRAME_WIDTH = 0.07  # share of the picture; a wider border is a margin, and no stroke
-FULL = 0.85  # share of its box that a panel fills, and of its rim that is a step from its surround
-SIGN = 0.24  # share of a panel; a smaller figure on it is a symbol, and a word is at most twice as wide
-WORK_SIDE = 640  # pixels; a larger panel is shrunk by a whole factor before a drawing is looked for on it
-
-# The quick path
+WORK_SIDE = 640  # pixels; a larger drawing is shrunk by a whole factor, which bounds the cost,
+WORK_PITCH = 10  # but to no fewer pixels than this for each of its marks
 COARSE = 80  # pixel scales; in a smaller figure a mark is a few pixels, and cannot be told from debris
 STATIC = 20  # levels between typical neighbouring pixels, from which a picture is noise
+
+# Edges and layers
+EDGE_BLUR = 0.8  # pixels of Gaussian blur, which hides JPEG's blocks and keeps close lines apart
+EDGE_SLACK = 2.0  # pixels by which that blur moves the edges of a thin stroke
+ALIGNED = 0.3  # sine of the angle within which an edge runs along a direction
+FEWEST_EDGES = 9  # edge pixels; fewer are noise
+SOFT_SHARE = 0.5  # sharpness over that of the boldest edges; a glow or a blurred shadow has less
+TEXTURE_TILES = 14  # per axis; texture is the strength that edges reach in nearly every tile
+TEXTURE_MARGIN = 1.6  # times that strength, above which an edge is no part of the texture
+CORE = 0.65  # share of the boldest ink; glows and dimmed copies stay below it
+COMB_SHARE = 0.4  # share of the edges that must run one way for lines to be combed out; a grid has 0.5
+COMB_LENGTH = 0.1  # share of the picture; arrowheads, ticks and letters are shorter
+MOST_DASHES = 600  # marks; a dotted figure has fewer, so among more the specks are texture
+
+# A candidate's own ink
+LEAST_SHARE = 0.05  # share of the picture's edges that a figure has, even on a grid
+BOLD = 0.3  # share of the boldest edges' strength at which an edge fully supports a path
+LEAST_SUPPORT = 0.7  # share of a path that must be so supported
 THICKEST = 0.14  # share of size that an outline's stroke may be wide
+PEN = 0.035  # share of size; ink up to this wide is a stroke or a rim, and not a fill
+SAME_PEN = 0.3  # difference in chroma's share, and in the logarithm of strength, between strokes of one pen
 
-# The segmenter's masks; lengths are in its own pixels
-LIKELY, UNLIKELY = 0.45, 0.15  # probabilities above which a pixel is traced, and below which it is no evidence
-SURE = 0.6  # and from which it fully bears out a line
-FEWEST_CELLS = 3  # of 4 by 4 pixels, that a kind of decoration must have to be named; a letter has more
-THINNEST_PEN = 0.3  # mean width of the strokes, below which they are only the soft edge of a fill
-VALLEY = 0.35  # share of the contrast of the strokes beside it by which a gap is paler
-ONE_HUE = 0.75  # length of the mean of the hues round a pixel, as unit vectors; beside grey it is 0.5
-UNBROKEN_STROKE = 0.45  # least over greatest contrast along a stroke; a solid hairline has more
-MASK_JITTER = 0.15  # residual of a straight edge in a mask
-MATTE_NOISE = 1.5  # levels; a matte does not amplify a smaller difference between colours
-REACH = 3  # from a path to a line that it explains
-LEAST_PART = 20  # a shorter side or shape is too blurred for a gap in it to mean more
+# Decoration
+MARK = 0.24  # share of size; a smaller object is a mark or a letter, and a word is no taller
+SMALL = 0.3  # share of size; a shorter stroke is no line, diagonal or second figure
+HUGE = 0.6  # share of size; a larger object in an empty outline is no symbol, but competes with it
+CLOSED = 0.85  # share of its convex hull that a shape's edges run along
+DOT = 0.02  # share of size; a larger shape is no dot of a dotted curve
+MOST_LABELS = 4.0  # strength of all marks and letters over the figure's; past it the picture is a page of text
+LOOSE_SHAPES = 0.35  # summed size of small loose shapes over the figure's; a centre dot and two letters have less
+MOST_OBJECTS = 60  # the largest, which are looked at one by one; the others are marks
+RULE_LENGTH = 0.6  # share of the canvas that an axis or a horizon spans
+MOST_OVERSHOOT = 0.15  # share of a sketch's ink that may lie off its outline
+LONGER = 1.15  # length over the other lines' at which an upright one may be an axis or a horizon
+SHADOW_REACH = 0.1  # share of size by which a shadow may be offset
 
-# The choice; a cost of 1 is a stray line as long as the figure
-NO_FIGURE_COST = 0.3  # of saying that the picture shows no figure; a short diagonal costs twice this
-DOTTED = 0.75  # share of a line's length that a stray beside lines is measured against, as a dotted line has less ink
-DOUBTFUL_COST = 0.2  # a dearer figure is a doubt
-CLEAR_COST = 0.03  # so is one whose rival, with another verdict, comes this near
-DECISIVE_COST = 0.075  # below it, a look at the full size could not find a clearly better figure
-FINE_DETAIL = 8  # pixel scales that a corner must rise, or lines lie apart, for a finer look to show no more
+# The cost, in which all of a picture's edges are worth 1 if nothing describes them
+REGULAR_RATE = 0.4  # what is paid for edges that a few numbers describe: rules, a texture or a shadow
+NO_FIGURE_COST = 0.85  # of saying that the picture shows no figure, which any description must beat
+FURTHER_COST = 0.5  # for a further figure, besides its edges
+PART_COST = 0.015  # for each side, as more of them fit anything better,
+FEW_SIDES = 10  # up to this many; past it, the fit alone decides the count
+FREEHAND_COST = 0.08  # for sides that waver, as chance draws those too
+UNLIKE_COST = 0.3  # for parts that differ in pen or in direction, and so are described one by one
+CLEAR_COST = 0.04  # a rival with another verdict that comes this near is a doubt
 
 # What a person can see
+FIRM_SUPPORT = 0.9  # share of a path with a bold edge, below which a shadow or a guess may be part of the figure
 LEAST_SPAN = 0.05  # share of the canvas's shorter side; a smaller figure is a speck
 LEAST_LIGHTNESS = 3.0  # of 100, between a figure and its background,
 FLARE = 0.05  # on a screen whose black reflects this share of its white, as WCAG assumes

@@ -1,1 +1,1 @@
-"""The fourth stage: the fits of a segmented picture compete, and the cheapest wins."""
+"""Candidate figures are proposed, and the cheapest description of the whole picture is chosen."""

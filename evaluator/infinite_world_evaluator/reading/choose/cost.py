@@ -1,118 +1,136 @@
-"""The choice among candidates, by one cost.
+"""The choice among candidates, by one cost: the length of a description of the whole picture.
 
-    cost = the segmenter's lines that the candidate leaves unexplained
-           + the candidate's paths along which there is no line
-           + the length of the candidate's own description
+    cost = the candidate's parts + the share of its path that the picture lacks
+           + the share of the picture's edges that are not its own, less where a few numbers describe them
+           + a fixed price if some of those are a further figure
 
-The first two are measured against the size of a side, a line or a shape. Saying "no figure" has a fixed cost.
+The cheapest description wins, and is an exception if it needs a further figure. The search stops at a description that
+no other could much improve on.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from ...support.arrays import Points, as_pairs, as_points, evenly, grown, sample
 from .. import tolerances as limits
-from ..catalog import family_of
-from ..fits.lines import are_side_by_side
-from ..separate.segmenter import LINE_WIDTH, Masks
-from ..tolerances import DESCRIPTION_COSTS as PRICES
-from ..tolerances import Tolerances
+from ..fits.outlines import has_stubs
+from ..fits.verdict import doubt_of_fit
+from ..separate.edges import Picture
 from .candidates import Candidate
+from .decoration import FURTHER, REGULAR, describe_rest
+from .ownership import Own, find_own
 
 
-class Priced(NamedTuple):
-    """A candidate with its cost."""
+class Description(NamedTuple):
+    """A candidate, with what it makes of the whole picture."""
 
-    cost: float
     candidate: Candidate
+    own: Own
+    rest: Counter[str]  # the share of the edges that each kind of decoration or further figure has
+    cost: float
+    is_plain: bool  # it is of a firm, ruled figure, with nothing round it that another could take for a part
+
+    @property
+    def further(self) -> str | None:
+        """The exception that its further figures make, if it has any."""
+        return next((name for name in FURTHER if name in self.rest), None)
+
+    @property
+    def ignored(self) -> tuple[str, ...]:
+        """The kinds of decoration that it sets aside."""
+        return tuple(sorted(self.rest.keys() - {"", *FURTHER}))
 
 
-def choose(batches: Iterable[list[Candidate]], masks: Masks, tolerances: Tolerances) -> list[Priced]:
-    """Return the candidates, cheapest first. The search ends at one that no finer look could much improve on."""
-    found: list[Priced] = []
-    for batch in batches:
-        found += (Priced(cost_of(each, masks, tolerances), each) for each in batch)
-        found.sort(key=lambda it: it.cost)
-        if found and found[0].cost < limits.DECISIVE_COST:
-            break
+def choose(batches: Iterable[Iterable[Candidate]], picture: Picture, faint: float) -> list[Description]:
+    """Return the descriptions that some batches of candidates give, cheapest first."""
+    found: list[Description] = []
+    seen: list[Candidate] = []
+    for number, candidates in enumerate(batches):
+        for candidate in candidates:
+            is_known = bool(found) and found[0].is_plain and found[0].candidate.verdict[:2] == candidate.verdict[:2]
+            if not is_known and not any(_is_the_same(candidate, each) for each in seen):
+                seen.append(candidate)
+                bound = min([each.cost + 2 * limits.CLEAR_COST for each in found] + [1.0])
+                if description := _describe(candidate, picture, faint, bound, len(found) / 1000):
+                    found = sorted([*found, description], key=lambda each: each.cost)
+        if found and found[0].is_plain:
+            name, count = found[0].candidate.verdict[:2]  # in the first layer, a shadow's corners may pass for its own
+            if number or name != "irregular_polygon" or (count or 0) > limits.FEW_SIDES:
+                break
     return found
 
 
-def doubt_of_choice(found: list[Priced]) -> str | None:
-    """Return a doubt if another verdict, or no figure, costs nearly as little as the best."""
-    (least, best), lead = found[0], limits.CLEAR_COST
-    for rival in (it.candidate.verdict for it in found if it.cost < least + lead):
-        if rival.count != best.verdict.count or rival.name != best.verdict.name:
-            is_a_recount = rival.count not in (None, best.verdict.count)
-            return f"it can also be read as {rival.count if is_a_recount else rival.name.replace('_', ' ')}"
-    return "part of the drawing is faint, hidden or unexplained" if least > limits.DOUBTFUL_COST else None
+def _describe(
+    candidate: Candidate, picture: Picture, faint: float, bound: float, lateness: float
+) -> Description | None:
+    """Describe the picture by one candidate, unless that is sure to cost more than the bound."""
+    if (own := find_own(candidate, picture)) is None:
+        return None
+    parts = _cost_of_parts(candidate, own)
+    cost = parts + 1 - own.support + lateness  # of two equal descriptions, that of the plainer layer wins
+    if cost + limits.REGULAR_RATE * (1 - own.share) > bound:
+        return None
+    rest = describe_rest(candidate, own, picture, faint)
+    cost += 1 - own.share - (1 - limits.REGULAR_RATE) * sum(rest[kind] for kind in REGULAR)
+    if rest.keys() & FURTHER:
+        return Description(candidate, own, rest, cost + limits.FURTHER_COST, False)
+    is_firm = own.support > 0.97 and candidate.verdict.is_ruled and parts < limits.UNLIKE_COST
+    is_firm = is_firm and not (_may_follow_marks(candidate) or doubt_of_fit(candidate.verdict))
+    is_plain = is_firm and not rest.keys() & {"symbol", "mark"}  # another layer may show these as part of a figure
+    # Saying "no figure" would have to pay for the text as well. A candidate may be a letter's hole, so this is capped.
+    no_figure = limits.NO_FIGURE_COST + limits.REGULAR_RATE * min(rest["label"], own.share) * bool(candidate.rings)
+    return Description(candidate, own, rest, cost, is_plain) if cost < no_figure else None
 
 
-def cost_of(candidate: Candidate, masks: Masks, tolerances: Tolerances) -> float:
-    """Return a candidate's cost."""
-    if not candidate.paths:
-        return limits.NO_FIGURE_COST
-    verdict, family = candidate.verdict, family_of(candidate.verdict.name)
-    paths, count = [masks.zoom * path + masks.shift for path in candidate.paths], verdict.count or 4
-    size = float(np.ptp(as_pairs(np.concatenate(paths)), axis=0).max()) + 1
-    own = _description(candidate, family, size / masks.zoom)
-    if family == "solid":  # it may hide edges, and its fit has counted those that are missing
-        return own + _strays(paths, masks, 1.0) / size / 2 + PRICES.undrawn * verdict.measurements["undrawn"]
-    part = max(sum(float(np.abs(np.diff(path)).sum()) for path in paths) / count, limits.LEAST_PART)
-    unit, reach = size, limits.REACH - 1
-    if family in ("lines", "group"):  # scraps that come by chance grow with the root of the count
-        unit = min(size, 1.5 * part * max(1, count / limits.MANY_SIDES) ** 0.5)
-    if family == "lines":  # one more line may be dotted, and a thin line's shadow lies just beside it
-        unit, reach = limits.DOTTED * unit, reach * (masks.pen * masks.zoom > 2 * LINE_WIDTH)
-    if family == "polygon" and candidate.pixel * masks.zoom < 0.99:  # it was traced in ink that has no gap
-        part = size
-    # A gap as long as the tolerance allows costs as much as no figure.
-    lacking = _lacking(paths, masks, reach) / part * limits.NO_FIGURE_COST / (tolerances.gap + 1e-3)
-    return own + _strays(paths, masks, PRICES.shading) / unit + lacking
-
-
-def _strays(paths: list[Points], masks: Masks, shading: float) -> float:
-    """Return the length of the lines that lie off some paths. Pieces add as squares, so scraps count for little.
-
-    A line that is only shading counts at the rate `shading`.
-    """
-    left = (masks.line - limits.UNLIKELY).clip(0) / (1 - limits.UNLIKELY)
-    left[masks.shading] *= shading
-    sixteenths = [(16 * as_pairs(path) - 8).round().astype(np.int32) for path in paths]
-    cv2.polylines(left, sixteenths, False, 0, 2 * limits.REACH + 1, shift=4)
-    pieces = cv2.connectedComponents(grown((is_left := left > 0).view(np.uint8), limits.REACH + 1))[1]
-    return float(np.linalg.norm(np.bincount(pieces[is_left], left[is_left], 1))) / LINE_WIDTH
-
-
-def _lacking(paths: list[Points], masks: Masks, reach: int) -> float:
-    """Return the length of some paths along which there is no line within reach. Gaps add as squares too."""
-    places = np.concatenate([evenly(path, 1) for path in paths])
-    support = np.maximum(masks.drawn, masks.stroke) / limits.LIKELY if reach else masks.drawn / limits.SURE
-    lack = (1 - sample(grown(support, reach), places)).clip(0)
-    starts_a_gap = (lack == 0) | (np.abs(np.diff(places, prepend=0)) > 2)
-    return float(np.linalg.norm(np.bincount(starts_a_gap.cumsum(), lack)))
-
-
-def _description(candidate: Candidate, family: str | None, size: float) -> float:
-    """Return the length of a candidate's own description, which is longer the less sure its fit can be."""
-    verdict, paths = candidate.verdict, candidate.paths
-    if verdict.vertices is None:
-        price = {"curved": PRICES.curve, "star": PRICES.star}.get(verdict.name, PRICES.unresolved)
-        detail = size / limits.FINE_DETAIL**2
-    elif family == "polygon":
-        corners, fit = as_points(verdict.vertices), verdict.measurements
-        chords = np.roll(corners, 1) - np.roll(corners, -1) + 1e-9
-        detail = np.abs(((corners - np.roll(corners, 1)) / chords).imag * chords).min()  # its flattest corner's rise
-        price = PRICES.side * min(len(corners), limits.MANY_SIDES) + PRICES.unsure * max(
-            0, 1 - fit["margin"] / limits.DECISIVE
+def _cost_of_parts(candidate: Candidate, own: Own) -> float:
+    """Return the length of a candidate's own description."""
+    verdict, widths, most = candidate.verdict, candidate.widths, limits.FEW_SIDES
+    if candidate.compound:
+        if len(candidate.rings) == 1:
+            return limits.PART_COST * 3  # a solid's base fixes the rest of it
+        return limits.PART_COST * most + limits.UNLIKE_COST * bool(candidate.compound.doubt)
+    cost = limits.FREEHAND_COST * (not verdict.is_ruled) + limits.UNLIKE_COST * (not own.is_one_ink)
+    if not candidate.rings:
+        is_a_set = verdict.name == "parallel_lines" and len(widths) > 1  # any picture has some straight strokes
+        is_unlike = candidate.has_an_axis or widths.max() > 1.7 * widths.min() + limits.EDGE_SLACK
+        return (
+            cost + limits.UNLIKE_COST * (is_unlike + 2 * (not is_a_set)) + limits.PART_COST * min(len(widths) / most, 1)
         )
-        price += PRICES.freehand * (1 - fit["ruled"]) + PRICES.blunt * (1 - fit["exact"])
-    elif family == "lines":
-        is_a_set = verdict.name == "parallel_lines" and len(paths) > 1 and are_side_by_side(verdict.vertices)
-        price, detail = PRICES.set if is_a_set else PRICES.loose_lines + PRICES.side * len(paths), size / len(paths) / 2
-    else:
-        price, detail = PRICES.set, (size / 128 if family == "solid" else float(np.ptp(paths[0].real)) / 6)
-    return price + PRICES.coarse * max(0.0, 1 - float(detail) / candidate.pixel / limits.FINE_DETAIL)
+    cost += limits.PART_COST * min(verdict.count or 7, most)
+    if verdict.name == "unresolved":  # any layer that does resolve the outline says more
+        return cost + limits.UNLIKE_COST
+    if verdict.vertices is None:  # dots on a polygon's corners make a star with wavering sides
+        return cost + limits.UNLIKE_COST * (verdict.name == "star" and not verdict.is_ruled)
+    if verdict.name == "irregular_polygon" and len(verdict.vertices) > most:
+        cost += 1.5 * limits.CLEAR_COST  # so many free corners can follow any curve
+    cost += limits.CLEAR_COST * (candidate.drawn < 1)  # the pattern of its dashes
+    if not verdict.is_ruled or candidate.drawn < 1:  # where a side was missed, the corner lies off the outline
+        overhang = np.abs(candidate.corners[:, None] - candidate.starts).min(axis=1).max() / candidate.size
+        cost += max(0.0, overhang - limits.PEN)
+    unsureness = max(0.0, 1 - verdict.measurements["margin"] / limits.DECISIVE)
+    return cost + limits.CLEAR_COST * (_may_follow_marks(candidate) + unsureness)
+
+
+def _may_follow_marks(polygon: Candidate) -> int:
+    """Return 1 if a polygon has a stub for a side, and 4 if every other side is short, as along the arcs of angles."""
+    sides = np.abs(polygon.corners - np.roll(polygon.corners, 1))
+    if not polygon.rings or polygon.compound or not 3 < len(sides) <= 2 * limits.FEW_SIDES:
+        return 0
+    if len(sides) > 5 and any(sides[at::2].max() < 0.7 * sides[1 - at :: 2].min() for at in (0, 1)):
+        return 4
+    return int(has_stubs(polygon.verdict))
+
+
+def _is_the_same(one: Candidate, other: Candidate) -> bool:
+    a, b = one.verdict, other.verdict
+    if (a.name, a.count, a.is_ruled) != (b.name, b.count, b.is_ruled):
+        return False
+    boxes = [
+        np.array([it.real.min(), it.real.max(), it.imag.min(), it.imag.max()])
+        for it in (np.concatenate([one.starts, one.ends]), np.concatenate([other.starts, other.ends]))
+    ]
+    ends = (one.corners[:, None] - other.corners) if a.name.endswith("lines") else np.zeros((1, 1))
+    gaps = np.abs(boxes[0] - boxes[1]).max(), abs(one.widths.mean() - other.widths.mean())
+    return bool(max(*gaps, np.abs(ends).min(axis=1).max() / 2) < 1.5)

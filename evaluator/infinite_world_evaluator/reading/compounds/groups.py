@@ -11,45 +11,56 @@ import numpy as np
 
 from ...support.arrays import Floats
 from .. import tolerances as limits
-from ..fits.outlines import read_region, read_whole
-from ..fits.verdict import Verdict
+from ..fits.outlines import is_solid, read_region, read_whole
 from ..tolerances import Tolerances
 from ..trace.ink import Ink
 from ..trace.marks import Contour, Marks
+from .compound import Compound
+
+_OTHER = "other"  # a closed shape that no group is made of, such as a pentagon or a star
 
 
 class _Shape(NamedTuple):
-    kind: str  # the group that it would belong to
-    vertices: Floats
+    kind: str | None  # the group that it would belong to, or `_OTHER`; None for strokes and text
+    vertices: Floats | None = None
     sides: int = 0  # of the polygon that a circle could as well be
 
 
-def fit_group(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
-    """Return the group that the outermost marks make, or None. What they hold is counted as `other marks`."""
+def fit_group(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None:
+    """Return the group that the marks make, or None if they make none."""
     if not 2 <= len(marks.outlines) <= limits.MOST_SHAPES or not marks.outlines[0].is_plump:
         return None
     if marks.dirt > limits.GROUP_DIRT or marks.outlines[1].size < limits.SHAPE_RANGE * marks.size:
         return None
     every = [*marks.outlines, *(it for it in marks.specks if it.size >= limits.LEAST_SHAPE * ink.pixel_scale)]
     boxes = np.array([[*it.points.min(axis=0), *it.points.max(axis=0)] for it in every])
-    held = {id(it) for inner in _held(every, boxes, every) for it in inner}
-    members: dict[int, _Shape] = {}
-    for at, (mark, holes) in enumerate(zip(every, _held(every, boxes, marks.holes), strict=True)):
+    inside, holes = _held(every, boxes, every), _held(every, boxes, marks.holes)
+    held = {id(each) for inner in inside for each in inner}
+    shapes: dict[int, _Shape] = {}
+    for at, mark in enumerate(every):
         if id(mark) not in held:
-            shape = _read_mark(mark, holes, ink, tolerances)
-            if shape is None or shape.kind != members.get(0, shape).kind:
+            shapes[at] = _read_mark(mark, inside[at], holes[at], marks.size, ink, tolerances)
+            is_large = mark.size > limits.LETTER_SHARE * marks.size
+            if is_large and (shapes[at].kind in (None, _OTHER) or shapes[at].kind != shapes[0].kind):
                 return None
-            members[at] = shape
-            held |= {id(hole) for hole in holes if hole is not holes[0] or hole.size < mark.size / 2}
-    kind, vertices = members[0].kind, np.concatenate([shape.vertices for shape in members.values()])
-    if len(members) < 2 or (members[0].sides and len({shape.sides for shape in members.values()}) == 1):
+    letters = _letters(shapes, boxes, limits.LETTER_SHARE * marks.size)
+    members = {at: shape for at, shape in shapes.items() if at not in letters}
+    if len(members) < 2 or {shape.kind for shape in members.values()} != {shapes[0].kind}:
         return None
+    if shapes[0].sides and len({shape.sides for shape in members.values()}) == 1:
+        return None
+    could_be_dots = shapes[0].kind != "triangles" and _are_strung_out(boxes[list(members)], marks.size)
+    vertices = np.concatenate([shape.vertices for shape in members.values()])
     hull = cv2.contourArea(cv2.convexHull(vertices.astype(np.float32)))
-    if kind == "triangles" and sum(every[at].area for at in members) > limits.SOLID_HULL * hull:
+    if shapes[0].kind == "triangles" and sum(every[at].area for at in members) > limits.SOLID_HULL * hull:
         return None  # they tile one shape, as the faces of a pyramid do
-    could_be_dots = kind != "triangles" and _are_strung_out(boxes[list(members)], marks.size)
+    ignored = (
+        ("label",)
+        if letters or any(it.size < limits.LETTER_SHARE * marks.size for it in every if id(it) in held)
+        else ()
+    )
     doubt = "the shapes may be the dots of a dotted figure" if could_be_dots else None
-    return Verdict(kind, len(members), vertices, {"other marks": len(held)}, doubt=doubt)
+    return Compound(str(shapes[0].kind), len(members), vertices, marks.stroke, ignored, doubt)
 
 
 def _held(marks: list[Contour], boxes: Floats, others: list[Contour]) -> list[list[Contour]]:
@@ -71,21 +82,39 @@ def _are_strung_out(boxes: Floats, size: float) -> bool:
     return bool(second < 1.15 * nearest < third / 1.1)
 
 
-def _read_mark(mark: Contour, holes: list[Contour], ink: Ink, tolerances: Tolerances) -> _Shape | None:
-    """Read a mark by its outer edge, or else as a sketch, with gaps and overshoots."""
-    pixel, alone = ink.pixel_scale, Marks([mark], holes, mark.size, 0.0, 0, 0.0, []).outermost()
-    if mark.size < limits.LEAST_SHAPE * pixel:
-        return None
-    if mark.is_plump and np.abs((mark.points - mark.points.mean(axis=0)) @ (1, 1j)).std() < ink.jitter:
-        return _shape_of(Verdict("curved", None, None, {}, mark.points), pixel, tolerances)  # no fit is needed
-    if mark.is_plump and (shape := _shape_of(read_region(mark, ink, tolerances), pixel, tolerances)):
-        is_an_outline = alone.holes and shape.kind != "circles"
-        return (
-            shape._replace(vertices=_midway(shape.vertices, alone.holes[0].area / mark.area))
-            if is_an_outline
-            else shape
-        )
-    return _shape_of(read_whole(alone, ink, tolerances), pixel, tolerances)
+def _letters(shapes: dict[int, _Shape], boxes: Floats, largest: float) -> set[int]:
+    """Return the small marks that are text: those that are no shape, and those close beside them, like an "o"."""
+    sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    small = [at for at in shapes if sizes[at] <= largest]
+    letters = [at for at in small if shapes[at].kind is None]
+    for letter in letters:  # the list grows as a word is followed
+        gaps = np.maximum(boxes[:, :2] - boxes[letter, 2:], boxes[letter, :2] - boxes[:, 2:]).max(axis=1)
+        letters += [at for at in small if at not in letters and gaps[at] < sizes[at] <= 2 * sizes[letter]]
+    return set(letters)
+
+
+def _read_mark(
+    mark: Contour, inner: list[Contour], every_hole: list[Contour], largest: float, ink: Ink, tolerances: Tolerances
+) -> _Shape:
+    """Read a mark that no other holds. What it holds may be its fill or a label, but not another shape."""
+    holes = [hole for hole in every_hole if not any(it.holds(hole) for it in inner)]
+    rings = [hole for hole in holes if hole.size > limits.LETTER_SHARE * mark.size]
+    stroke = 2 * (mark.area - sum(it.area for it in rings)) / (mark.length + sum(it.length for it in rings))
+    for each in (*inner, *(hole for hole in holes if len(holes) > 1 and hole.size <= limits.LETTER_SHARE * mark.size)):
+        is_fill = bool(rings) and each.size > rings[0].size - limits.FILL_GAP * ink.pixel_scale - 2 * stroke
+        if is_fill and not any(map(each.holds, every_hole)):
+            rings, holes = [], []
+        elif each.size > limits.LETTER_SHARE * mark.size or _is_a_shape(each, ink, tolerances):
+            return _Shape(_OTHER)
+    if len(rings) > 1:
+        return _Shape(None)
+    shape = _read_silhouette(mark, ink, tolerances)
+    if rings and shape.kind in ("triangles", "squares") and shape.vertices is not None:
+        return shape._replace(vertices=_midway(shape.vertices, rings[0].area / mark.area))
+    if shape.kind is None and mark.size > limits.LETTER_SHARE * largest:  # a sketch, with gaps and overshoots
+        verdict = read_whole(Marks([mark], rings, mark.size, stroke, 0, 0.0, []), ink, tolerances)
+        return _shape_of(verdict.name, verdict.vertices, verdict.path, ink.pixel_scale, tolerances)
+    return shape
 
 
 def _midway(corners: Floats, hollow: float) -> Floats:
@@ -95,11 +124,27 @@ def _midway(corners: Floats, hollow: float) -> Floats:
     return np.asarray(incentre + (corners - incentre) * (1 + math.sqrt(hollow)) / 2)
 
 
-def _shape_of(verdict: Verdict, pixel: float, tolerances: Tolerances) -> _Shape | None:
-    """Return the triangle, square or circle that a verdict names, if any."""
-    name, _, corners, _, path = verdict[:5]
+def _is_a_shape(contour: Contour, ink: Ink, tolerances: Tolerances) -> bool:
+    return (
+        contour.size >= limits.LEAST_SIZE * ink.pixel_scale
+        and _read_silhouette(contour, ink, tolerances).kind is not None
+    )
+
+
+def _read_silhouette(mark: Contour, ink: Ink, tolerances: Tolerances) -> _Shape:
+    if not mark.is_plump:
+        return _Shape(None)
+    if mark.size < limits.LEAST_SHAPE * ink.pixel_scale:  # it could be one more shape, so only other letters excuse it
+        return _Shape(_OTHER if is_solid(mark, ink.pixel_scale) and mark.area > mark.size**2 / 3 else None)
+    if np.abs((mark.points - mark.points.mean(axis=0)) @ (1, 1j)).std() < ink.jitter:  # no fit is needed
+        return _shape_of("curved", None, mark.points, ink.pixel_scale, tolerances)
+    verdict = read_region(mark, ink, tolerances)
+    return _shape_of(verdict.name, verdict.vertices, mark.points, ink.pixel_scale, tolerances)
+
+
+def _shape_of(name: str, corners: Floats | None, path: Floats | None, pixel: float, tolerances: Tolerances) -> _Shape:
     sides = 0 if corners is None or not name.endswith("polygon") else len(corners)
-    if corners is not None and (sides == 3 or (sides == 4 and name == "regular_polygon")):
+    if sides == 3 or (sides == 4 and name == "regular_polygon"):
         return _Shape("triangles" if sides == 3 else "squares", corners)
     if path is not None and (sides > 4 or name in ("curved", "unresolved")):
         centre = (path[:, :2].min(axis=0) + path[:, :2].max(axis=0)) / 2
@@ -107,7 +152,8 @@ def _shape_of(verdict: Verdict, pixel: float, tolerances: Tolerances) -> _Shape 
         bulge = radii.mean() * (1 - math.cos(math.pi / sides)) if sides else 0.0
         if np.ptp(radii) <= 2 * tolerances.side * radii.mean() + pixel and bulge < limits.UNSEEN_BULGE * pixel:
             return _Shape("circles", np.array([centre, centre + np.array([radii.mean(), 0])]), sides)
-    return None
+    is_convex = corners is not None and sides and cv2.isContourConvex(corners.astype(np.float32))
+    return _Shape(_OTHER if is_convex or name == "star" else None)
 
 
 def outlines_of(corners: int, vertices: Floats) -> list[Floats]:

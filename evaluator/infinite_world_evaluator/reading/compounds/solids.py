@@ -1,8 +1,8 @@
 """A solid is a prism or a pyramid on a convex base: a wireframe, with or without its hidden edges, or shaded faces.
 
-Its strokes, or the lines that the segmenter draws round its faces, are thinned to `wires`. Its silhouette suggests a
-few `views`, and those that cover the most wire are fitted to it. One is accepted if its edges are drawn, nothing else
-is, and it is no flat pattern. Between two faces of one shade, an edge may be missing.
+Its strokes, or the seams between its faces, are thinned to `wires`. Its silhouette suggests a few `views`, and those
+that cover the most wire are fitted to it. One is accepted if its edges are drawn, nothing else is, and it is no flat
+pattern. Between two faces of one shade, an edge may be missing.
 """
 
 import itertools
@@ -10,15 +10,15 @@ import itertools
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Flags, Floats, Points, as_pairs, as_points, grown, typical
+from ...support.arrays import Bytes, Floats, Points
 from .. import tolerances as limits
 from ..fits.runs import corners as corners_of
 from ..fits.sides import Curve, fit_polygon, fit_ruled
-from ..fits.verdict import Verdict
-from ..separate.segmenter import LINE_WIDTH, Masks
 from ..tolerances import Tolerances
 from ..trace.ink import Ink
 from ..trace.marks import Marks
+from .compound import Compound
+from .shading import find_body, find_seams, has_faces
 from .views import View, holds, prisms, pyramids
 from .wires import Wires, depths_in, inked_shares, offsets_from, support, trace_wires
 
@@ -41,7 +41,7 @@ def wireframe_of(figure: str, vertices: Floats) -> list[Floats]:
     return list(vertices[edges_of(figure, len(vertices))])
 
 
-def fit_solid(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
+def fit_solid(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None:
     """Return the prism or pyramid whose wireframe the marks are, or None."""
     if not _may_be_a_wireframe(marks, ink.pixel_scale):
         return None
@@ -55,36 +55,28 @@ def fit_solid(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
     else:
         mask = _scaled(ink.field, scale) > 0
     found = _fit(mask.view(np.uint8), silhouette, scale, marks.stroke * scale)
-    beside = sum(not outline.holds(it) for it in [*marks.outlines[1:], *marks.specks])
-    return found and found._replace(measurements={**found.measurements, "other marks": beside})
+    has_labels = not all(map(outline.holds, [*marks.outlines[1:], *marks.specks]))
+    return found and found._replace(ignored=("label",) * has_labels)
 
 
-def fit_redrawn_solid(masks: Masks, edge: Curve, tolerances: Tolerances) -> Verdict | None:
-    """Return the prism or pyramid that the segmenter's lines show within an outer edge, all on the canvas."""
-    is_inside, size = grown(1 - masks.body, limits.REACH + 1) < limits.LIKELY, edge.size * masks.zoom
-    has_seams = size > limits.LEAST_PART and masks.line[is_inside].sum() > limits.SMALL * size * LINE_WIDTH
-    if not has_seams or (silhouette := _silhouette(edge, tolerances)) is None:
+def fit_shaded_solid(rgb: Bytes, background: Floats, tolerances: Tolerances) -> Compound | None:
+    """Return the prism or pyramid whose shaded faces a picture shows, or None."""
+    if (body := find_body(rgb, background)) is None:
         return None
-    left, top, width, height = cv2.boundingRect(grown((masks.body > limits.UNLIKELY).view(np.uint8), limits.REACH))
-    shift, scale = masks.shift - complex(left + 0.5, top + 0.5), limits.WIRE_SIZE / size
-    dashes = masks.stroke * (grown(masks.line, limits.REACH) < limits.LIKELY)  # hidden edges are strokes, but no lines
-    wires = _scaled(np.maximum(masks.line, dashes)[top : top + height, left : left + width], scale) > limits.LIKELY
-    found = _fit(
-        wires.view(np.uint8), masks.zoom * silhouette + shift, scale, LINE_WIDTH * scale, _is_shaded(masks, is_inside)
-    )
-    if found is None or found.vertices is None:
+    inside = cv2.fillPoly(np.zeros(rgb.shape[:2], np.uint8), [body], 1) > 0
+    if np.abs(np.median(rgb[inside][::31], axis=0) - background).max() <= limits.LEAST_CONTRAST:
+        return None  # it is a line drawing, whose every edge must be there
+    size, origin = float(np.ptp(body, axis=0).max()), (body.min(axis=0) - 4).clip(0)
+    curve = Curve(body - origin.astype(float), cv2.arcLength(body, True), size, 1.0, 2 * limits.STEPPED_JITTER, 4.0)
+    if (silhouette := _silhouette(curve, tolerances)) is None:
         return None
-    return found._replace(vertices=as_pairs((as_points(found.vertices) - shift) / masks.zoom))
-
-
-def _is_shaded(masks: Masks, is_inside: Flags) -> bool:
-    """Say whether a body is filled, and in more than one shade."""
-    faces = masks.rgb[is_inside & (grown(np.maximum(masks.line, masks.stroke), 2) < limits.UNLIKELY)][::7]
-    if not len(faces):
-        return False
-    shades = np.quantile(faces, (0.05, 0.95), axis=0)
-    steps = np.abs(shades - typical(masks.rgb[masks.body < limits.LIKELY])).max(axis=1)
-    return bool(np.ptp(shades, axis=0).max() > limits.LEAST_CONTRAST and steps.min() > 2 * limits.LEAST_CONTRAST)
+    (left, top), (right, bottom), scale = origin, body.max(axis=0) + 5, limits.WIRE_SIZE / size
+    seams = find_seams(shaded := _scaled(rgb[top:bottom, left:right], scale))
+    if not 0 < seams.mean() < limits.SMALL:  # more is a texture
+        return None
+    stroke = max(2.0, 4 * float(cv2.distanceTransform(seams, cv2.DIST_L2, 3)[seams > 0].mean()) - 2)
+    found = _fit(seams, silhouette, scale, stroke, shaded)
+    return found and found._replace(vertices=found.vertices + origin)
 
 
 def _scaled(image: np.ndarray, scale: float) -> np.ndarray:
@@ -106,16 +98,19 @@ def _may_be_a_wireframe(marks: Marks, pixel: float) -> bool:
         return False
     if marks.stroke > limits.WIRE_STROKE * marks.size or any(it.size > limits.SMALL * marks.size for it in others):
         return False
-    if not outline.is_convex:
+    if outline.area < limits.CONVEX * cv2.contourArea(cv2.convexHull(outline.points.astype(np.float32))):
         return False
     return sum(map(outline.holds, marks.holes)) > 1 or sum(map(outline.holds, others)) >= 3
 
 
-def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, is_shaded: bool = False) -> Verdict | None:
-    """Fit a solid to a mask of strokes, which is `scale` times as large as the picture that has the silhouette."""
+def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, shaded: Bytes | None = None) -> Compound | None:
+    """Fit a solid to a mask of strokes, which is `scale` times as large as the picture that has the silhouette.
+
+    If the solid is filled, `shaded` is its picture at the mask's size.
+    """
     shift = (_MARGIN + scale / 2 - 0.5) * (1 + 1j)
     silhouette, mask = silhouette * scale + shift, np.pad(mask, _MARGIN)
-    within = cv2.fillConvexPoly(np.zeros_like(mask), as_pairs(silhouette).round().astype(np.int32), 1)
+    within = cv2.fillConvexPoly(np.zeros_like(mask), _pairs(silhouette).round().astype(np.int32), 1)
     mask[cv2.dilate(within, np.ones((round(stroke) + 3 | 1,) * 2, np.uint8)) == 0] = 0
     if not mask.any():
         return None
@@ -124,12 +119,18 @@ def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, is_shaded
     guesses = sorted(views, key=lambda view: _cost(wires, view, 2 * limits.WIRE_SLACK, 5))[: limits.SOLIDS_TRIED]
     fitted = [view._replace(corners=_fitted(wires, view.corners, _seen_edges(view))) for view in guesses]
     for view in sorted(filter(_has_a_convex_base, fitted), key=lambda view: _cost(wires, view, 0.0, 2)):
-        if _is_drawn(wires, view, silhouette, is_shaded):
-            undrawn = (support(wires, *view.corners[_seen_edges(view).T]) < limits.DASHED_SHARE).sum()
+        if _is_drawn(wires, view, silhouette, shaded is not None):
+            inside = np.asarray(within[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN], np.uint8)
+            if shaded is not None and _has_only_spokes(wires, view, silhouette) and not has_faces(shaded, inside):
+                return None
             doubt = "its hidden base may have another number of sides" if view.margin < limits.CLEAR_LEAD / 2 else None
-            vertices = as_pairs((view.corners - shift) / scale)
-            return Verdict(view.figure, len(_base_of(view)), vertices, {"undrawn": float(undrawn)}, doubt=doubt)
+            vertices = _pairs((view.corners - shift) / scale)
+            return Compound(view.figure, len(_base_of(view)), vertices, stroke / scale, doubt=doubt)
     return None
+
+
+def _pairs(points: Points) -> Floats:
+    return np.column_stack([points.real, points.imag])
 
 
 def _base_of(view: View) -> Points:
@@ -213,6 +214,13 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
         return bool(abs(silhouette.mean() - (start + end) / 2) > limits.SAME_CORNER * wires.size / 4)
     heights = ((view.corners - start) / (end - start)).imag
     return is_shaded and abs(heights[-1]) > np.abs(heights[:-1]).max()
+
+
+def _has_only_spokes(wires: Wires, view: View, silhouette: Points) -> bool:
+    """Say whether more than three edges run to one place within the silhouette, and none to another."""
+    ends = view.corners[_seen_edges(view)].ravel()
+    inner = ends[depths_in(silhouette, ends) > wires.reach]
+    return len(inner) > 3 and bool(np.abs(inner - inner.mean()).max() < wires.reach)
 
 
 def _fitted(wires: Wires, corners: Points, edges: np.ndarray) -> Points:

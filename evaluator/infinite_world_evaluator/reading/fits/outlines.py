@@ -35,26 +35,24 @@ def read_whole(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict:
 def read_strokes(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
     """Read the marks as the strokes of one outline. Return None if they are a fill."""
     if ring := read_ring(marks, ink, tolerances):
-        return ring
+        return ring._replace(path=ring.vertices)
     if not marks.holes and len(marks.outlines) == 1 and is_solid(marks.outlines[0], ink.pixel_scale):
         return None
     loop = find_loop(marks, tolerances)
-    return _read_loop(loop, marks, ink, tolerances) if isinstance(loop, Loop) else loop
+    return read_dashed(loop, marks.stroke, ink, tolerances) if isinstance(loop, Loop) else loop
 
 
-def read_region(contour: Contour, ink: Ink, tolerances: Tolerances, pen: float = 0.0) -> Verdict:
+def read_region(contour: Contour, ink: Ink, tolerances: Tolerances) -> Verdict:
     """Read the edge of a region, which may have rounded corners, or dots, ticks and spurs on it."""
-    curve = _edge(contour, ink, pen)
-    verdict = _judge(curve, fit_polygon(curve, tolerances), tolerances, -pen / 2)
-    return verdict._replace(path=verdict.vertices if verdict.is_ruled and pen else curve.points)
+    curve = _edge(contour, ink, 0.0)
+    return _judge(curve, fit_polygon(curve, tolerances), tolerances)._replace(path=curve.points)
 
 
-def _read_loop(loop: Loop, marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict:
-    """Read a closed curve along the middle of strokes, which may have gaps. Their outer edge is a witness."""
+def read_dashed(loop: Loop, stroke: float, ink: Ink, tolerances: Tolerances) -> Verdict:
+    """Read a closed curve along the middle of strokes or dashes, which may have gaps."""
     size, jitter = float(np.ptp(loop.curve[:, :2], axis=0).max()), math.hypot(ink.jitter, loop.jitter)
-    curve = Curve(loop.curve, loop.length, size, ink.pixel_scale, jitter, 1.5 * marks.stroke)
-    is_unbroken = len(marks.outlines) == 1 and marks.holes and not loop.gap
-    fit = fit_polygon(curve, tolerances, _edge(marks.outlines[0], ink, 2 * marks.stroke) if is_unbroken else None)
+    curve = Curve(loop.curve, loop.length, size, ink.pixel_scale, jitter, max(1.5 * stroke, loop.period))
+    fit = fit_polygon(curve, tolerances)
     verdict = _judge(curve, fit, tolerances)
     gap = loop.gap * (len(fit.sides) if fit else 3) / loop.length
     most = tolerances.gap / (1 if fit and not fit.is_exact else 2 if fit else 3)
@@ -62,6 +60,8 @@ def _read_loop(loop: Loop, marks: Marks, ink: Ink, tolerances: Tolerances) -> Ve
         verdict = exception("open", gap=gap)
     elif fit and fit.is_ruled and not loop.is_neat:
         verdict = exception("tangled")
+    elif fit and np.median(fit.sides["length"]) < 2 * loop.period:
+        verdict = exception("curved")  # each dash of a curve is nearly straight
     return verdict._replace(measurements={**verdict.measurements, "gap": gap}, path=loop.curve)
 
 
@@ -83,7 +83,24 @@ def _judge(curve: Curve, fit: Fit | None, tolerances: Tolerances, outward: float
     is_tiny = curve.size < limits.LEAST_ROUND * math.sqrt(curve.pixel * curve.jitter / limits.SMOOTH_JITTER)
     if is_tiny and (fit is None or fit.margin < limits.CLEAR_LEAD):
         return exception("unresolved")
-    return judge_polygon(fit, outward, curve, tolerances) if fit else exception("curved")
+    return judge_polygon(fit, outward, curve.pixel, tolerances) if fit else exception("curved")
+
+
+def has_stubs(verdict: Verdict) -> bool:
+    """Say whether some sides or lines are so short beside the others that they may be marks."""
+    assert verdict.vertices is not None
+    if verdict.measurements.get("exact") and verdict.measurements["margin"] > limits.CLEAR_LEAD:
+        return False
+    points = verdict.vertices.tolist()
+    ends = (points, points[1:] + points[:1]) if verdict.name.endswith("polygon") else (points[::2], points[1::2])
+    lengths = list(map(math.dist, *ends))
+    return min(lengths) < limits.STUB * max(lengths)
+
+
+def runs_through_a_fill(verdict: Verdict, marks: Marks) -> bool:
+    """Say whether an outline is the middle line of ink too wide for a pen, such as a fill with a symbol cut out."""
+    is_a_middle_line = bool(marks.holes) and "gap" in verdict.measurements
+    return is_a_middle_line and marks.stroke > limits.THICKEST * marks.size
 
 
 def is_solid(contour: Contour, pixel: float) -> bool:
@@ -116,9 +133,8 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
     fit = fit_polygon(curve := _edge(hole, ink, stroke), tolerances)
     if fit is None or not (fit.is_ruled or fit.margin > limits.DECISIVE):
         return None
-    is_unsure = fit.margin < (limits.CLEAR_LEAD if fit.is_exact else limits.DECISIVE)
-    if len(marks.holes) == 1 and len(fit.sides) < limits.MANY_SIDES and is_unsure:
-        return None  # the middle of the stroke and its outer edge may be clearer
+    if len(marks.holes) == 1 and len(fit.sides) < limits.MANY_SIDES and fit.margin < limits.CLEAR_LEAD / 2:
+        return None  # the middle of the stroke may be clearer
     if len(marks.holes) > 1:
         second = marks.holes[1].size + 2 * stroke  # the strokes cover its two sharp ends
         return exception("tangled") if second > limits.SMALL * marks.size else None
@@ -129,6 +145,5 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
         # A short side shrinks to nothing on the inside of a thick stroke, and shows on the outside.
         outer = fit_polygon(_edge(outline, ink, 2 * stroke), tolerances)
         if outer and outer.is_ruled and len(outer.sides) > len(fit.sides):
-            fit, stroke = outer, -stroke
-    verdict = _judge(curve, fit, tolerances, stroke / 2)
-    return verdict._replace(path=hole.points if verdict.name == "star" else verdict.vertices)
+            return _judge(curve, outer, tolerances, -stroke / 2)
+    return _judge(curve, fit, tolerances, stroke / 2)

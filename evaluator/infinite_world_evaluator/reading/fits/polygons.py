@@ -6,26 +6,22 @@ import operator
 import cv2
 import numpy as np
 
-from ...support.arrays import Floats, as_pairs, as_points
+from ...support.arrays import Floats
 from .. import tolerances as limits
 from ..tolerances import Tolerances
 from .runs import corners
-from .sides import Curve, Fit
+from .sides import Fit
 from .verdict import Verdict, exception
 
 
-def judge_polygon(fit: Fit, outward: float, curve: Curve, tolerances: Tolerances) -> Verdict:
+def judge_polygon(fit: Fit, outward: float, pixel: float, tolerances: Tolerances) -> Verdict:
     """Say whether the sides, once moved `outward`, make a regular polygon, an irregular one, or none."""
     vertices, turns = corners(fit.sides, outward), fit.sides["turn"].tolist()
-    pixel, places = curve.pixel, vertices.view(complex).ravel().tolist()  # lists are quicker than arrays, for so few
-    if not fit.is_ruled and not outward:  # bowed sides meet far beyond the corner that a person sees
-        drawn = as_points(curve.points)
-        places = [(place + drawn[np.abs(drawn - place).argmin()]) / 2 for place in places]
-        vertices = as_pairs(np.array(places))
+    places = vertices.view(complex).ravel().tolist()  # lists are quicker than arrays, for so few
     sides = [abs(end - start) for start, end in zip(places, places[1:] + places[:1], strict=True)]
     if min(sides) < pixel or not fit.is_resolved:
         return exception("unresolved")
-    if abs(sum(turns) - 2 * math.pi) > 1 or min(turns) < -limits.HAIRPIN:
+    if abs(sum(turns) - 2 * math.pi) > 1:
         return exception("tangled")
     if min(turns) < 0 and (points := _like_points(sides, turns, fit.is_ruled, pixel)):
         return exception("star", points=points, ruled=float(fit.is_ruled))

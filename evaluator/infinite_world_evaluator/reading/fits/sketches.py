@@ -29,6 +29,7 @@ class Loop(NamedTuple):
     gap: float = 0.0  # the longest break, in pixels
     is_neat: bool = True  # hardly any stroke is off it, as befits a ruled figure
     jitter: float = 0.0  # pixels by which tracing has roughened it
+    period: float = 0.0  # pixels from one dash to the next, if it is dashed
 
 
 class _Sheet(NamedTuple):

@@ -14,7 +14,6 @@ class Verdict(NamedTuple):
     vertices: Floats | None
     measurements: dict[str, float]
     path: Floats | None = None  # the closed curve that was fitted
-    doubt: str | None = None  # why a person should look at it
 
     @property
     def is_ruled(self) -> bool:
@@ -28,6 +27,6 @@ def exception(name: str, **measurements: float) -> Verdict:
 
 
 def doubt_of_fit(verdict: Verdict) -> str | None:
-    """Return a verdict's own doubt, or one if another number of sides fits nearly as well."""
+    """Return a doubt if another number of sides fits nearly as well."""
     is_close = verdict.measurements.get("margin", limits.CLEAR_LEAD) < limits.CLEAR_LEAD
-    return "another number of sides fits nearly as well" if is_close else verdict.doubt
+    return "another number of sides fits nearly as well" if is_close else None

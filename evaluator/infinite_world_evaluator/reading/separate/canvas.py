@@ -10,10 +10,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Floats, typical
+from ...support.arrays import Bytes, Floats
 from .. import tolerances as limits
 from ..colors import name_color
 from .contrast import levels_over
+from .edges import quantile, typical
 
 _LIKENESS_TO_PAPER = {"white": 2, "gray": 1, "black": 1}  # any hue has 0
 _GAPS = "the gaps between the lines may be the lines"
@@ -52,7 +53,7 @@ def _inner_panel(outer: Canvas) -> Canvas | None:
         return None
     levels = levels_over(rgb, corner)
     some = levels[:: 1 + height // 99, :: 1 + width // 99]
-    step = int(max(limits.LEAST_CONTRAST / 2, np.median(np.append(some[some > limits.LEAST_CONTRAST], 0)) / 2))
+    step = int(max(limits.LEAST_CONTRAST / 2, quantile(some[some > limits.LEAST_CONTRAST], 0.5) / 2))
     is_other = (levels > max(limits.LEAST_CONTRAST // 2, step // 2)).view(np.uint8)
     marks = cv2.findContours(is_other, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     boxes = np.array([cv2.boundingRect(mark) for mark in marks])
@@ -69,7 +70,7 @@ def _inner_panel(outer: Canvas) -> Canvas | None:
     is_thin = max(height - len(panel), width - panel.shape[1]) < 2 * limits.FRAME_WIDTH * min(height, width)
     is_frame, doubt = is_thin and all(is_cut), None
     is_cut_through = len(pieces) > 1 and (is_frame or not all(is_cut))
-    if not (all(is_cut[:2]) or all(is_cut[2:])) or rim < (limits.PLAIN_BACKGROUND if is_cut_through else limits.FULL):
+    if not (all(is_cut[:2]) or all(is_cut[2:])) or rim < (limits.PLAIN_BACKGROUND if is_cut_through else limits.CLOSED):
         return None
     if len(pieces) > 1:  # lines of the surround's colour cut the panel into strips, unless those are bars
         if _likeness_to_paper(typical(rgb[::4, ::4])) <= _likeness_to_paper(corner) * all(is_cut):

@@ -55,12 +55,6 @@ def find_contrast(rgb: Bytes, background: Background, faint: float) -> Contrast:
     return best
 
 
-def peak_of(levels: Bytes, faint: float) -> int:
-    """Return the level of the boldest ink among some levels."""
-    counts = cv2.calcHist([levels], [0], None, [256], [0, 256]).ravel().astype(np.int64)
-    return int(_peak(counts, limits.LEAST_CONTRAST - 1.0, faint, limits.PEAK_QUANTILE)[0])
-
-
 def levels_over(rgb: Bytes, background: Floats) -> Bytes:
     """Return each pixel's distance, in levels, from one colour."""
     return _levels(rgb, background, _PLAIN)[0]

@@ -27,11 +27,6 @@ class Contour(NamedTuple):
         """Whether it encloses a figure, and not just a stroke. A 1 by 10 bar is on the edge."""
         return self.area > self.length**2 / 50
 
-    @property
-    def is_convex(self) -> bool:
-        """Whether it covers nearly all of its convex hull."""
-        return self.area > limits.CONVEX * cv2.contourArea(cv2.convexHull(self.points.astype(np.float32)))
-
     def holds(self, other: "Contour") -> bool:
         """Say whether another contour of the same layer lies inside this one."""
         if other.area >= self.area:
@@ -56,13 +51,6 @@ class Marks(NamedTuple):
         small = self.outlines[len(outlines) :]
         holes = [hole for hole in self.holes if not any(mark.holds(hole) for mark in small)]
         return self._replace(outlines=outlines, holes=holes)
-
-    def outermost(self) -> "Marks":
-        """Return the largest mark alone, with its largest hole if that makes it an outline."""
-        outline = self.outlines[0]
-        holes = [hole for hole in self.holes[:1] if hole.size > outline.size / 2 and outline.holds(hole)]
-        stroke = 2 * (outline.area - sum(it.area for it in holes)) / (outline.length + sum(it.length for it in holes))
-        return Marks([outline], holes, outline.size, stroke, 0, 0.0, [])
 
 
 def find_marks(ink: Ink) -> Marks | None:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...support.arrays import Box, Bytes, Floats
+from ...support.arrays import Bytes, Floats
 from ...support.kernels import kernel
 
+Box = tuple[int, int, int, int]  # top, bottom, left and right
 _place_points = kernel("place_points", np.float64, int, int, int, int, int, np.float64)
 _standard_orientation = kernel("standard_orientation", np.uint8, int, int, int, int, returns=int)
 

@@ -1,0 +1,25 @@
+"""The fit of a compound figure returns this record."""
+
+from typing import NamedTuple
+
+from ...support.arrays import Floats
+
+
+class Compound(NamedTuple):
+    """A compound is a figure that explains the ink, in the ink's own coordinates and before colour.
+
+    Attributes:
+        figure: Its name in the catalog.
+        count: Its shapes, or the sides of its base.
+        vertices: Its points, in the order that the catalog's `paths` expects.
+        stroke: The pen's width in pixels.
+        ignored: The kinds of decoration that were set aside.
+        doubt: Why a person should look at it, or None.
+    """
+
+    figure: str
+    count: int  # type: ignore[assignment]
+    vertices: Floats
+    stroke: float
+    ignored: tuple[str, ...] = ()
+    doubt: str | None = None
