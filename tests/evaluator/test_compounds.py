@@ -134,3 +134,20 @@ def test_answers(figure, kind, right, wrong):
 def test_answers_about_letters(kind, truth, right, wrong):
     question = {"kind": kind, "question": "Which is next to B?", "answer": truth, "figure": "polygon", "count": 5}
     assert grade_answer(right, question).right and not grade_answer(wrong, question).right
+
+
+@pytest.mark.parametrize("fill", ["#4a4a10", "#fff9c4"])
+def test_a_diagonal_on_one_shade_makes_no_pyramid(fill):
+    paint = f'fill="{fill}" stroke="gold" stroke-width="4" stroke-linejoin="round"'
+    outline = f'<path d="M200 60L333 157L282 313H118L67 157ZM200 60L118 313" {paint}/>'
+    title = '<text x="150" y="30" fill="white" font-size="18">Look carefully</text>'
+    assert read(f'<svg viewBox="0 0 400 400"><path d="M0 0H400V400H0" fill="#111"/>{title}{outline}</svg>').exception
+
+
+def test_pale_edges_do_not_make_a_shaded_pyramid_mixed():
+    bases = {"#166524": "307,426 403,390", "#86e08f": "97,376 154,419", "#4ea25a": "154,419 307,426"}
+    pen = 'stroke="#e2e8f0" stroke-width="2.5" stroke-linejoin="round"'
+    faces = "".join(f'<polygon points="{base} 250,118" fill="{fill}" {pen}/>' for fill, base in bases.items())
+    grid = "".join(f'<path d="M{at} 0V500M0 {at}H500" stroke="#334155"/>' for at in range(0, 500, 16))
+    night = '<rect width="500" height="500" fill="#1a1a2e"/>'
+    assert str(read(f'<svg viewBox="0 0 500 500">{night}{grid}{faces}</svg>')) == "green pyramid with a base of 6 sides"

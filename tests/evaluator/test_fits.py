@@ -149,3 +149,12 @@ def test_a_side_that_is_drawn_twice_is_one_side():
         np.linspace(0, 1, 20) + 0.025j * np.sin(np.linspace(0, np.pi, 20))
     )
     assert read(svg([*ring(4), ring(4)[0]], again, tag="polyline")).count == 4
+
+
+@pytest.mark.parametrize("bow", [0.03, 0.05])
+def test_a_sketch_has_its_corners_where_they_are_seen(bow):
+    share = np.linspace(0, 1, 30, endpoint=False)
+    sides = ring(5)[:, None] + (np.roll(ring(5), -1) - ring(5))[:, None] * (share - 1j * bow * np.sin(np.pi * share))
+    reading = read(load_image(svg(0.9 * sides.ravel()))[::2, ::2])
+    radii = np.abs((found := np.array(reading.vertices) @ [1, 1j]) - found.mean())
+    assert (reading.figure, reading.count) == ("regular_polygon", 5) and radii.mean() < 1.04 * 0.9 * 230 * 512 / 500

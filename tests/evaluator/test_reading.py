@@ -69,8 +69,8 @@ def test_other_peoples_images(name, mark):
 
 def test_samples_of_the_gans():
     tuning, held_back = map(list, map(samples, SETS))
-    assert sum(it.agrees for it in tuning if it.shows == "clear") >= 39
-    assert sum(it.agrees for it in held_back if it.shows == "clear") >= 19
+    assert sum(it.agrees for it in tuning if it.shows == "clear") >= 42
+    assert sum(it.agrees for it in held_back if it.shows == "clear") >= 22
     assert sum(it.is_silently_miscounted for it in tuning + held_back if it.shows == "clear") <= 2
     assert not any(it.has_full_marks for it in tuning + held_back if it.shows == "none")
 

@@ -5,8 +5,9 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Floats, Ints
+from ...support.arrays import Bytes, Floats, Ints, Points
 from .. import tolerances as limits
+from ..separate.edges import sample
 
 
 def find_body(rgb: Bytes, background: Floats) -> Ints | None:
@@ -43,10 +44,12 @@ def find_seams(rgb: Bytes) -> Bytes:
     return np.asarray(cv2.morphologyEx(is_edge.view(np.uint8), cv2.MORPH_CLOSE, _disc(5)), np.uint8)
 
 
-def has_faces(rgb: Bytes, inside: Bytes) -> bool:
-    """Say whether the shade steps anywhere well inside a mask, once thin strokes are taken out."""
-    steps = _steps(cv2.medianBlur(rgb, 7))[cv2.erode(inside, _disc(15)) > 0]
-    return bool(np.count_nonzero(steps > 2 * limits.FACE_STEP) > limits.SMALL * max(inside.shape))
+def parts_two_shades(rgb: Bytes, edges: Points, reach: float) -> bool:
+    """Say whether the shade differs between the two sides of any edge, as it does not beside a stroke on one fill."""
+    starts, ends = edges.T
+    middles, across = np.linspace(starts, ends, 9)[2:-2], 1j * reach * np.exp(1j * np.angle(ends - starts))
+    steps = sample(rgb, middles + across).astype(int) - sample(rgb, middles - across)
+    return bool((np.abs(np.median(steps, axis=0)) > 2 * limits.FACE_STEP).any())
 
 
 def _steps(rgb: Any) -> Bytes:

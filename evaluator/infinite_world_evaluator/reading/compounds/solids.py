@@ -18,7 +18,7 @@ from ..tolerances import Tolerances
 from ..trace.ink import Ink
 from ..trace.marks import Marks
 from .compound import Compound
-from .shading import find_body, find_seams, has_faces
+from .shading import find_body, find_seams, parts_two_shades
 from .views import View, holds, prisms, pyramids
 from .wires import Wires, depths_in, inked_shares, offsets_from, support, trace_wires
 
@@ -120,8 +120,7 @@ def _fit(mask: Bytes, silhouette: Points, scale: float, stroke: float, shaded: B
     fitted = [view._replace(corners=_fitted(wires, view.corners, _seen_edges(view))) for view in guesses]
     for view in sorted(filter(_has_a_convex_base, fitted), key=lambda view: _cost(wires, view, 0.0, 2)):
         if _is_drawn(wires, view, silhouette, shaded is not None):
-            inside = np.asarray(within[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN], np.uint8)
-            if shaded is not None and _has_only_spokes(wires, view, silhouette) and not has_faces(shaded, inside):
+            if shaded is not None and _is_a_flat_fill(wires, view, silhouette, shaded):
                 return None
             doubt = "its hidden base may have another number of sides" if view.margin < limits.CLEAR_LEAD / 2 else None
             vertices = _pairs((view.corners - shift) / scale)
@@ -216,11 +215,16 @@ def _is_drawn(wires: Wires, view: View, silhouette: Points, is_shaded: bool) -> 
     return is_shaded and abs(heights[-1]) > np.abs(heights[:-1]).max()
 
 
-def _has_only_spokes(wires: Wires, view: View, silhouette: Points) -> bool:
-    """Say whether more than three edges run to one place within the silhouette, and none to another."""
-    ends = view.corners[_seen_edges(view)].ravel()
-    inner = ends[depths_in(silhouette, ends) > wires.reach]
-    return len(inner) > 3 and bool(np.abs(inner - inner.mean()).max() < wires.reach)
+def _is_a_flat_fill(wires: Wires, view: View, silhouette: Points, shaded: Bytes) -> bool:
+    """Say whether a view is only one stroke, or more than three spokes to one place, on a fill of one shade."""
+    edges = view.corners[_seen_edges(view)]
+    ends = edges.ravel()[depths_in(silhouette, edges.ravel()) > wires.reach]
+    are_spokes = len(ends) > 3 and np.abs(ends - ends.mean()).max() < wires.reach
+    reach = wires.reach + 2 * limits.WIRE_SLACK
+    inner = edges[
+        (depths_in(silhouette, edges.mean(axis=1)) > reach) & (support(wires, *edges.T) > limits.DASHED_SHARE)
+    ]
+    return (are_spokes or len(inner) < 2) and not parts_two_shades(shaded, inner - _MARGIN * (1 + 1j), reach)
 
 
 def _fitted(wires: Wires, corners: Points, edges: np.ndarray) -> Points:

@@ -15,11 +15,11 @@ static inline double excess(double ratio) { return ratio > 1 ? log(ratio) : 0; }
 /* The angle at each point between the chords to the points `reach` before it and after it. */
 typedef struct {
     double *angles;
-    Int total, reach;
+    Int reach;
 } Bending;
 
 static Bending bending_of(Curve curve, Int reach) {
-    Bending bending = {allocate(curve.total, sizeof(double)), curve.total, reach};
+    Bending bending = {allocate(curve.total, sizeof(double)), reach};
     for (Int index = 0; index < curve.total; index++) bending.angles[index] = NAN;
     return bending;
 }

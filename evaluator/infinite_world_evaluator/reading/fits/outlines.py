@@ -39,7 +39,11 @@ def read_strokes(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | No
     if not marks.holes and len(marks.outlines) == 1 and is_solid(marks.outlines[0], ink.pixel_scale):
         return None
     loop = find_loop(marks, tolerances)
-    return read_dashed(loop, marks.stroke, ink, tolerances) if isinstance(loop, Loop) else loop
+    if not isinstance(loop, Loop):
+        return loop
+    is_unbroken = len(marks.outlines) == 1 and marks.holes and not loop.gap
+    outer_edge = _edge(marks.outlines[0], ink, 2 * marks.stroke) if is_unbroken else None
+    return read_dashed(loop, marks.stroke, ink, tolerances, outer_edge)
 
 
 def read_region(contour: Contour, ink: Ink, tolerances: Tolerances) -> Verdict:
@@ -48,11 +52,11 @@ def read_region(contour: Contour, ink: Ink, tolerances: Tolerances) -> Verdict:
     return _judge(curve, fit_polygon(curve, tolerances), tolerances)._replace(path=curve.points)
 
 
-def read_dashed(loop: Loop, stroke: float, ink: Ink, tolerances: Tolerances) -> Verdict:
+def read_dashed(loop: Loop, stroke: float, ink: Ink, tolerances: Tolerances, witness: Curve | None = None) -> Verdict:
     """Read a closed curve along the middle of strokes or dashes, which may have gaps."""
     size, jitter = float(np.ptp(loop.curve[:, :2], axis=0).max()), math.hypot(ink.jitter, loop.jitter)
     curve = Curve(loop.curve, loop.length, size, ink.pixel_scale, jitter, max(1.5 * stroke, loop.period))
-    fit = fit_polygon(curve, tolerances)
+    fit = fit_polygon(curve, tolerances, witness)
     verdict = _judge(curve, fit, tolerances)
     gap = loop.gap * (len(fit.sides) if fit else 3) / loop.length
     most = tolerances.gap / (1 if fit and not fit.is_exact else 2 if fit else 3)
@@ -83,7 +87,7 @@ def _judge(curve: Curve, fit: Fit | None, tolerances: Tolerances, outward: float
     is_tiny = curve.size < limits.LEAST_ROUND * math.sqrt(curve.pixel * curve.jitter / limits.SMOOTH_JITTER)
     if is_tiny and (fit is None or fit.margin < limits.CLEAR_LEAD):
         return exception("unresolved")
-    return judge_polygon(fit, outward, curve.pixel, tolerances) if fit else exception("curved")
+    return judge_polygon(fit, outward, curve, tolerances) if fit else exception("curved")
 
 
 def has_stubs(verdict: Verdict) -> bool:
@@ -133,8 +137,9 @@ def read_ring(marks: Marks, ink: Ink, tolerances: Tolerances) -> Verdict | None:
     fit = fit_polygon(curve := _edge(hole, ink, stroke), tolerances)
     if fit is None or not (fit.is_ruled or fit.margin > limits.DECISIVE):
         return None
-    if len(marks.holes) == 1 and len(fit.sides) < limits.MANY_SIDES and fit.margin < limits.CLEAR_LEAD / 2:
-        return None  # the middle of the stroke may be clearer
+    is_unsure = fit.margin < (limits.CLEAR_LEAD if fit.is_exact else limits.DECISIVE)
+    if len(marks.holes) == 1 and len(fit.sides) < limits.MANY_SIDES and is_unsure:
+        return None  # the middle of the stroke and its outer edge may be clearer
     if len(marks.holes) > 1:
         second = marks.holes[1].size + 2 * stroke  # the strokes cover its two sharp ends
         return exception("tangled") if second > limits.SMALL * marks.size else None

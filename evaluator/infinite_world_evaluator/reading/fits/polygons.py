@@ -10,14 +10,17 @@ from ...support.arrays import Floats
 from .. import tolerances as limits
 from ..tolerances import Tolerances
 from .runs import corners
-from .sides import Fit
+from .sides import Curve, Fit
 from .verdict import Verdict, exception
 
 
-def judge_polygon(fit: Fit, outward: float, pixel: float, tolerances: Tolerances) -> Verdict:
+def judge_polygon(fit: Fit, outward: float, curve: Curve, tolerances: Tolerances) -> Verdict:
     """Say whether the sides, once moved `outward`, make a regular polygon, an irregular one, or none."""
     vertices, turns = corners(fit.sides, outward), fit.sides["turn"].tolist()
-    places = vertices.view(complex).ravel().tolist()  # lists are quicker than arrays, for so few
+    if not fit.is_ruled and not outward:  # bowed sides meet far beyond the corner that a person sees
+        drawn = curve.points[:, :2]
+        vertices = (vertices + drawn[np.linalg.norm(vertices[:, None] - drawn, axis=2).argmin(axis=1)]) / 2
+    pixel, places = curve.pixel, vertices.view(complex).ravel().tolist()  # lists are quicker than arrays, for so few
     sides = [abs(end - start) for start, end in zip(places, places[1:] + places[:1], strict=True)]
     if min(sides) < pixel or not fit.is_resolved:
         return exception("unresolved")

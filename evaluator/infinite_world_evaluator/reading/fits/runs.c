@@ -65,7 +65,8 @@ typedef struct {
 static Cut halve(Curve curve, Int start, Int size) {
     Int stride = MAX(1, (Int)sqrt(size / 3.0)), low = 2, high = size - 2;
     Cut best = {size / 2, INFINITY};
-    for (Int step = stride; step; step = step > 1) {
+    for (int pass = 0; pass < (stride > 1 ? 2 : 1); pass++) {
+        Int step = pass ? 1 : stride;
         for (Int trial = low; trial <= high; trial += step) {
             double cost = cost_of(curve, start, start + trial) + cost_of(curve, start + trial, start + size);
             if (cost < best.cost) best = (Cut){trial, cost};

@@ -71,12 +71,19 @@ class Fit(NamedTuple):
     is_resolved: bool  # its corners stand out enough for the count to be sure
 
 
-def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
-    """Return the polygon that describes a curve best, or None if a smooth curve does."""
-    ranked: list[tuple[float, int, int]] = [(0.0, 0, 0)]
+def fit_polygon(curve: Curve, tolerances: Tolerances, witness: Curve | None = None) -> Fit | None:
+    """Return the polygon that describes a curve best, or None if a smooth curve does.
+
+    A witness is another view of the same outline, such as its outer edge. Each count then costs the mean of the two.
+    """
     splits = propose(curve, tolerances)
-    for at, split in enumerate(splits):
-        ranked += zip(split.costs, split.counts, [at] * len(split.counts), strict=True)
+    cheapest = _cheapest(splits)
+    if witness:
+        seconds = _cheapest(propose(witness, tolerances))
+        for count, (cost, at) in cheapest.items():
+            second = min(seconds[count][0], limits.DECISIVE) if count in seconds else limits.DECISIVE
+            cheapest[count] = (cost + second) / 2 - limits.WITNESS_GAIN * bool(count), at
+    ranked = [(cost, count, at) for count, (cost, at) in cheapest.items()]
     cost, count, at = min(ranked)
     if not count or (count >= limits.MANY_SIDES and cost > -limits.CLEAR_LEAD / 2):
         return None
@@ -93,6 +100,16 @@ def fit_polygon(curve: Curve, tolerances: Tolerances) -> Fit | None:
     is_resolved = flaw[_FAINT] <= math.log(2) and not _has_teeth(splits[0].points, sides, curve)
     is_resolved &= count < limits.MANY_SIDES or margin > limits.CLEAR_LEAD / 2
     return Fit(sides, cost, margin, residual, residual <= limits.RULED * curve.noise, _is_exact(flaw), is_resolved)
+
+
+def _cheapest(splits: list[Split]) -> dict[int, tuple[float, int]]:
+    """Return for each count its least cost, and the split that has it. A smooth curve has the count 0."""
+    cheapest = {0: (0.0, 0)}
+    for at, split in enumerate(splits):
+        for count, cost in zip(split.counts, split.costs, strict=True):
+            if count not in cheapest or cost < cheapest[count][0]:
+                cheapest[count] = cost, at
+    return cheapest
 
 
 def fit_ruled(curve: Curve, most: int) -> runs.Sides | None:

@@ -28,5 +28,5 @@ def exception(name: str, **measurements: float) -> Verdict:
 
 def doubt_of_fit(verdict: Verdict) -> str | None:
     """Return a doubt if another number of sides fits nearly as well."""
-    is_close = verdict.measurements.get("margin", limits.CLEAR_LEAD) < limits.CLEAR_LEAD
+    is_close = verdict.measurements.get("margin", limits.SURE_LEAD) < limits.SURE_LEAD
     return "another number of sides fits nearly as well" if is_close else None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Flags, Floats, Ints
+from ...support.arrays import Bytes, Floats, Ints
 from ...support.kernels import kernel
 from .. import tolerances as limits
 
@@ -40,13 +40,6 @@ def find_background(rgb: Bytes) -> Background:
         design = terms[chosen, :used]
         surface[:used] = np.linalg.lstsq(design.T @ design, design.T @ colors[chosen], rcond=1e-6)[0]
     return Background(surface.round(3), (rows[agree], columns[agree]))
-
-
-def offsets_at(rgb: Bytes, background: Background, is_chosen: Flags, most: int = 5000) -> Floats:
-    """Return the difference from the background of an even sample of the chosen pixels, about `most` at most."""
-    chosen = np.flatnonzero(is_chosen)
-    rows, columns = np.divmod(chosen[:: len(chosen) // most | 1], rgb.shape[1])
-    return np.asarray(rgb[rows, columns] - _terms(rows, columns, rgb.shape) @ background.surface)
 
 
 def background_image(background: Background, shape: tuple[int, ...]) -> Floats:

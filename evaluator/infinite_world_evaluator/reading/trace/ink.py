@@ -30,14 +30,10 @@ class Ink(NamedTuple):
     jitter: float  # how far a straight edge strays by the pixels' own fault
     frame: Frame  # where the field lies in the layer
     is_blocky: bool  # it was enlarged by repeating pixels, so that each soft edge is a flight of sharp ones
-    transform: Floats | None = None  # an affine map back to the picture, if the layer was rotated
 
     def to_image(self, points: Floats) -> Floats:
         """Map (x, y) on the field back to the image's coordinates."""
-        placed = self.frame.to_image(points)
-        if self.transform is None:
-            return placed
-        return np.asarray((placed - 0.5) @ self.transform[:, :2].T + self.transform[:, 2] + 0.5)
+        return self.frame.to_image(points)
 
 
 def find_ink(layer: Bytes, peak: int, floor: float) -> Ink:
