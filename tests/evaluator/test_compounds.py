@@ -148,6 +148,9 @@ def test_pale_edges_do_not_make_a_shaded_pyramid_mixed():
     bases = {"#166524": "307,426 403,390", "#86e08f": "97,376 154,419", "#4ea25a": "154,419 307,426"}
     pen = 'stroke="#e2e8f0" stroke-width="2.5" stroke-linejoin="round"'
     faces = "".join(f'<polygon points="{base} 250,118" fill="{fill}" {pen}/>' for fill, base in bases.items())
-    grid = "".join(f'<path d="M{at} 0V500M0 {at}H500" stroke="#334155"/>' for at in range(0, 500, 16))
-    night = '<rect width="500" height="500" fill="#1a1a2e"/>'
-    assert str(read(f'<svg viewBox="0 0 500 500">{night}{grid}{faces}</svg>')) == "green pyramid with a base of 6 sides"
+    cell = '<path d="M16 0H0V16" fill="none" stroke="#334155" stroke-width="1.6"/>'
+    grid = f'<pattern id="grid" width="16" height="16" patternUnits="userSpaceOnUse">{cell}</pattern>'
+    paper = "".join(f'<rect width="500" height="500" fill="{fill}"/>' for fill in ("#1a1a2e", "url(#grid)"))
+    title = '<text x="150" y="44" font-size="23" font-weight="bold" fill="#e2e8f0">Hexagonal Pyramid</text>'
+    reading = read(f'<svg viewBox="0 0 500 500">{grid}{paper}{title}{faces}</svg>')
+    assert str(reading) == "green pyramid with a base of 6 sides"
