@@ -14,6 +14,7 @@ from ...support.arrays import Bytes, Floats, Points
 from .. import tolerances as limits
 from ..fits.runs import corners as corners_of
 from ..fits.sides import Curve, fit_polygon, fit_ruled
+from ..separate.edges import typical
 from ..tolerances import Tolerances
 from ..trace.ink import Ink
 from ..trace.marks import Marks
@@ -63,8 +64,8 @@ def fit_shaded_solid(rgb: Bytes, background: Floats, tolerances: Tolerances) -> 
     """Return the prism or pyramid whose shaded faces a picture shows, or None."""
     if (body := find_body(rgb, background)) is None:
         return None
-    inside = cv2.fillPoly(np.zeros(rgb.shape[:2], np.uint8), [body], 1) > 0
-    if np.abs(np.median(rgb[inside][::31], axis=0) - background).max() <= limits.LEAST_CONTRAST:
+    is_inside = cv2.fillPoly(np.zeros(rgb.shape[:2], np.uint8), [body], 1)[::3, ::3] > 0
+    if np.abs(typical(rgb[::3, ::3][is_inside]) - background).max() <= limits.LEAST_CONTRAST:
         return None  # it is a line drawing, whose every edge must be there
     size, origin = float(np.ptp(body, axis=0).max()), (body.min(axis=0) - 4).clip(0)
     curve = Curve(body - origin.astype(float), cv2.arcLength(body, True), size, 1.0, 2 * limits.STEPPED_JITTER, 4.0)
