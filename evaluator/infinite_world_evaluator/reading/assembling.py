@@ -25,7 +25,7 @@ def read_compound(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) ->
     fits = (family.fit(marks, ink, tolerances) for family in FAMILIES.values() if family.fit)
     if (found := next(filter(None, fits), None)) is None:
         return None, False
-    vertices = ink.to_image(np.ascontiguousarray(found.vertices, float))
+    vertices = ink.frame.to_image(np.ascontiguousarray(found.vertices, float))
     paths = CATALOG[found.figure].paths(vertices)
     if len(paths[0]) == 2:  # a solid has the colour of its silhouette, as hidden edges are often paler or grey
         hull = cv2.convexHull(vertices.astype(np.float32))

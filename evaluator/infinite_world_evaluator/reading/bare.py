@@ -62,7 +62,7 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
     if verdict.vertices is None:
         reading, is_whole = Reading(None, None, color, verdict.name, (), measurements, background_color), False
     else:
-        vertices, doubt = tuple(map(tuple, ink.to_image(verdict.vertices).tolist())), doubt_of_fit(verdict)
+        vertices, doubt = tuple(map(tuple, ink.frame.to_image(verdict.vertices).tolist())), doubt_of_fit(verdict)
         reading = Reading(verdict.name, verdict.count, color, None, vertices, measurements, background_color, (), doubt)
         is_whole = is_whole_figure(verdict, marks, contrast.levels.size)
         if is_one_ink and not (marks.holes or is_coarse) and verdict.name.endswith("polygon") and len(vertices) > 3:
@@ -72,7 +72,7 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
 
 def _are_alike(marks: Marks, rgb: Bytes, ink: Ink) -> bool:
     """Say whether all marks are about as colourful in their middles, as lines are and their grey shadows are not."""
-    columns, rows = ink.to_image(np.array([mark.points.mean(axis=0) for mark in marks.outlines])).astype(int).T
+    columns, rows = ink.frame.to_image(np.array([mark.points.mean(axis=0) for mark in marks.outlines])).astype(int).T
     chromas = np.ptp(rgb[rows, columns], axis=1)
     return bool(chromas.max() <= 4 * (int(chromas.min()) + limits.LEAST_CONTRAST))
 

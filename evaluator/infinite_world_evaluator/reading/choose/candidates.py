@@ -57,7 +57,7 @@ class Tracing(NamedTuple):
 
     def placed(self, points: np.ndarray) -> Points:
         """Map (x, y) on the ink to the picture."""
-        return self.zoom * as_points(self.ink.to_image(np.ascontiguousarray(points[:, :2], float))) + self.shift
+        return self.zoom * as_points(self.ink.frame.to_image(np.ascontiguousarray(points[:, :2], float))) + self.shift
 
 
 def as_points(pairs: np.ndarray) -> Points:

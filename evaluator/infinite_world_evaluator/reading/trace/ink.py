@@ -31,10 +31,6 @@ class Ink(NamedTuple):
     frame: Frame  # where the field lies in the layer
     is_blocky: bool  # it was enlarged by repeating pixels, so that each soft edge is a flight of sharp ones
 
-    def to_image(self, points: Floats) -> Floats:
-        """Map (x, y) on the field back to the image's coordinates."""
-        return self.frame.to_image(points)
-
 
 def find_ink(layer: Bytes, peak: int, floor: float) -> Ink:
     """Find the ink in a layer, given the level of its boldest part and the level below which all is background."""
