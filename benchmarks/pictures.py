@@ -35,7 +35,7 @@ def stages() -> Figure:
         rgb = load_image(make_case(group, condition, 0, index).image)
         canvas, reading = find_canvas(rgb).rgb, read(rgb)
         background = find_background(canvas)
-        picture, found = search(canvas, background, read_bare(canvas, background, tolerances), [], tolerances)[:2]
+        picture, found = search(canvas, background, read_bare(canvas, background, tolerances), None, tolerances)[:2]
         layer, pale, best = next(separate(picture, tolerances.faint)), picture.rgb // 4 + 190, found[0]
         titles = (condition, "separate: a layer", "trace", f"fit: {len(found)} kept", f"choose: cost {best.cost:.2f}")
         images = (rgb, layer.levels, pale, pale, np.full_like(pale, 255), rgb // 4 + 190)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from benchmarks.exam.conditions import make_case
 from infinite_world import read, reward
 
 PAIRS = [("red", "white"), ("black", "white"), ("white", "black"), ("yellow", "black"), ("white", "blue")]
@@ -150,3 +151,11 @@ def test_a_rectangle_with_a_label_is_no_canvas(words):
     ImageDraw.Draw(image).rectangle([60, 60, 240, 240], "blue")
     ImageDraw.Draw(image).text((150, 150), words, "white", ImageFont.load_default(36), "mm")
     assert str(read(image)) == "blue regular polygon with 4 sides"
+
+
+@pytest.mark.parametrize("index", range(12))
+def test_repeating_the_pixels_of_a_weak_drawing_changes_nothing(index):
+    pixels = make_case("outlines", "melted", 0, index).image
+    small, large = read(pixels), read(pixels.repeat(5, axis=0).repeat(5, axis=1))
+    assert (str(large), large.doubt) == (str(small), small.doubt)
+    assert np.allclose(large.vertices, 5 * np.array(small.vertices), atol=0.1)

@@ -154,3 +154,57 @@ def test_pale_edges_do_not_make_a_shaded_pyramid_mixed():
     title = '<text x="150" y="44" font-size="23" font-weight="bold" fill="#e2e8f0">Hexagonal Pyramid</text>'
     reading = read(f'<svg viewBox="0 0 500 500">{grid}{paper}{title}{faces}</svg>')
     assert str(reading) == "green pyramid with a base of 6 sides"
+
+
+def on_white(*parts):
+    return read(f'<svg viewBox="0 0 400 400"><rect width="400" height="400" fill="white"/>{"".join(parts)}</svg>')
+
+
+def faces(shades, pen='stroke="#222" stroke-width="3" stroke-linejoin="round"'):
+    return "".join(f'<polygon points="{points}" fill="{fill}" {pen}/>' for fill, points in shades.items())
+
+
+BOX = {"#60a5fa": "200,70 310,120 200,175 90,120", "#2563eb": "90,120 200,175 200,320 90,260"}
+BOX |= {"#1d4ed8": "200,175 310,120 310,260 200,320"}
+RULES = "".join(f'<path d="M{at} 0V400M0 {at}H400" stroke="#999"/>' for at in range(10, 400, 25))
+SHADOW = '<ellipse cx="200" cy="305" rx="150" ry="30" fill="#bbb"/>'
+HEIGHT = '<path d="M345 120V260" stroke="#222" stroke-width="2"/><text x="355" y="195" font-size="18">h</text>'
+
+
+@pytest.mark.parametrize("behind", [RULES, SHADOW, HEIGHT])
+@pytest.mark.parametrize("pen", ["", 'stroke="#222" stroke-width="3"', 'stroke="white" stroke-width="2"'])
+def test_a_solid_is_read_among_its_decoration(behind, pen):
+    reading = on_white(behind, faces(BOX, f'{pen} stroke-linejoin="round"'))
+    assert str(reading) == "blue prism with a base of 4 sides" and reading.ignored
+
+
+def test_a_wireframe_may_show_its_height_and_name_its_hidden_corner():
+    pen = 'fill="none" stroke="black" stroke-width="2"'
+    seen = f'<path d="M190 50L60 330H270L340 240ZM190 50L270 330" {pen}/>'
+    hidden = f'<path d="M60 330L150 240H340M150 240L190 50L205 285" stroke-dasharray="7 6" {pen}/>'
+    reading = on_white(seen, hidden, '<text x="152" y="266" font-size="18">D</text>')
+    assert str(reading) == "black pyramid with a base of 4 sides"
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        faces({"#f88": "150,90 210,70 260,90 200,115", "#d33": "150,90 200,115 210,340 60,270"})
+        + faces({"#a11": "200,115 260,90 350,260 210,340"}),
+        faces({"cyan": "60,80 240,80 240,260 60,260", "orange": "270,130 360,330 160,330"}),
+        faces({"#ddd": "70,70 330,70 330,330", "#dddddd": "70,70 330,330 70,330"}),
+        '<path d="M200 50L310 300A110 35 0 0 1 90 300Z" fill="green"/>',
+    ],
+    ids=["a frustum", "overlapping fills", "an upright fill with a diagonal", "a cone"],
+)
+def test_a_look_alike_is_neither_a_solid_nor_its_silhouette(drawing):
+    assert on_white(drawing).exception
+
+
+def test_a_hatched_polygon_is_that_polygon():
+    hatch = '<pattern id="h" width="9" height="9" patternUnits="userSpaceOnUse" patternTransform="rotate(40)">'
+    hatch += '<path d="M4 0V9" stroke="red" stroke-width="1.5"/></pattern>'
+    reading = on_white(
+        hatch, faces({"url(#h)": "70,120 260,50 350,210 230,340 90,300"}, 'stroke="red" stroke-width="3"')
+    )
+    assert (str(reading), reading.ignored) == ("red irregular polygon with 5 sides", ("texture",))

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from ..support.arrays import Floats
+from ..support.arrays import Bytes, Floats
 from .compounds.compound import Compound
 from .compounds.groups import circles_of, fit_group, outlines_of
 from .compounds.solids import fit_solid, wireframe_of
@@ -34,7 +34,7 @@ class Family:
     noun: str
     unit: str
     least_count: int
-    fit: Callable[[Marks, Ink, Tolerances], Compound | None] | None = None
+    fit: Callable[[Bytes, Marks, Ink, Tolerances], Compound | None] | None = None
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ import operator
 import cv2
 import numpy as np
 
-from ..support.arrays import Bytes, Floats
+from ..support.arrays import Bytes, Floats, Points
 from ..support.kernels import kernel
 from . import tolerances as limits
 
+MIXED = "mixed"  # the colour of a figure whose sides or lines differ in hue; it cannot be asked for
 _GRAYS = ("black", "gray", "white")
 _ray = kernel("commonest_ink", np.uint8, np.uint8, *[int] * 4, np.float64, float, float, returns=(float,) * 4)
 
@@ -43,6 +44,26 @@ def ink_color(
         if name == "white":  # beside the paper, its tint shows
             name = name_color(*(background + np.array(offset) * limits.PLAIN_TINT / (max(map(abs, offset)) + 1e-9)))
     return np.array(seen), _name_diluted(base, offset) if is_diluted else name
+
+
+def inks_of_parts(rgb: Bytes, levels: Bytes, background: Floats, parts: Points, width: int) -> list[tuple[Floats, str]]:
+    """Return the ink of each side or line that shows, away from its ends. `parts` has a row of two ends for each."""
+    inks = []
+    for part in parts @ np.array([[0.8, 0.2], [0.2, 0.8]]):
+        ends = np.column_stack([part.real, part.imag]).astype(int)
+        (left, top), (right, bottom) = np.maximum(0, ends.min(axis=0) - width), np.maximum(1, ends.max(axis=0) + width)
+        if (patch := levels[top:bottom, left:right]).size:
+            first, last = (ends - (left, top)).tolist()
+            own = np.where(cv2.line(np.zeros_like(patch), first, last, 1, width), patch, 0)
+            if own.max() > 3 * limits.LEAST_CONTRAST:
+                inks.append(ink_color(np.ascontiguousarray(rgb[top:bottom, left:right]), own, background))
+    return inks
+
+
+def common_color(inks: list[tuple[Floats, str]]) -> str:
+    """Return the commonest name among some inks, or `mixed` if they differ in hue."""
+    names = [name for _, name in inks]
+    return MIXED if is_mixed(inks) else max(names, key=names.count)
 
 
 def _name_diluted(base: list[float], offset: list[float]) -> str:

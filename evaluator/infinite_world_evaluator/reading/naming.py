@@ -5,14 +5,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..support.arrays import Bytes, Floats
+from ..support.arrays import Floats
 from . import tolerances as limits
-from .choose.candidates import Candidate, as_pairs
+from .choose.candidates import Candidate
 from .choose.cost import Description
 from .choose.ownership import Own, stroked
-from .colors import ink_color, is_mixed, name_color, yields_to_outline
+from .colors import MIXED, ink_color, inks_of_parts, is_mixed, name_color, yields_to_outline
 from .fits.verdict import doubt_of_fit
-from .record import MIXED, Reading
+from .record import Reading
 from .separate.contrast import levels_over
 from .separate.edges import Picture, grown, typical
 
@@ -85,26 +85,13 @@ def _colors(candidate: Candidate, own: Own, picture: Picture) -> tuple[str, str,
     if own.fill is not None and name_color(*own.fill) != "white":  # the stroke's mask reaches into the fill
         unlike_fill = stroke * (levels_over(rgb, own.fill) > limits.LEAST_CONTRAST)
         stroke = unlike_fill if (levels * unlike_fill).any() else stroke
-    inks = _inks_of_parts(candidate, rgb, levels * stroke, background) or [ink_color(rgb, levels * stroke, background)]
+    corners = candidate.corners
+    parts = np.column_stack([corners, np.roll(corners, 1)]) if candidate.rings else corners.reshape(-1, 2)
+    width, levels = max(2, int(6 + candidate.size / 20 if candidate.rings else candidate.widths.max())), levels * stroke
+    inks = inks_of_parts(rgb, levels, background, parts, width) or [ink_color(rgb, levels, background)]
     names = [each for _, each in inks]
     shade, color = max(inks, key=lambda ink: names.count(ink[1]))
     contrast = max(float(np.linalg.norm(it - background)) for it in (shade, own.fill) if it is not None) / 3**0.5
     if own.fill is not None and not yields_to_outline(own.fill, shade, background):
         return name_color(*own.fill), name_color(*background), contrast
     return MIXED if is_mixed(inks) else color, name_color(*background), contrast
-
-
-def _inks_of_parts(candidate: Candidate, rgb: Bytes, levels: Bytes, background: Floats) -> list[tuple[Floats, str]]:
-    """Return the ink of each side or line, away from its ends."""
-    corners, inks = candidate.corners, []
-    parts = np.column_stack([corners, np.roll(corners, 1)]) if candidate.rings else corners.reshape(-1, 2)
-    width = max(2, int(6 + candidate.size / 20 if candidate.rings else candidate.widths.max()))
-    for part in parts @ np.array([[0.8, 0.2], [0.2, 0.8]]):
-        ends = as_pairs(part).astype(int)
-        (left, top), (right, bottom) = np.maximum(0, ends.min(axis=0) - width), np.maximum(1, ends.max(axis=0) + width)
-        if (patch := levels[top:bottom, left:right]).size:
-            first, last = (ends - (left, top)).tolist()
-            own = np.where(cv2.line(np.zeros_like(patch), first, last, 1, width), patch, 0)
-            if own.max() > 3 * limits.LEAST_CONTRAST:
-                inks.append(ink_color(np.ascontiguousarray(rgb[top:bottom, left:right]), own, background))
-    return inks

@@ -10,7 +10,6 @@ from .catalog import READABLE
 
 Point = tuple[float, float]
 
-MIXED = "mixed"  # the colour of a figure whose sides or lines differ in hue; it cannot be asked for
 EXCEPTIONS = {
     "blank": "nothing is drawn",
     "open": "the outline does not close",

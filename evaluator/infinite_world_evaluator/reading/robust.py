@@ -13,14 +13,14 @@ import numpy as np
 
 from ..support.arrays import Bytes
 from . import tolerances as limits
-from .assembling import read_compound, read_shaded_solid
+from .assembling import read_compound
 from .bare import Bare, read_bare
 from .choose.candidates import Candidate, Tracing, of_compound, propose, single_figures
 from .choose.cost import Description, choose
 from .naming import is_visible, moved, name
 from .record import Reading
 from .separate.background import Background, find_background
-from .separate.canvas import find_canvas
+from .separate.canvas import Canvas, block_size, find_canvas
 from .separate.edges import Picture, find_edges
 from .separate.layers import separate
 from .tolerances import Tolerances
@@ -37,24 +37,30 @@ class Search(NamedTuple):
 
 def read_robust(rgb: Bytes, tolerances: Tolerances) -> Reading:
     """Read the figure in RGB pixels."""
+    if (block := block_size(rgb)) > 1:
+        return moved(read_robust(np.ascontiguousarray(rgb[::block, ::block]), tolerances), block, 0j)
     background = find_background(rgb)
     bare = read_bare(rgb, background, tolerances)
     if not _may_have_a_surround(bare, background) or (canvas := find_canvas(rgb)).rgb is rgb:
         return _read_canvas(rgb, background, bare, tolerances)
     behind = find_background(canvas.rgb)
     reading = _read_canvas(canvas.rgb, behind, read_bare(canvas.rgb, behind, tolerances), tolerances)
-    if canvas.may_be_a_fill and _is_a_sign(reading, min(canvas.rgb.shape[:2])):
+    if canvas.is_surrounded and _is_on_a_fill(reading, canvas):
         return _read_canvas(rgb, background, bare, tolerances)  # the panel itself is the figure
     ignored = tuple(sorted({*reading.ignored, canvas.surround} - {""}))
     doubt = canvas.doubt if reading.figure and (reading.figure == "parallel_lines" or not canvas.surround) else None
     return replace(moved(reading, 1, canvas.origin), ignored=ignored, doubt=reading.doubt or doubt)
 
 
-def _is_a_sign(reading: Reading, side: int) -> bool:
-    """Say whether what a panel holds is so small that it is a word or a symbol, and not the picture's subject."""
-    if (reading.count or 0) > 1:
-        return bool(np.ptp(reading.vertices, axis=0).max() < limits.MARK * side)
-    return reading.measurements.get("size", 0) < 2 * limits.MARK * side
+def _is_on_a_fill(reading: Reading, canvas: Canvas) -> bool:
+    """Say whether what a panel holds is a word, a symbol or a part of the panel, and not the picture's subject."""
+    height, width = canvas.rgb.shape[:2]
+    least = limits.MARK * min(height, width) * (canvas.span < limits.FRAME_SPAN)
+    if (reading.count or 0) < 2:
+        return bool(reading.measurements.get("size", 0) < 2 * least)
+    corners = (np.abs(np.divide(reading.vertices, (width, height)) - 0.5) > 0.5 - limits.FRAME_WIDTH).all(axis=1)
+    is_a_part = "polygon" in str(reading.figure) and np.count_nonzero(corners) > 1
+    return bool(is_a_part or np.ptp(reading.vertices, axis=0).max() < least)
 
 
 def _may_have_a_surround(bare: Bare, background: Background) -> bool:
@@ -69,22 +75,15 @@ def _may_have_a_surround(bare: Bare, background: Background) -> bool:
 def _read_canvas(rgb: Bytes, background: Background, bare: Bare, tolerances: Tolerances) -> Reading:
     """Read a canvas from its bare ink if that is plainly one figure, or if decoration could not show in it."""
     reading = bare.reading
-    if reading.exception != "blank" and not _is_plain(bare):
+    if not bare.is_plain:
         compound, is_plain = read_compound(rgb, *bare.traced, tolerances) if bare.traced else (None, False)
-        solid = None if bare.is_one_ink or max(rgb.shape) < limits.COARSE else read_shaded_solid(rgb, tolerances)
-        if compound and is_plain and not solid and (bare.is_one_ink or not _may_be_corners(compound)):
+        if compound and is_plain and (bare.is_one_ink or not _may_be_corners(compound)):
             reading = compound
-        elif solid or not _is_too_coarse(bare, rgb, background):
-            compounds = [it for it in (solid, compound) if it]
-            reading = _read_decorated(search(rgb, background, bare, compounds, tolerances), bare, compound)
+        elif compound or not bare.is_coarse:
+            reading = _read_decorated(search(rgb, background, bare, compound, tolerances), bare, compound)
     if reading.figure and not is_visible(reading, rgb.shape, background.surface[0]):
         return Reading(exception="unresolved", measurements=reading.measurements)
     return reading
-
-
-def _is_plain(bare: Bare) -> bool:
-    """Say whether the ink is of one pen, and is nothing but one outline or one set of lines."""
-    return bare.is_one_ink and bare.is_whole and (bare.is_one_mark or str(bare.reading.figure).endswith("lines"))
 
 
 def _may_be_corners(group: Reading) -> bool:
@@ -93,19 +92,7 @@ def _may_be_corners(group: Reading) -> bool:
     return bool(is_small) and (group.count or 0) <= limits.FEW_SIDES
 
 
-def _is_too_coarse(bare: Bare, rgb: Bytes, background: Background) -> bool:
-    """Say whether a picture cannot hold decoration: it is tiny or blurred, or is noise, as from an untrained model."""
-    is_tiny = max(rgb.shape) < limits.COARSE and background.samples is None
-    sizes = bare.reading.measurements
-    is_clear = max(rgb.shape) < limits.COARSE or sizes["noise"] <= limits.LEAST_CONTRAST  # a pattern passes for noise
-    if bare.is_coarse and (is_tiny or (bare.is_one_ink and (bare.is_whole or (bare.is_one_mark and is_clear)))):
-        # But ink that is too wide for any pen is a fill, and its holes are shading.
-        return not (bare.reading.exception == "tangled" and sizes["stroke"] > limits.THICKEST * sizes["size"])
-    steps = np.abs(np.diff(rgb[:: 1 + len(rgb) // 16].astype(np.int16), axis=1)).max(axis=2)
-    return bool(2 * np.count_nonzero(steps > limits.STATIC) > steps.size)
-
-
-def search(rgb: Bytes, background: Background, bare: Bare, compounds: list[Reading], tolerances: Tolerances) -> Search:
+def search(rgb: Bytes, background: Background, bare: Bare, compound: Reading | None, tolerances: Tolerances) -> Search:
     """Describe the drawn part of a canvas. The bare ink is fitted at full size, other layers at the working size."""
     drawing, origin, most = rgb, 0j, limits.WORK_SIDE
     if bare.traced:
@@ -122,7 +109,8 @@ def search(rgb: Bytes, background: Background, bare: Bare, compounds: list[Readi
     picture = find_edges(np.asarray(small, np.uint8), complex(*rgb.shape[1::-1]) / scale)
 
     def of_the_bare_ink() -> Iterator[Candidate]:
-        yield from (of_compound(each, 1 / scale, -origin / scale) for each in compounds)
+        if compound:
+            yield of_compound(compound, 1 / scale, -origin / scale)
         if bare.traced:
             yield from single_figures(Tracing(*bare.traced, 1 / scale, -origin / scale), picture, tolerances)[0]
 

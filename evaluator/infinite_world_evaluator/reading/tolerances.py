@@ -162,6 +162,7 @@ CLEAR_LEAD = 3.0  # nats; a count with less lead is looked at in another way too
 SURE_LEAD = 4.0  # and one with less than this is a doubt
 WITNESS_GAIN = 0.5  # nats that a polygon gains if two views are averaged, as each alone may blur a corner
 SLENDER = 2.5  # length over breadth from which a sketch is made rounder before its corners are looked for
+UNEVEN_SIDES = 25  # residual of a bowed side over that of the straight ones, from which it is an arc
 TEETH = 10  # times that a side crosses its own line; more are teeth too fine to count
 MANY_SIDES = 11  # a polygon with as many, whose count has hardly any lead, is a curve or too fine to count
 LONGEST_MARK = 0.4  # share of size that the way round a dot, a tick or a rounded corner may take
@@ -233,6 +234,10 @@ NESTED_PATCH = 0.14  # share of a filled shape's width; a patch of another colou
 WIRE_SIZE = 280  # pixels across which a wireframe is read; the lengths in pixels below are at this size
 WIRE_STROKE = 0.07  # share of size; a thicker pen leaves no faces to see
 CONVEX = 0.88  # share of its convex hull that a solid's silhouette must cover
+LEADING_EDGE = (0.08, 0.2)  # shares of size between which an edge must lead in unbroken from some corner
+WIDEST_SEAM = 4  # pixels of the background's colour that may part two faces
+THINNEST_BODY = 6  # pixels; what is thinner is a letter, a dot or a rule, and no part of the silhouette
+SIDE_COST = 0.25  # by which the logarithm of a silhouette's variance must fall for one more side
 COHERENCE = 0.5  # share of the gradient's energy in one direction from which a stroke has that direction
 WIRE_ANGLE = math.radians(15)  # by which that direction may differ from its line's
 WIRE_SLACK = 1.5  # pixels by which a skeleton strays from its line
@@ -250,11 +255,15 @@ FRUSTUM = 0.72  # width of the smaller base over the larger; perspective alone l
 FLAT_PATTERN = 0.06  # share of size within which a corner or a crossing is at the figure's centre
 APEX_OFFSET = 0.2  # share of size; an apex that is seen nearer the middle of its base is the hub of spokes
 SOLIDS_TRIED = 4  # fitted to the ink, of those that cover the most
-WIRE_STRAYS = 0.04  # length of the strokes off the edges, as a share of size
+LONGEST_LETTER = 0.1  # share of size; a shorter stroke on a solid is a letter, or a dash of its height
+LETTERING = 0.6  # share of size; the length of all such strokes together
+WIRE_STRAYS = 0.04  # length of the other strokes off the edges, as a share of size
 
 # Shaded solids, and those that hide their far side
-FACES_SIDE = 512  # pixels; a larger picture is shrunk by a whole factor before its faces are looked for
 FACE_STEP = 3  # levels across three pixels, above which shading is an edge
+MISSING_EDGES = 2.5  # length of the edges that light does not show, over that of the inner ones that it does
+GLOSS = 1 / 7  # the same for the seams that are no edge
+LOOSE_FIT = 0.4  # share of those two allowances from which a solid is doubted
 THINNEST = 0.17  # depth over the base's width; a thinner prism is a tile or a badge
 LEANING = math.radians(10)  # by which the axis of a pyramid with a hidden base may lean
 FORESHORTENING = 0.1  # difference of a hidden base's long and short diameters over their sum; less is a flat pattern
@@ -267,6 +276,7 @@ FRAME_WIDTH = 0.07  # share of the picture; a wider border is a margin, and no s
 WORK_SIDE = 640  # pixels; a larger drawing is shrunk by a whole factor, which bounds the cost,
 WORK_PITCH = 10  # but to no fewer pixels than this for each of its marks
 COARSE = 80  # pixel scales; in a smaller figure a mark is a few pixels, and cannot be told from debris
+TINY = 50  # pixel scales; a figure this small has no room for marks, however large its canvas is
 STATIC = 20  # levels between typical neighbouring pixels, from which a picture is noise
 
 # Edges and layers
@@ -302,6 +312,8 @@ MOST_OBJECTS = 60  # the largest, which are looked at one by one; the others are
 RULE_LENGTH = 0.6  # share of the canvas that an axis or a horizon spans
 MOST_OVERSHOOT = 0.15  # share of a sketch's ink that may lie off its outline
 LONGER = 1.15  # length over the other lines' at which an upright one may be an axis or a horizon
+LARGE_FACE = 0.35  # share of size; the arc of an angle cuts off less
+HATCHES = 12  # length of the edges within an outline over its size, from which they may be hatching
 SHADOW_REACH = 0.1  # share of size by which a shadow may be offset
 
 # The cost, in which all of a picture's edges are worth 1 if nothing describes them

@@ -14,7 +14,8 @@ from PIL import Image
 
 from infinite_world_evaluator.inputs import load_image
 from infinite_world_evaluator.language.vocabulary import ALL_COLORS
-from infinite_world_evaluator.reading.record import MIXED, Reading
+from infinite_world_evaluator.reading.colors import MIXED
+from infinite_world_evaluator.reading.record import Reading
 from infinite_world_evaluator.scoring.metric import Result
 from infinite_world_evaluator.support.errors import ImageError, InfiniteWorldError
 from infinite_world_evaluator.support.saving import save

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from infinite_world_evaluator.language.targets import is_unsaid, target_of_fields
 from infinite_world_evaluator.language.vocabulary import ALL_FIGURES
-from infinite_world_evaluator.reading.record import MIXED, Reading
+from infinite_world_evaluator.reading.colors import MIXED
+from infinite_world_evaluator.reading.record import Reading
 from infinite_world_evaluator.scoring.grading import Grade, grade
 from infinite_world_evaluator.support.errors import InfiniteWorldError, TargetError
 from infinite_world_evaluator.support.saving import save

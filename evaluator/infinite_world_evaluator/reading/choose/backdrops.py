@@ -13,7 +13,9 @@ def take_rules(rest: Remainder, floor: float) -> None:
     """Take upright rules in both directions that span the figure and reach past it: axes, a frame or a grid."""
     candidate, own, edges = rest.candidate, rest.own, rest.picture.edges
     hidden = grown(stroked(rest.picture, candidate, candidate.widths) | own.inside * (own.fill is not None), 3)
-    past = 4 + (2 * (own.outer - own.inner) if candidate.rings else limits.SHADOW_REACH * rest.size)
+    pieces = candidate.ends - candidate.starts
+    rungs = limits.SHADOW_REACH * rest.size * is_upright(pieces).any()  # as in a ladder, which is no grid
+    past = 4 + (2 * (own.outer - own.inner) if candidate.rings else rungs)
     is_seen = rest.is_left & (edges.strength > floor) & ((own.offsets > 0) | (own.fill is None))
     ends = np.concatenate([candidate.starts, candidate.ends])
     (level, rows), (upright, columns) = (
@@ -32,9 +34,9 @@ def take_rules(rest: Remainder, floor: float) -> None:
         return
     is_alike = own.has_the_hue_of(rules) and own.strength < limits.LONGER * quantile(rules.strength, 0.97)
     is_a_plot = np.count_nonzero(is_seen & ~(level | upright) & (own.offsets > 0)) > len(rules.points) / 10
-    pieces = candidate.ends - candidate.starts
-    if is_alike and np.average(is_upright(pieces), weights=np.abs(pieces)) > 0.5:
-        if kind == "grid" or (not candidate.rings and own.offsets[level | upright].min() < TOUCH):
+    is_held = bool(candidate.rings) and quantile(own.offsets[level | upright], 0.9) < 0
+    if (is_alike or is_held) and np.average(is_upright(pieces), weights=np.abs(pieces)) > 0.5:
+        if kind == "grid" or is_held or (not candidate.rings and own.offsets[level | upright].min() < TOUCH):
             kind = "tangled"  # the candidate is only some of the rules
         elif candidate.rings and own.has_the_pen_of(rules) and not is_a_plot:
             kind = "multiple"
@@ -64,6 +66,17 @@ def _rules(
     is_rule &= is_inked[:, is_beyond].any(axis=1) | (is_beyond.sum() < 3)
     count = (np.diff(np.flatnonzero(is_rule), prepend=-height) > height / 40 + 2).sum()
     return is_level & (np.convolve(is_rule, np.ones(3))[rows + 1] > 0), int(count)
+
+
+def take_hatching(rest: Remainder) -> None:
+    """Take fine, slanted strokes that cover the whole inside of an outline, in one direction or in two."""
+    within = rest.is_left & (rest.own.offsets < 0)
+    if np.count_nonzero(within) > limits.HATCHES * rest.size:
+        strokes = rest.picture.edges.where(within)
+        direction, share = strokes.commonest_direction()
+        covered = rest.picture.raster(strokes.points, int(limits.PEN * rest.size))[rest.own.inside > 0].mean()
+        if share > limits.COMB_SHARE and covered > limits.CLOSED and not is_upright(direction):
+            rest.take("texture", within)
 
 
 def take_shadow(rest: Remainder) -> None:

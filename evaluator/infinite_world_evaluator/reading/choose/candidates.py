@@ -14,7 +14,7 @@ from ..fits import dashes, lines, outlines
 from ..fits.sketches import Loop
 from ..fits.verdict import Verdict
 from ..record import Reading
-from ..separate.edges import Picture, is_upright, quantile, sample
+from ..separate.edges import Picture, as_pairs, as_points, is_upright, quantile, sample
 from ..separate.layers import PEAK, Layer
 from ..tolerances import Tolerances
 from ..trace.ink import Ink, find_ink
@@ -40,6 +40,11 @@ class Candidate(NamedTuple):
         return as_points(np.zeros((0, 2)) if self.verdict.vertices is None else self.verdict.vertices)
 
     @property
+    def is_a_solid(self) -> bool:
+        """Whether it is a prism or a pyramid. Its path is then its silhouette, as its fit has explained the inside."""
+        return self.compound is not None and len(self.rings) == 1
+
+    @property
     def size(self) -> float:
         """The longer side of an outline's bounding box, or the length of the longest line."""
         if not self.rings:
@@ -60,25 +65,17 @@ class Tracing(NamedTuple):
         return self.zoom * as_points(self.ink.frame.to_image(np.ascontiguousarray(points[:, :2], float))) + self.shift
 
 
-def as_points(pairs: np.ndarray) -> Points:
-    """Turn rows of x and y into x + iy."""
-    return np.asarray(pairs @ np.array([1, 1j]))
-
-
-def as_pairs(points: Points) -> Floats:
-    """Turn x + iy into rows of x and y."""
-    return np.column_stack([points.real, points.imag])
-
-
 def propose(layer: Layer, picture: Picture, tolerances: Tolerances) -> Iterator[Iterable[Candidate]]:
     """Yield the candidates of one layer in batches, likeliest first. Each is fitted only when it is asked for."""
     if not (tracing := _trace(layer.levels, layer.floor)):
         return
+    if compound := read_compound(picture.rgb, *tracing[:2], tolerances)[0]:
+        # The core of a layer may lack a group's dimmer shapes, and its edges do not show which are filled.
+        if (candidate := of_compound(compound)).is_a_solid or (layer.floor < PEAK / 2 and not layer.are_edges):
+            yield [candidate]
     if layer.are_edges:
         yield _regions(tracing, tolerances, are_edges=True)
         return
-    if layer.floor < PEAK / 2 and (compound := read_compound(picture.rgb, *tracing[:2], tolerances)[0]):
-        yield [of_compound(compound)]
     yield from single_figures(tracing, picture, tolerances)
     if combed := _combed(layer, picture):
         found = lines.find_lines(combed.marks.outlines, [], combed.ink.pixel_scale, tolerances)
@@ -102,12 +99,14 @@ def _trace(levels: Bytes, floor: float) -> Tracing | None:
 
 def of_compound(reading: Reading, zoom: complex = 1, shift: complex = 0) -> Candidate:
     """Return the candidate of a group or a solid."""
-    paths = [zoom * as_points(path) + shift for path in reading.paths()]
-    starts, ends = np.concatenate([path[:-1] for path in paths]), np.concatenate([path[1:] for path in paths])
     vertices = as_pairs(zoom * as_points(np.array(reading.vertices)) + shift)
-    rings = paths if len(paths[0]) > 2 else [as_points(cv2.convexHull(vertices.astype(np.float32))[:, 0])]
+    rings, width = [zoom * as_points(path) + shift for path in reading.paths()], 0.0
+    if len(rings[0]) == 2:  # a solid is drawn as its silhouette
+        hull = as_points(cv2.convexHull(vertices.astype(np.float32))[:, 0]).astype(complex)
+        rings, width = [np.append(hull, hull[0])], abs(zoom) * reading.measurements["stroke"]
+    starts, ends = np.concatenate([ring[:-1] for ring in rings]), np.concatenate([ring[1:] for ring in rings])
     verdict = Verdict(str(reading.figure), reading.count, vertices, {"ruled": 1.0})
-    widths = np.full(len(starts), abs(zoom) * reading.measurements["stroke"] * (len(paths[0]) == 2))
+    widths = np.full(len(starts), width)
     return Candidate(verdict, starts, ends, widths, tuple(rings), compound=reading)
 
 
@@ -232,17 +231,10 @@ def _line_sets(found: list[lines.Line], tracing: Tracing, picture: Picture, limi
         widths = np.array([line.width + line.bow * line.length for line in kept])
         is_one_line = len(kept) > 1 and np.ptp((starts / (stops - starts)[0]).imag) * lengths[0] < widths.min() + 1
         if not is_one_line and (
-            verdict.name == "parallel_lines" or (lines.are_separate(kept) and not _cross(starts, stops))
+            verdict.name == "parallel_lines" or (lines.are_separate(kept) and not lines.any_cross(starts, stops))
         ):
             drawn = float(np.average([it.drawn for it in kept], weights=lengths))
             yield Candidate(verdict, starts, stops, widths, (), drawn, has_an_axis=len(kept) > len(without_rules))
-
-
-def _cross(starts: Points, ends: Points) -> bool:
-    """Say whether any two of some lines cross."""
-    first, last = (((points[:, None] - starts) / (ends - starts)).imag for points in (starts, ends))
-    straddles = first * last < -1e-9
-    return bool((straddles & straddles.T).any())
 
 
 def _heights(found: list[lines.Line], picture: Picture) -> Floats:

@@ -88,7 +88,7 @@ def _cost_of_parts(candidate: Candidate, own: Own) -> float:
     """Return the length of a candidate's own description."""
     verdict, widths, most = candidate.verdict, candidate.widths, limits.FEW_SIDES
     if candidate.compound:
-        if len(candidate.rings) == 1:
+        if candidate.is_a_solid:
             return limits.PART_COST * 3  # a solid's base fixes the rest of it
         return limits.PART_COST * most + limits.UNLIKE_COST * bool(candidate.compound.doubt)
     cost = limits.FREEHAND_COST * (not verdict.is_ruled) + limits.UNLIKE_COST * (not own.is_one_ink)

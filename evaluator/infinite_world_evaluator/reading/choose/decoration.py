@@ -9,9 +9,9 @@ from collections import Counter
 import numpy as np
 
 from .. import tolerances as limits
-from ..separate.edges import Picture, grown, is_upright, quantile, sample
-from .backdrops import take_rules, take_shadow
-from .candidates import Candidate, as_pairs, as_points
+from ..separate.edges import Picture, as_pairs, as_points, grown, is_upright, quantile, sample
+from .backdrops import take_hatching, take_rules, take_shadow
+from .candidates import Candidate
 from .further import (
     is_a_branch,
     is_a_frame,
@@ -21,6 +21,7 @@ from .further import (
     loose_dashes,
     take_diagonal,
     take_further_line,
+    take_partition,
 )
 from .objects import Object, split_into_objects
 from .ownership import Own, stroked
@@ -28,6 +29,8 @@ from .remainder import TOUCH, Remainder
 
 FURTHER = ("multiple", "tangled")
 REGULAR = ("axes", "frame", "grid", "horizon", "shadow", "texture")  # a few numbers describe each of these
+_BESIDE_AN_OUTLINE = (take_hatching, take_shadow, take_diagonal, take_partition)
+_BESIDE_LINES = (take_shadow, take_further_line)
 
 
 def describe_rest(candidate: Candidate, own: Own, picture: Picture, faint: float) -> Counter[str]:
@@ -40,8 +43,8 @@ def describe_rest(candidate: Candidate, own: Own, picture: Picture, faint: float
         is_faint = rest.is_left & (picture.edges.strength < floor)
         rest.take("texture" if (is_faint & (own.offsets > 0)).sum() > own.flags.sum() else "", is_faint)
     if np.count_nonzero(rest.is_left) > limits.FEWEST_EDGES:
-        take_shadow(rest)
-        (take_diagonal if candidate.rings else take_further_line)(rest)
+        for take in _BESIDE_AN_OUTLINE if candidate.rings else _BESIDE_LINES:
+            take(rest)
         _take_objects(rest)
     return rest.shares
 
@@ -102,8 +105,12 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
     is_on_fill = is_inside and own.fill is not None
     if is_on_fill and not it.is_stroke and (is_dim or _is_a_tint(rest, it)):
         return "shading"
+    is_gray = quantile(it.edges.chroma, 0.5) < limits.SAME_PEN
+    if rest.candidate.is_a_solid and is_labelled and is_gray and it.is_stroke and not own.has_the_pen_of(it.edges):
+        return "axes"  # which lean, in space
     if it.closure > (0.97 if is_on_fill else limits.CLOSED):  # a bold digit on a sign is nearly closed too
-        if not (is_inside and any(each.is_beside(it) and each.closure <= limits.CLOSED for each in objects)):
+        is_in_a_word = any(each.is_beside(it) and each.closure <= limits.CLOSED for each in objects)
+        if not (is_in_a_word and (is_inside or it.size < limits.HUGE * size)):
             return "label" if is_dim and rest.rules and is_labelled and not is_inside else "multiple"  # a legend
     extent = max(size, float(np.ptp(as_pairs(rest.candidate.starts), axis=0).max()))
     is_straight, is_thin = it.straight_length >= limits.SMALL * size, it.breadth < limits.MARK * extent
@@ -138,7 +145,8 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
         if is_long and is_dim + it.touches_the_border + (not it.is_stroke) > 1:
             return "horizon"
     if is_closed and is_straight and is_thin and it.is_stroke and is_labelled:
-        if is_inside or not (has_the_pen and (len(touching) or rest.rules)):
+        is_a_side = len(touching) and not is_dim and own.has_the_hue_of(it.edges)
+        if is_inside or not (is_a_side or (has_the_pen and rest.rules)):
             return "construction line"
     is_huge = not (is_on_fill or is_dim) and it.size > limits.HUGE * size and it.breadth > limits.SMALL * size
     if not is_inside or is_huge:

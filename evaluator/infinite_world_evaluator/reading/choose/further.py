@@ -2,10 +2,11 @@
 
 import itertools
 
+import cv2
 import numpy as np
 
 from .. import tolerances as limits
-from ..separate.edges import quantile, sample
+from ..separate.edges import as_pairs, grown, quantile, sample
 from .objects import Object
 from .ownership import stroked
 from .remainder import TOUCH, Remainder
@@ -31,6 +32,29 @@ def take_diagonal(rest: Remainder) -> None:
             is_stroke = np.median(changes[:, -1]) < np.median(changes.max(axis=1)) / 2
             if is_stroke and own.has_the_hue_of(inner.where(is_along)):
                 rest.take("tangled", within[is_along])
+
+
+def take_partition(rest: Remainder) -> None:
+    """Take strokes like the outline's that part a fill into large faces, as in a frustum or in shapes that overlap.
+
+    Two faces of a convex figure are left alone, since a height makes those.
+    """
+    own, picture, within = rest.own, rest.picture, rest.is_left & (rest.own.offsets < 0)
+    if own.fill is None or np.count_nonzero(within) < limits.SMALL * rest.size:
+        return
+    gray, pen = cv2.cvtColor(picture.rgb, cv2.COLOR_RGB2GRAY), np.ones((int(own.outer - own.inner) + 5 | 1,) * 2)
+    ridges = [cv2.morphologyEx(gray, kind, pen) for kind in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)]
+    heights = [quantile(sample(grown(ridge, 2), picture.edges.points[own.flags]), 0.5) for ridge in ridges]
+    is_clear = own.inside & (ridges[int(np.argmax(heights))] < max(heights) / 4)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(is_clear, connectivity=4)
+    is_wide = cv2.distanceTransform(is_clear, cv2.DIST_L2, 3) > 1.5 * limits.PEN * rest.size
+    is_outermost = stroked(picture, rest.candidate, 2 * (5 - own.inner)) > 0
+    faces = np.intersect1d(labels[is_wide], labels[is_outermost])
+    corners = as_pairs(rest.candidate.corners).astype(np.float32)
+    is_concave = len(corners) > 0 and not cv2.isContourConvex(corners)
+    large = np.count_nonzero(boxes[faces, 2:4].max(axis=1) > limits.LARGE_FACE * rest.size)
+    if max(heights) > 4 * limits.LEAST_CONTRAST and large + is_concave > 2:
+        rest.take("tangled", within)
 
 
 def take_further_line(rest: Remainder) -> None:

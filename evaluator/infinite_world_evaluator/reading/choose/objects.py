@@ -8,8 +8,7 @@ import numpy as np
 
 from ...support.arrays import Bytes, Flags, Floats, Ints
 from .. import tolerances as limits
-from ..separate.edges import Edges, Picture, grown, quantile, sample
-from .candidates import as_pairs
+from ..separate.edges import Edges, Picture, as_pairs, grown, quantile, sample
 from .ownership import clearance
 
 

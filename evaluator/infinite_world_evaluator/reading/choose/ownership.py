@@ -10,8 +10,8 @@ import numpy as np
 from ...support.arrays import Bytes, Flags, Floats, Ints, Points
 from ...support.kernels import kernel
 from .. import tolerances as limits
-from ..separate.edges import Edges, Picture, grown, quantile, sample, typical
-from .candidates import Candidate, as_pairs
+from ..separate.edges import Edges, Picture, as_pairs, grown, quantile, sample, typical
+from .candidates import Candidate
 
 _locate = kernel("locate_on_path", *[np.complex128] * 3, np.float64, np.float64, np.int64, np.float64)
 
@@ -55,19 +55,14 @@ def find_own(candidate: Candidate, picture: Picture) -> Own | None:
     if np.count_nonzero(on_path) < limits.FEWEST_EDGES:
         return None
     drawn = edges.where(on_path)
-    if (
-        candidate.compound and len(candidate.rings) == 1
-    ):  # a solid may hide edges, but must show some within its outline
-        core = 1 - grown(1 - inside, 3 + int(2 * limits.PEN * candidate.size))
-        support = min(1.0, np.count_nonzero(sample(core, drawn.points)) / (limits.MARK * candidate.size))
-    else:
-        support = _support(candidate, picture, along[on_path], drawn.strength)
+    support = _support(candidate, picture, along[on_path], drawn.strength)
     if support < limits.LEAST_SUPPORT:
         return None
     strength, inner, outer = quantile(drawn.strength, 0.6), -math.inf, 0.0
     if candidate.rings:
         inner, outer = _stroke_bounds(offsets[is_aligned & (edges.strength > strength / 5)], half, candidate)
-    flags = (inner - limits.EDGE_SLACK - 0.5 <= offsets) & (offsets <= outer + limits.EDGE_SLACK + 0.5)
+    slack = limits.EDGE_SLACK + 0.5
+    flags = ((inner - slack <= offsets) | candidate.is_a_solid) & (offsets <= outer + slack)
     share = float(picture.weights[flags].sum())
     if share < limits.LEAST_SHARE:
         return None

@@ -15,6 +15,7 @@ class Compound(NamedTuple):
         stroke: The pen's width in pixels.
         ignored: The kinds of decoration that were set aside.
         doubt: Why a person should look at it, or None.
+        is_all: Whether it accounts for all the ink, so that nothing else need be looked for.
     """
 
     figure: str
@@ -23,3 +24,4 @@ class Compound(NamedTuple):
     stroke: float
     ignored: tuple[str, ...] = ()
     doubt: str | None = None
+    is_all: bool = True

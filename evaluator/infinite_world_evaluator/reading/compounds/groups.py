@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.arrays import Floats
+from ...support.arrays import Bytes, Floats
 from .. import tolerances as limits
 from ..fits.outlines import is_solid, read_region, read_whole
 from ..tolerances import Tolerances
@@ -26,7 +26,7 @@ class _Shape(NamedTuple):
     sides: int = 0  # of the polygon that a circle could as well be
 
 
-def fit_group(marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None:
+def fit_group(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None:
     """Return the group that the marks make, or None if they make none."""
     if not 2 <= len(marks.outlines) <= limits.MOST_SHAPES or not marks.outlines[0].is_plump:
         return None

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...support.arrays import Flags, Points
+from ...support.arrays import Flags, Ints, Points
 from .. import tolerances as limits
 from .wires import Wires, agrees, depths_in, offsets_from, support
 
@@ -27,6 +27,26 @@ class View(NamedTuple):
     is_seen: Flags  # for each edge, in the order of `edges_of`
     margin: float = np.inf  # nats by which its count leads, if its base is hidden
 
+    @property
+    def base(self) -> Points:
+        """The corners of its base."""
+        return self.corners[: -1 if self.figure == "pyramid" else len(self.corners) // 2]
+
+    @property
+    def axis(self) -> complex:
+        """The step from the centre of its base to its apex, or to the centre of its other base."""
+        return complex(self.corners[len(self.base) :].mean() - self.base.mean())
+
+    @property
+    def edges(self) -> Ints:
+        """The edges that are seen, as pairs of indices into its corners."""
+        return np.asarray(np.array(edges_of(self.figure, len(self.corners)))[self.is_seen])
+
+    @property
+    def segments(self) -> Points:
+        """Both ends of each edge that is seen."""
+        return self.corners[self.edges]
+
 
 class _Base(NamedTuple):
     """A regular polygon, as it is seen on an ellipse."""
@@ -35,6 +55,15 @@ class _Base(NamedTuple):
     centre: complex
     flatness: complex  # the difference of the ellipse's axes over their sum, at twice the angle of the longer
     cost: float  # in nats
+
+
+def edges_of(figure: str, corners: int) -> list[tuple[int, int]]:
+    """Return a solid's edges as pairs of indices into its corners: the base in order, then the apex or other base."""
+    sides = corners - 1 if figure == "pyramid" else corners // 2
+    base = [(at, (at + 1) % sides) for at in range(sides)]
+    if figure == "pyramid":
+        return base + [(at, sides) for at in range(sides)]
+    return base + [(a + sides, b + sides) for a, b in base] + [(at, at + sides) for at in range(sides)]
 
 
 def prisms(wires: Wires, silhouette: Points) -> Iterator[View]:
@@ -48,7 +77,7 @@ def prisms(wires: Wires, silhouette: Points) -> Iterator[View]:
         steps = np.array([[-up, down]])
         yield from _swept(wires, top, bottom, steps)
         if spread < limits.PERSPECTIVE / 3:  # a face may be seen edge on, and so lengthen a side of the silhouette
-            lengths = np.arange(np.abs(steps).min(), wires.size / 10, -2 * limits.WIRE_SLACK)
+            lengths = np.arange(np.abs(steps).min(), limits.WIRE_SIZE / 10, -2 * limits.WIRE_SLACK)
             yield from _swept(wires, top, bottom, steps / np.abs(steps) * lengths[:, None])
 
 
@@ -59,7 +88,7 @@ def _swept(wires: Wires, top: Points, bottom: Points, steps: Points) -> Iterator
     (lower, lower_fit), (upper, upper_fit) = _moved(wires, top, steps), _moved(wires, bottom, -steps[:, ::-1])
     best = (lower_fit + upper_fit).argmax()
     bases = np.array([np.append(top, upper[best]), np.append(lower[best], bottom)])
-    is_new = np.abs(upper[best, [0, -1]] - top[[-1, 0]]) > 2 * limits.SAME_CORNER * wires.size
+    is_new = np.abs(upper[best, [0, -1]] - top[[-1, 0]]) > 2 * limits.SAME_CORNER * limits.WIRE_SIZE
     bases = np.delete(bases, np.array([len(top), -1])[~is_new], axis=1)
     if (count := bases.shape[1]) > 2:
         at, every = np.arange(count), np.ones(count, bool)
@@ -78,7 +107,7 @@ def _moved(wires: Wires, chain: Points, steps: Points) -> tuple[Points, np.ndarr
     stretches = 1 + _STRETCHES[:, None, None] * local.imag
     moved = chain + (steps[:, :1] * (1 - shares) + steps[:, 1:] * shares) * stretches
     fits = (support(wires, moved[..., :-1], moved[..., 1:]) * np.abs(np.diff(chain))).sum(axis=2)
-    best = (fits - np.abs(_STRETCHES)[:, None] * wires.size / 10).argmax(axis=0), np.arange(len(steps))
+    best = (fits - np.abs(_STRETCHES)[:, None] * limits.WIRE_SIZE / 10).argmax(axis=0), np.arange(len(steps))
     return moved[best], fits[best]
 
 
@@ -93,7 +122,7 @@ def pyramids(wires: Wires, silhouette: Points) -> Iterator[View]:
     hidden: list[tuple[float, View]] = []
     for at in np.argsort(-votes, kind="stable")[: min(4, (votes > votes.max() / 3).sum())].tolist():
         apex, chain = silhouette[at], np.roll(silhouette, -at)[1:]
-        regular = list(_regular_bases(apex, chain, wires.size)) if votes[at] > 0.7 * votes.max() else []
+        regular = list(_regular_bases(apex, chain)) if votes[at] > 0.7 * votes.max() else []
         hidden += _over_a_hidden_base(apex, len(chain), regular)
         back = _way_back(wires, apex, chain, inner)
         guesses = [back, *(np.delete(back, it) for it in support(wires, back, apex).argsort()[:1])]
@@ -130,7 +159,7 @@ def _way_back(wires: Wires, apex: complex, front: Points, points: Points) -> Poi
     worths = shares * across.clip(0, 1) - (1 - shares / limits.DASHED_SHARE / 2).clip(0) / 2
     # A corner earns where it explains a lateral edge that no corner of the silhouette does.
     is_new = offsets_from(points, front, np.full_like(front, apex))[0].min(axis=0) > wires.reach
-    earnings = limits.CORNER_COST * wires.size * np.where(is_new, 1, -1)
+    earnings = limits.CORNER_COST * limits.WIRE_SIZE * np.where(is_new, 1, -1)
     gains[first, second] = worths * np.abs(steps[first, second]) + earnings[second]
     totals, before = np.zeros(len(points)), np.zeros(len(points), int)
     for at in range(1, len(points)):
@@ -148,7 +177,7 @@ def _way_back(wires: Wires, apex: complex, front: Points, points: Points) -> Poi
     return way[1:-1]
 
 
-def _regular_bases(apex: complex, chain: Points, size: float) -> Iterator[_Base]:
+def _regular_bases(apex: complex, chain: Points) -> Iterator[_Base]:
     """Yield the views of regular polygons that begin with a chain of corners, and go on behind the silhouette."""
     for count, nearness in itertools.product(
         range(len(chain), 2 * len(chain) + 3) if len(chain) > 2 else (), _NEARNESSES
@@ -158,7 +187,7 @@ def _regular_bases(apex: complex, chain: Points, size: float) -> Iterator[_Base]
         terms = np.column_stack([shrinking, turns, turns.conj()]) / shrinking[:, None]
         centre, forward, backward = weights = np.linalg.lstsq(terms[: len(chain)], chain)[0]
         seen, rest = np.split(terms @ weights, [len(chain)])
-        misfit = np.abs(seen - chain).max() / size / limits.SAME_CORNER
+        misfit = np.abs(seen - chain).max() / limits.WIRE_SIZE / limits.SAME_CORNER
         if misfit < 1 and holds(centre + 1.05 * (np.append(chain, apex) - centre), rest):
             cost = np.log1p(100 * misfit**2) + 4 * nearness
             yield _Base(np.append(chain, rest), centre, backward * forward / abs(forward) ** 2, cost)

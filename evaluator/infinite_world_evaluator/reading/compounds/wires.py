@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from ...support.arrays import Bytes, Floats, Ints, Points
 from .. import tolerances as limits
 from ..fits.skeleton import pixels_of, thin
+from ..separate.edges import quantile
+from .bodies import Body
 
 _SAMPLES = 64  # along an edge
 
@@ -19,23 +21,23 @@ class Wires(NamedTuple):
 
     Attributes:
         points: The skeleton's pixels.
+        weights: For each, 1 on a bold stroke, and less on a faint one, as on a grid that shows through a face.
         tangents: The stroke's direction at each, squared so that opposite directions agree. It is 0 where there is
             none, as at a dot or a junction.
         distances: For every pixel, the distance to the nearest ink.
         nearness: For every pixel, 1 on the skeleton, and fading to 0 within a few pixels of it.
         is_bridged: For every pixel, whether it is on or beside the line that joins a row of dots.
         tangent_map: The tangents for every pixel.
-        size: The longer side of the wires.
         stroke: The pen's width.
     """
 
     points: Points
+    weights: Floats
     tangents: Points
     distances: NDArray[np.float32]
     nearness: Floats
     is_bridged: NDArray[np.bool_]
     tangent_map: NDArray[np.complex64]
-    size: float
     stroke: float
 
     @property
@@ -44,9 +46,11 @@ class Wires(NamedTuple):
         return self.stroke + limits.WIRE_SLACK
 
 
-def trace_wires(mask: Bytes, size: float, stroke: float) -> Wires:
-    """Thin a mask of strokes that has an empty margin, and find the direction of its strokes."""
-    joined = _with_dots_joined(mask, size)
+def trace_wires(body: Body) -> Wires:
+    """Thin a body's strokes, and find their directions."""
+    mask = (body.strokes > 0).view(np.uint8)
+    stroke = max(2.0, 4 * cv2.mean(cv2.distanceTransform(mask, cv2.DIST_L2, 3), mask)[0] - 2)
+    joined = _with_dots_joined(mask)
     smooth = cv2.GaussianBlur(joined.astype(np.float32), (0, 0), max(1.0, stroke / 3))
     dx, dy = cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)
     real, imaginary, energy = (
@@ -58,19 +62,20 @@ def trace_wires(mask: Bytes, size: float, stroke: float) -> Wires:
     nearness = (1.5 - cv2.distanceTransform(1 - skeleton, cv2.DIST_L2, 3) / (2 * limits.WIRE_SLACK)).clip(0, 1)
     distances = np.asarray(cv2.distanceTransform(1 - mask, cv2.DIST_L2, 3), np.float32)
     points, is_bridged = columns + 1j * rows, cv2.dilate(joined - mask, np.ones((3, 3), np.uint8)) > 0
-    return Wires(
-        points, tangents[rows, columns].astype(complex), distances, nearness, is_bridged, tangents, size, stroke
-    )
+    strengths, is_inner = body.strokes[rows, columns], body.depths[rows, columns] > limits.PEN * limits.WIRE_SIZE
+    weights = np.minimum(1, strengths / max(1, 0.6 * quantile(strengths[is_inner], 0.85))) ** 2
+    directions = tangents[rows, columns].astype(complex)
+    return Wires(points, weights, directions, distances, nearness, is_bridged, tangents, stroke)
 
 
-def _with_dots_joined(mask: Bytes, size: float) -> Bytes:
+def _with_dots_joined(mask: Bytes) -> Bytes:
     """Draw a line through each dot that lies midway between two near ones, since a dot has no direction of its own."""
     _, _, boxes, centres = cv2.connectedComponentsWithStats(mask)
-    is_dot = boxes[:, 2:4].max(axis=1) < limits.SAME_CORNER * size - 2
+    is_dot = boxes[:, 2:4].max(axis=1) < limits.SAME_CORNER * limits.WIRE_SIZE - 2
     dots, joined = centres[is_dot] @ (1, 1j), mask.copy()
     for dot, pen in zip(dots, boxes[is_dot, 2:4].min(axis=1).tolist(), strict=True):
         steps = (dots - dot)[np.argsort(np.abs(dots - dot), kind="stable")[1:5]]
-        steps = steps[np.abs(steps) < limits.WIRE_GAP * size]
+        steps = steps[np.abs(steps) < limits.WIRE_GAP * limits.WIRE_SIZE]
         pairs = np.argwhere(np.abs(steps[:, None] + steps) < limits.EVEN_DOTS * np.abs(steps))
         if len(pairs):
             start, end = ((round(16 * it.real), round(16 * it.imag)) for it in dot + steps[pairs[0]])
@@ -87,18 +92,18 @@ def support(wires: Wires, starts: Points, ends: Points | complex) -> Floats:
     )
 
 
-def inked_shares(wires: Wires, segments: Points, slack: float) -> NDArray[np.float64]:
+def inked_shares(wires: Wires, segments: Points) -> NDArray[np.float64]:
     """Return the share of each segment that has ink along it, or 0 if that is no solid or dashed line."""
     starts, ends = segments.T
     samples = starts[:, None] + (ends - starts)[:, None] * np.linspace(0, 1, _SAMPLES)
     at = _pixels_at(wires, samples)
     lengths = np.abs(ends - starts) + 1e-9
-    is_inked = wires.distances[at] <= slack
+    is_inked = wires.distances[at] <= 1
     units = ((ends - starts) / lengths)[:, None]
     is_along = (is_inked | wires.is_bridged[at]) & agrees(wires.tangent_map[at], units)
     steps = np.arange(_SAMPLES)
     gaps = (steps - np.maximum.accumulate(np.where(is_inked, steps, -1), axis=1)).max(axis=1) / _SAMPLES
-    is_line = (is_along.mean(axis=1) >= limits.DASHED_SHARE) & (gaps * lengths <= limits.WIRE_GAP * wires.size)
+    is_line = (is_along.mean(axis=1) >= limits.DASHED_SHARE) & (gaps * lengths <= limits.WIRE_GAP * limits.WIRE_SIZE)
     return np.asarray(is_inked.mean(axis=1) * is_line)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...support.arrays import Floats
+from ...support.arrays import Floats, Points
 from ...support.kernels import kernel
 from .. import tolerances as limits
 from ..tolerances import Tolerances
@@ -104,6 +104,13 @@ def are_separate(lines: list[Line]) -> bool:
     extent = max(np.ptp(ends.real), np.ptp(ends.imag))
     meet = are_askew & (gaps.min(axis=2) < limits.SMALL * shorter)
     return bool(np.median(np.abs(steps)) >= limits.SMALL * extent and not meet.any())
+
+
+def any_cross(starts: Points, ends: Points) -> bool:
+    """Say whether any two of some lines cross."""
+    first, last = (((points[:, None] - starts) / (ends - starts)).imag for points in (starts, ends))
+    straddles = first * last < -1e-9
+    return bool((straddles & straddles.T).any())
 
 
 def are_side_by_side(ends: Floats) -> bool:

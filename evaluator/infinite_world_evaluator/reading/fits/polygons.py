@@ -26,6 +26,8 @@ def judge_polygon(fit: Fit, outward: float, curve: Curve, tolerances: Tolerances
         return exception("unresolved")
     if abs(sum(turns) - 2 * math.pi) > 1:
         return exception("tangled")
+    if not fit.is_ruled and _has_an_arc(fit, curve, tolerances):
+        return exception("curved")
     if min(turns) < 0 and (points := _like_points(sides, turns, fit.is_ruled, pixel)):
         return exception("star", points=points, ruled=float(fit.is_ruled))
     slack = limits.VERTEX_SLACK * pixel + (1 if fit.is_ruled else 2) * fit.residual
@@ -35,6 +37,16 @@ def judge_polygon(fit: Fit, outward: float, curve: Curve, tolerances: Tolerances
     measurements = {"side_error": side_error, "angle_error": angle_error, "residual": fit.residual}
     measurements |= {"ruled": float(fit.is_ruled), "margin": fit.margin, "exact": float(fit.is_exact)}
     return Verdict("regular_polygon" if is_regular else "irregular_polygon", len(sides), vertices, measurements)
+
+
+def _has_an_arc(fit: Fit, curve: Curve, tolerances: Tolerances) -> bool:
+    """Say whether a side bows plainly though others are ruled, as a cone's base does. No hand is so uneven."""
+    residuals, lengths = np.sqrt(fit.sides["middle_variance"]), fit.sides["length"]
+    is_bowed = (np.abs(fit.sides["bow"]) > 0.7 * math.radians(tolerances.corner)) & (
+        lengths > limits.SMALL * curve.size
+    )
+    ruler = residuals[is_bowed].max(initial=0) / limits.UNEVEN_SIDES
+    return bool(ruler > curve.jitter / 2 and lengths[residuals < ruler].sum() > lengths.sum() / 2)
 
 
 def _irregularity(places: list[complex], sides: list[float], turns: list[float], slack: float) -> tuple[float, float]:

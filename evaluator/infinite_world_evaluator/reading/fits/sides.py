@@ -112,18 +112,6 @@ def _cheapest(splits: list[Split]) -> dict[int, tuple[float, int]]:
     return cheapest
 
 
-def fit_ruled(curve: Curve, most: int) -> runs.Sides | None:
-    """Return the fewest straight sides of a curve that is known to be ruled, however shallow its corners are."""
-    points = _sampled(curve)
-    sums = runs.running_sums(points)
-    starts = runs.split_all_ways(points, sums, limits.RUN_COST * curve.pixel**2)
-    for count in range(3, min(most + 1, len(starts))):
-        sides = runs.fit_sides(points, sums, starts[count, :count], limits.CORNER_SHARE / 2)
-        if sides["middle_variance"].max() <= curve.noise**2:
-            return sides if sides["length"].min() > limits.LEAST_SIDE * curve.pixel + curve.pen else None
-    return None
-
-
 def _find_ticks(sides: runs.Sides, curve: Curve) -> Flags:
     """Return which sides run round a short, thin spur on a straight side. More than three on a side are teeth."""
     count, is_tick = len(sides), np.zeros(len(sides), bool)

@@ -11,11 +11,13 @@ import cv2
 import numpy as np
 
 from ...support.arrays import Bytes, Floats
+from ...support.kernels import kernel
 from .. import tolerances as limits
 from ..colors import name_color
 from .contrast import levels_over
 from .edges import quantile, typical
 
+block_size = kernel("block_size", np.uint8, returns=int)
 _LIKENESS_TO_PAPER = {"white": 2, "gray": 1, "black": 1}  # any hue has 0
 _GAPS = "the gaps between the lines may be the lines"
 
@@ -26,8 +28,9 @@ class Canvas(NamedTuple):
     rgb: Bytes
     origin: complex = 0j
     surround: str = ""  # what was cut off, if anything: `margin` or `frame`
-    may_be_a_fill: bool = False  # it has a surround on all sides and holds little, as a labelled rectangle does
+    is_surrounded: bool = False  # on all sides, so that it may itself be a filled rectangle
     doubt: str | None = None  # why the figure and the background may be the other way round
+    span: float = 1.0  # the share of it that its drawing spans
 
 
 def find_canvas(rgb: Bytes) -> Canvas:
@@ -38,9 +41,7 @@ def find_canvas(rgb: Bytes) -> Canvas:
     while len(panels) > 1 and not (span := _span_of_drawing(panels[-1].rgb)):
         if panels.pop().surround == "frame" and len(panels) == 1 and (outline := _as_outline(rgb)):
             return outline
-    canvas = panels[-1]
-    if len(panels) > 1:
-        canvas = canvas._replace(may_be_a_fill=canvas.may_be_a_fill and span < limits.FRAME_SPAN)
+    canvas = panels[-1]._replace(span=span) if len(panels) > 1 else panels[0]
     return _as_stripes(canvas) or (len(panels) > 1 and _as_stripes(panels[-2])) or canvas
 
 

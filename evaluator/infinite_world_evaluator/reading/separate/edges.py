@@ -84,13 +84,23 @@ def find_edges(rgb: Bytes, canvas: complex) -> Picture:
     return Picture(rgb, gradient, edges, weights / (weights.sum() + 1), strong, texture, canvas)
 
 
+def as_points(pairs: np.ndarray) -> Points:
+    """Turn rows of x and y into x + iy."""
+    return np.asarray(pairs @ np.array([1, 1j]))
+
+
+def as_pairs(points: Points) -> Floats:
+    """Turn x + iy into rows of x and y."""
+    return np.column_stack([points.real, points.imag])
+
+
 def sample(image: np.ndarray, points: Points) -> np.ndarray:
     """Return the pixels under the points. A point outside the image gets the nearest one."""
     rows = np.minimum(np.maximum(points.imag.astype(np.intp), 0), image.shape[0] - 1)
     return np.asarray(image[rows, np.minimum(np.maximum(points.real.astype(np.intp), 0), image.shape[1] - 1)])
 
 
-def grown(mask: Bytes, reach: int) -> Bytes:
+def grown(mask: np.ndarray, reach: int) -> Bytes:
     """Return an image in which each pixel is the largest within `reach` rows and columns of it."""
     return np.asarray(cv2.dilate(mask, np.ones((2 * reach + 1,) * 2, np.uint8))) if reach else mask
 

@@ -64,23 +64,6 @@ Edge edge_width(Array levels, Int peak) {
     return (Edge){(double)peak / MAX(1, median), (double)blended / MAX(1, total)};
 }
 
-static Int common_divisor(Int a, Int b) { return b ? common_divisor(b, a % b) : a; }
-
-/* Return the size of the blocks in an image that was enlarged by repeating its pixels, and 1 for any other. */
-Int block_size(Array levels) {
-    Int width = levels->shape[1], strides[] = {width, 1}, block = 0, changes = 0;
-    for (int axis = 0; axis < 2; axis++)
-        for (Int index = 1; index < levels->shape[axis] - 1 && block != 1; index++)
-            for (Int place = 0; place < levels->shape[1 - axis]; place++) {
-                const Byte *here = (Byte *)levels->data + index * strides[axis] + place * strides[1 - axis];
-                if (*here != here[strides[axis]]) {
-                    block = common_divisor(block, index), changes++;
-                    break;
-                }
-            }
-    return changes > 10 && 9 * block < width ? block : 1; /* an upright oblong alone has few changes */
-}
-
 /* Write each pixel's level less its threshold, which is a share of the strongest ink nearby. */
 void ink_field(Array levels, Array nearby, Int peak, double cut, double floor, Array field) {
     const Byte *level = levels->data, *strongest = nearby->data;

@@ -18,7 +18,6 @@ from .orientation import Frame, standard_frame
 _bounds = kernel("ink_bounds", np.uint8, float, returns=(int, int, int, int))
 _strongest_nearby = kernel("strongest_nearby", np.uint8, int, np.uint8)
 _edge_width = kernel("edge_width", np.uint8, int, returns=(float, float))
-_block = kernel("block_size", np.uint8, returns=int)
 _field = kernel("ink_field", np.uint8, np.uint8, int, float, float, np.float32)
 
 
@@ -29,7 +28,6 @@ class Ink(NamedTuple):
     pixel_scale: float  # the finest detail, in pixels
     jitter: float  # how far a straight edge strays by the pixels' own fault
     frame: Frame  # where the field lies in the layer
-    is_blocky: bool  # it was enlarged by repeating pixels, so that each soft edge is a flight of sharp ones
 
 
 def find_ink(layer: Bytes, peak: int, floor: float) -> Ink:
@@ -38,17 +36,17 @@ def find_ink(layer: Bytes, peak: int, floor: float) -> Ink:
     turned = frame.crop(layer)
     levels = np.zeros((turned.shape[0] + 2, turned.shape[1] + 2), np.uint8)
     levels[1:-1, 1:-1] = turned
-    (edge, blended), block = _edge_width(levels, peak), _block(levels)
+    edge, blended = _edge_width(levels, peak)
     softness = min(1.0, max(0.0, (edge - limits.SHARP_EDGE) / (limits.SOFT_EDGE - limits.SHARP_EDGE)))
     cut = limits.SHARP_CUT + softness * (limits.SOFT_CUT - limits.SHARP_CUT)
-    reach = round(max(edge + 0.6, 2 * block))
+    reach = round(max(edge + 0.6, 2))
     nearby = _strongest(levels, reach)
     if edge > limits.SOFT_EDGE:
         nearby = np.maximum(nearby, cv2.convertScaleAbs(_strongest(nearby, reach), alpha=limits.HALO / cut))
     _field(levels, nearby, peak, cut, floor, field := np.empty(levels.shape, np.float32))
-    pixel = max(1.0, edge / 2, block)
-    jitter = pixel * (limits.STEPPED_JITTER if block > 1 or blended < limits.STEPPED else limits.SMOOTH_JITTER)
-    return Ink(field, pixel, jitter, frame, block > 1)
+    pixel = max(1.0, edge / 2)
+    jitter = pixel * (limits.STEPPED_JITTER if blended < limits.STEPPED else limits.SMOOTH_JITTER)
+    return Ink(field, pixel, jitter, frame)
 
 
 def _strongest(levels: Bytes, reach: int) -> Bytes:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from ...support.arrays import Bytes, Floats
@@ -24,6 +25,13 @@ class Frame(NamedTuple):
         rows, columns = -1 if self.orientation & 2 else 1, -1 if self.orientation & 1 else 1
         view = image[top:bottom, left:right][::rows, ::columns]
         return view.swapaxes(0, 1) if self.orientation & 4 else view
+
+    def widened(self, margin: int, image: Bytes) -> Bytes:
+        """Return a turned copy of the box and a margin round it. The image's border is repeated where it must be."""
+        top, bottom, left, right = self.box
+        padded = np.asarray(cv2.copyMakeBorder(image, margin, margin, margin, margin, cv2.BORDER_REPLICATE), np.uint8)
+        wider = self._replace(box=(top, bottom + 2 * margin, left, right + 2 * margin))
+        return np.ascontiguousarray(wider.crop(padded))
 
     def to_image(self, points: Floats) -> Floats:
         """Map (x, y) in that view, whose first pixel centres on (1, 1), back to the image's coordinates."""
