@@ -70,7 +70,7 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
     if is_one_ink and is_whole and (is_one_mark or verdict.name.endswith("lines")):
         return Bare(reading, True, True, is_small, (marks, ink))
     is_tiny = background.samples is None and (side < limits.COARSE or extent < limits.TINY)
-    is_lone = is_one_ink and (is_whole or (is_one_mark and (side < limits.COARSE or not is_noisy)))
+    is_lone = is_one_ink and (is_whole or is_one_mark)
     is_a_fill = verdict.name == "tangled" and marks.stroke > limits.THICKEST * marks.size  # whose holes are shading
     is_coarse = not is_a_fill if is_small and (is_tiny or is_lone) else _is_static(rgb)
     return Bare(reading, False, is_one_ink, is_coarse, (marks, ink))

@@ -82,7 +82,7 @@ def _colors(candidate: Candidate, own: Own, picture: Picture) -> tuple[str, str,
     if not candidate.rings and candidate.widths.min() > 3.5:  # the middle of a bar is its fill
         core = np.asarray(cv2.erode(stroke, np.ones((3, 3), np.uint8)), np.uint8)
         stroke = core if core.any() and name_color(*typical(rgb[core > 0])) != "white" else stroke
-    if own.fill is not None and name_color(*own.fill) != "white":  # the stroke's mask reaches into the fill
+    if own.fill is not None:  # the stroke's mask reaches into the fill
         unlike_fill = stroke * (levels_over(rgb, own.fill) > limits.LEAST_CONTRAST)
         stroke = unlike_fill if (levels * unlike_fill).any() else stroke
     corners = candidate.corners

@@ -221,7 +221,7 @@ def _line_sets(found: list[lines.Line], tracing: Tracing, picture: Picture, limi
     ]
     heights = _heights(placed, picture)
     is_ridge = heights > limit.faint * heights.max() - limits.LEAST_CONTRAST  # a layer may show the gaps as lines
-    every = lines.without_copies([it for it, keep in zip(placed, is_ridge, strict=True) if keep], heights[is_ridge])
+    every = [it for it, keep in zip(placed, is_ridge, strict=True) if keep]
     usual = float(np.median([line.length for line in every] or 0))
     least = max(limits.LONGER * usual, limits.RULE_LENGTH * min(picture.canvas.real, picture.canvas.imag))
     without_rules = [it for it in every if not (it.length > least and is_upright(it.end - it.start))]

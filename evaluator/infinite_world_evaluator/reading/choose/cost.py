@@ -30,7 +30,7 @@ class Description(NamedTuple):
     own: Own
     rest: Counter[str]  # the share of the edges that each kind of decoration or further figure has
     cost: float
-    is_plain: bool  # it is of a firm, ruled figure, with nothing round it that another could take for a part
+    is_plain: bool  # it is of a firm, ruled figure
 
     @property
     def further(self) -> str | None:
@@ -78,10 +78,9 @@ def _describe(
         return Description(candidate, own, rest, cost + limits.FURTHER_COST, False)
     is_firm = own.support > 0.97 and candidate.verdict.is_ruled and parts < limits.UNLIKE_COST
     is_firm = is_firm and not (_may_follow_marks(candidate) or doubt_of_fit(candidate.verdict))
-    is_plain = is_firm and not rest.keys() & {"symbol", "mark"}  # another layer may show these as part of a figure
     # Saying "no figure" would have to pay for the text as well. A candidate may be a letter's hole, so this is capped.
     no_figure = limits.NO_FIGURE_COST + limits.REGULAR_RATE * min(rest["label"], own.share) * bool(candidate.rings)
-    return Description(candidate, own, rest, cost, is_plain) if cost < no_figure else None
+    return Description(candidate, own, rest, cost, is_firm) if cost < no_figure else None
 
 
 def _cost_of_parts(candidate: Candidate, own: Own) -> float:
@@ -113,14 +112,10 @@ def _cost_of_parts(candidate: Candidate, own: Own) -> float:
     return cost + limits.CLEAR_COST * (_may_follow_marks(candidate) + unsureness)
 
 
-def _may_follow_marks(polygon: Candidate) -> int:
-    """Return 1 if a polygon has a stub for a side, and 4 if every other side is short, as along the arcs of angles."""
-    sides = np.abs(polygon.corners - np.roll(polygon.corners, 1))
-    if not polygon.rings or polygon.compound or not 3 < len(sides) <= 2 * limits.FEW_SIDES:
-        return 0
-    if len(sides) > 5 and any(sides[at::2].max() < 0.7 * sides[1 - at :: 2].min() for at in (0, 1)):
-        return 4
-    return int(has_stubs(polygon.verdict))
+def _may_follow_marks(polygon: Candidate) -> bool:
+    """Say whether a polygon of a few sides has a stub among them."""
+    is_a_polygon = bool(polygon.rings) and not polygon.compound
+    return is_a_polygon and 3 < len(polygon.corners) <= 2 * limits.FEW_SIDES and has_stubs(polygon.verdict)
 
 
 def _is_the_same(one: Candidate, other: Candidate) -> bool:

@@ -9,7 +9,7 @@ from collections import Counter
 import numpy as np
 
 from .. import tolerances as limits
-from ..separate.edges import Picture, as_pairs, as_points, grown, is_upright, quantile, sample
+from ..separate.edges import Picture, as_pairs, grown, quantile, sample
 from .backdrops import take_hatching, take_rules, take_shadow
 from .candidates import Candidate
 from .further import (
@@ -67,7 +67,7 @@ def _take_objects(rest: Remainder) -> None:
     if not all(it.is_convex for it in names):  # a D or an O among such letters is no shape
         objects = [it for it in objects if not any(it is each for each in names)]
     large = [it for it in objects if np.hypot(it.size, it.breadth) > limits.MARK * rest.size]
-    is_set_aside, is_small = rest.is_left.copy(), rest.is_left.copy()
+    is_small = rest.is_left.copy()
     for it in large:
         is_small[it.members] = False
     is_labelled = np.count_nonzero(np.abs(own.offsets[is_small]) > limits.PEN * rest.size) > limits.FEWEST_EDGES
@@ -80,8 +80,6 @@ def _take_objects(rest: Remainder) -> None:
     most = limits.MOST_LABELS if len(candidate.starts) > 1 else limits.SMALL  # one line is easily found in anything
     if (candidate.drawn < 1 or not candidate.verdict.is_ruled) and own.has_the_pen_of(edges.where(is_small)):
         most = min(most, limits.LEAST_SUPPORT)  # as many dashes again are a second figure
-    elif quantile(edges.chroma[is_set_aside], 0.5) > own.chroma + limits.SAME_PEN:
-        most = min(most, 1)  # a grey figure does not stand out from more ink in colour
     if weights[rest.is_left].sum() + rest.shares.get("label", 0) > most * own.share:
         rest.take("multiple", is_small)
     elif np.count_nonzero(rest.is_left) > limits.FEWEST_EDGES:
@@ -89,13 +87,9 @@ def _take_objects(rest: Remainder) -> None:
 
 
 def _names_a_vertex(rest: Remainder, it: Object) -> bool:
-    """Say whether an object stands at a vertex and is as small as a letter, or as two in another colour."""
-    if np.abs(rest.candidate.corners - it.centre).min(initial=np.inf) > 1.5 * it.size + TOUCH:
-        return False
-    letters = it.size / (limits.SMALL * rest.size)
-    return letters < 1 or (
-        letters < 2 and not (it.closure > limits.CLOSED or it.is_a_bar or rest.own.has_the_hue_of(it.edges))
-    )
+    """Say whether an object stands at a vertex and is as small as a letter."""
+    is_near = np.abs(rest.candidate.corners - it.centre).min(initial=np.inf) <= 1.5 * it.size + TOUCH
+    return bool(is_near) and it.size < limits.SMALL * rest.size
 
 
 def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bool) -> str:
@@ -109,8 +103,7 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
     if rest.candidate.is_a_solid and is_labelled and is_gray and it.is_stroke and not own.has_the_pen_of(it.edges):
         return "axes"  # which lean, in space
     if it.closure > (0.97 if is_on_fill else limits.CLOSED):  # a bold digit on a sign is nearly closed too
-        is_in_a_word = any(each.is_beside(it) and each.closure <= limits.CLOSED for each in objects)
-        if not (is_in_a_word and (is_inside or it.size < limits.HUGE * size)):
+        if not any(each.is_beside(it) and each.closure <= limits.CLOSED for each in objects):  # it is in no word
             return "label" if is_dim and rest.rules and is_labelled and not is_inside else "multiple"  # a legend
     extent = max(size, float(np.ptp(as_pairs(rest.candidate.starts), axis=0).max()))
     is_straight, is_thin = it.straight_length >= limits.SMALL * size, it.breadth < limits.MARK * extent
@@ -122,23 +115,14 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
     if has_the_pen and len(touching) and np.hypot(np.ptp(touching.real), np.ptp(touching.imag)) > 0.7 * it.size:
         if it.straight_length > it.size * (0.7 if is_inside else 1 / 3) and not (is_inside and is_labelled):
             return "tangled"  # it meets the figure at both ends, and so closes a second face
-    if len(touching) and not is_dim and it.is_stroke and it.touches_the_border and it.straight_length > it.size / 2:
-        return "tangled"  # it runs on out of the picture
     is_a_row = is_thin or (2 * it.breadth < min(it.size, size) and not len(touching))
     is_a_line = is_straight and it.edges.commonest_direction()[1] > 0.6
     if it.size < limits.SMALL * size or (is_a_row and not is_a_line and not it.is_smooth):
         return "label"
-    # A fill may float above its shadow, which is then flat.
-    is_beside = len(touching) or (own.fill is not None and 2 * it.breadth < it.size and it.offsets.min() < it.breadth)
-    if is_dim and not is_inside and own.share > 0.5 and (it.touches_the_border or it.is_stroke or is_beside):
-        is_cast = is_beside and not own.has_the_hue_of(it.edges)
-        if rest.rules or is_cast or not (it.is_stroke and it.is_smooth):  # it is no faint pen's line
+    if is_dim and not is_inside and own.share > 0.5 and (it.touches_the_border or it.is_stroke or len(touching)):
+        is_cast = len(touching) and not own.has_the_hue_of(it.edges)
+        if is_cast or not (it.is_stroke and it.is_smooth):  # it is no faint pen's line
             return "horizon" if it.touches_the_border else "texture" if it.is_stroke else "shadow"
-    if rest.rules and not own.has_the_hue_of(it.edges):
-        is_a_stub = it.strength < 2 * quantile(rest.rules.strength, 0.9)
-        is_a_stub &= np.abs(np.subtract.outer(rest.rules.points[::2], as_points(it.hull[:, 0]))).min() < TOUCH
-        if not it.is_smooth or (is_a_stub and is_upright(it.edges.commonest_direction()[0])):
-            return "label"  # a stretch of an axis or a grid, with its numbers
     is_slender = it.breadth < TOUCH or it.straight_length > max(0.7 * it.size, 1.4 * it.breadth)
     if is_slender and not is_inside:
         is_long = it.size > limits.LONGER * size or not it.is_stroke
@@ -148,7 +132,7 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
         is_a_side = len(touching) and not is_dim and own.has_the_hue_of(it.edges)
         if is_inside or not (is_a_side or (has_the_pen and rest.rules)):
             return "construction line"
-    is_huge = not (is_on_fill or is_dim) and it.size > limits.HUGE * size and it.breadth > limits.SMALL * size
+    is_huge = not is_on_fill and it.size > limits.HUGE * size and it.breadth > limits.SMALL * size
     if not is_inside or is_huge:
         return "tangled" if len(touching) and not is_closed else "multiple"
     if it.is_stroke and is_straight and len(touching):
