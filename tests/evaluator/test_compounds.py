@@ -208,3 +208,26 @@ def test_a_hatched_polygon_is_that_polygon():
         hatch, faces({"url(#h)": "70,120 260,50 350,210 230,340 90,300"}, 'stroke="red" stroke-width="3"')
     )
     assert (str(reading), reading.ignored) == ("red irregular polygon with 5 sides", ("texture",))
+
+
+def numbered(shape, count, at):
+    cells = [(50 + 75 * (index % 5), 80 + 110 * (index // 5), index + 1) for index in range(count)]
+    number = f'<text x="{{0}}" dy="{at}" y="{{1}}" font-size="18" font-weight="bold" text-anchor="middle">{{2}}</text>'
+    return "".join((shape + number).format(*cell) for cell in cells)
+
+
+@pytest.mark.parametrize("frame", ["", '<rect x="6" y="6" width="388" height="388" fill="none" stroke="gray"/>'])
+def test_numerals_and_a_frame_are_no_part_of_a_group(frame):
+    circle = '<circle cx="{0}" cy="{1}" r="28" fill="none" stroke="red" stroke-width="2"/>'
+    triangle = '<path d="M{0} {1}m0 -28l28 50h-56z" fill="orange"/>'
+    assert str(on_white(frame, numbered(circle, 11, at=6))) == "11 red circles"
+    assert str(on_white(frame, numbered(triangle, 5, at=45))) == "5 orange triangles"
+
+
+def test_a_fan_of_diagonals_is_no_pyramid():
+    fan = "200,40 340,120 340,280 200,360 60,280 200,40 60,120 60,280 340,120 60,280 340,280 60,280 60,120"
+    assert on_white(faces({"#9c9": fan})).exception
+
+
+def test_a_mid_grey_fill_is_no_tint_of_its_black_outline():
+    assert on_white(faces({"#999": "70,120 260,50 350,210 230,340"})).color == "gray"

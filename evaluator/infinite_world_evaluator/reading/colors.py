@@ -102,6 +102,8 @@ def yields_to_outline(fill: Floats, outline: Floats, background: Floats) -> bool
     is_unlike = _hue_gap(fill, outline) > limits.SAME_HUE or fill.std() > outline.std()
     if has_a_hue and is_unlike and _angle(wash, ink) > limits.MIXED_HUE / 3:
         return False  # light blue is no tint of black
+    if name_color(*fill) == "gray" and fill.max() < min(limits.PALE_GRAY, background.max() - 60):
+        return False
     if np.linalg.norm(wash) < limits.PALE / 3 * np.linalg.norm(ink):
         return True
     if np.linalg.norm(wash) < np.linalg.norm(ink) and _angle(wash, ink) < limits.MIXED_HUE / 3 < _chroma_share(ink):

@@ -56,6 +56,8 @@ def _is_on_a_fill(reading: Reading, canvas: Canvas) -> bool:
     """Say whether what a panel holds is a word, a symbol or a part of the panel, and not the picture's subject."""
     height, width = canvas.rgb.shape[:2]
     least = limits.MARK * min(height, width) * (canvas.span < limits.FRAME_SPAN)
+    if reading.exception and canvas.is_vivid:
+        return True
     if (reading.count or 0) < 2:
         return bool(reading.measurements.get("size", 0) < 2 * least)
     corners = (np.abs(np.divide(reading.vertices, (width, height)) - 0.5) > 0.5 - limits.FRAME_WIDTH).all(axis=1)
@@ -133,8 +135,6 @@ def _read_decorated(searched: Search, bare: Bare, compound: Reading | None) -> R
     is_all_the_ink = is_clean and found and not found[0].ignored and found[0].candidate.drawn == 1
     if found and not found[0].further and not (is_all_the_ink and bare.reading.exception and not compound):
         reading = moved(name(found, picture), scale, origin)
-        if compound and reading.exception and compound.measurements["size"] > limits.DOT * reading.measurements["size"]:
-            return compound  # shapes in a ring are a group, and no dotted circle
         return replace(reading, measurements={**bare.reading.measurements, **reading.measurements})
     if compound or bare.reading.exception:
         return compound or bare.reading

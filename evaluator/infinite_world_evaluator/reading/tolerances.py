@@ -209,6 +209,7 @@ HUES = ((15, "red"), (45, "orange"), (70, "yellow"), (165, "green"), (192, "cyan
 BROWN_VALUE = 0.68  # darker orange is brown, and darker yellow is olive, which people call green
 MAGENTA_VALUE = 0.78  # darker magenta is purple, as CSS `purple` is
 PINK_SATURATION = 0.45  # paler red or magenta is pink
+PALE_GRAY = 200  # levels; on lighter paper, a darker grey is a colour of its own, and no tint of black
 PALE = 0.55  # a fill this much of the way from the paper to its outline's colour is a pale tint of it
 SAME_HUE = 0.6  # radians between two colours that are tints of each other
 MIXED_HUE = 0.3  # radians between two sides' hues, which must also have different names; red to orange is 0.7
@@ -224,6 +225,7 @@ LEAST_SHAPE = 6.5  # pixels; below `LEAST_SIZE`, since only three kinds need be 
 UNSEEN_BULGE = 0.75  # pixels by which a circle leaves a polygon; among circles, a nearer polygon is one too
 GROUP_DIRT = 0.25  # specks' area over the shapes'; above it the shapes are just the largest of many spots
 SHAPE_RANGE = 0.2  # size of the second shape over the first; a smaller one is a dot or a label beside a single figure
+NUMERAL = 0.35  # of the largest shape's size; beside numbered shapes, a smaller mark is a numeral
 LETTER_SHARE = 0.5  # of the largest shape's size; a smaller mark that is no shape is text
 FILL_GAP = 8.0  # pixels; a pale fill fades this much in width beside a dark outline, and so is a mark of its own
 LEAST_DOTS = 10  # so many shapes, each a speck beside the whole, may be a dotted figure
@@ -328,6 +330,7 @@ CLEAR_COST = 0.04  # a rival with another verdict that comes this near is a doub
 
 # What a person can see
 FIRM_SUPPORT = 0.9  # share of a path with a bold edge, below which a shadow or a guess may be part of the figure
+FOLD = (0.12, 0.3)  # shares of size between which an edge from a corner is a fold; a bevel's is shorter
 LEAST_SPAN = 0.05  # share of the canvas's shorter side; a smaller figure is a speck
 LEAST_LIGHTNESS = 3.0  # of 100, between a figure and its background,
 FLARE = 0.05  # on a screen whose black reflects this share of its white, as WCAG assumes

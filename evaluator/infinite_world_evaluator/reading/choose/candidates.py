@@ -188,7 +188,8 @@ def _dashed(tracing: Tracing, picture: Picture, tolerances: Tolerances) -> Itera
             curve, width = dashes.as_curve(chain), float(np.median([dash.width for dash in chain]))
             loop = Loop(curve, len(curve), jitter=limits.STEPPED_JITTER, period=len(curve) / len(chain))
             verdict = outlines.read_dashed(loop, width, ink, tolerances)
-            if verdict.path is not None and not _bounds_a_stroke(curve):
+            is_a_group = verdict.count is None and width > limits.DOT * np.ptp(curve[:, 0])  # shapes in a ring
+            if verdict.path is not None and not _bounds_a_stroke(curve) and not is_a_group:
                 drawn = sum(dash.length + dash.width for dash in chain) / len(curve)
                 yield _closed(verdict, tracing, width)._replace(drawn=min(drawn, 0.9))
 

@@ -28,7 +28,7 @@ from .ownership import Own, stroked
 from .remainder import TOUCH, Remainder
 
 FURTHER = ("multiple", "tangled")
-REGULAR = ("axes", "frame", "grid", "horizon", "shadow", "texture")  # a few numbers describe each of these
+REGULAR = ("axes", "frame", "grid", "shadow", "texture")  # a few numbers describe each of these
 _BESIDE_AN_OUTLINE = (take_hatching, take_shadow, take_diagonal, take_partition)
 _BESIDE_LINES = (take_shadow, take_further_line)
 
@@ -100,8 +100,9 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
     if is_on_fill and not it.is_stroke and (is_dim or _is_a_tint(rest, it)):
         return "shading"
     is_gray = quantile(it.edges.chroma, 0.5) < limits.SAME_PEN
-    if rest.candidate.is_a_solid and is_labelled and is_gray and it.is_stroke and not own.has_the_pen_of(it.edges):
-        return "axes"  # which lean, in space
+    if rest.candidate.is_a_solid and is_gray and not own.has_the_pen_of(it.edges):  # it stands in a scene
+        if is_labelled if it.is_stroke else rest.touching(it).any():
+            return "axes" if it.is_stroke else "shadow"
     if it.closure > (0.97 if is_on_fill else limits.CLOSED):  # a bold digit on a sign is nearly closed too
         if not any(each.is_beside(it) and each.closure <= limits.CLOSED for each in objects):  # it is in no word
             return "label" if is_dim and rest.rules and is_labelled and not is_inside else "multiple"  # a legend

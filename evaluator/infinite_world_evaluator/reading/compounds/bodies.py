@@ -8,12 +8,11 @@ import numpy as np
 from ...support.arrays import Bytes, Ints, Points
 from .. import tolerances as limits
 from ..fits import runs
-from ..separate.edges import as_pairs, grown, is_upright, sample
+from ..separate.edges import as_pairs, grown, is_upright, quantile, rays_within, sample
 from ..trace.ink import Ink
 from ..trace.marks import Marks
 
 _MARGIN = 8  # pixels round the body
-_RAYS = limits.WIRE_SIZE * np.outer(np.exp(2j * np.pi * np.arange(250) / 250), np.linspace(*limits.LEADING_EDGE, 16))
 
 
 class Body(NamedTuple):
@@ -46,8 +45,8 @@ def find_body(rgb: Bytes, marks: Marks, ink: Ink) -> Body | None:
         shaded = _viewed(ink.frame.widened(_MARGIN, rgb), origin + (_MARGIN - 1) * (1 + 1j), scale, shape)
         strokes = _find_seams(shaded)
     strokes, depths = strokes * grown(within, _MARGIN // 2), cv2.distanceTransform(within, cv2.DIST_L2, 3)
-    rays = corners[:, None, None] + _RAYS
-    leads_in = sample(grown(strokes, 1) * (depths > 0), rays).all(axis=2) & (sample(depths, rays[..., -1]) > _MARGIN)
+    ends = rays_within(grown(strokes, 1) * within, corners, limits.WIRE_SIZE * np.array(limits.LEADING_EDGE))
+    leads_in = sample(depths, ends) > _MARGIN
     is_a_texture = cv2.countNonZero(strokes) > limits.SMALL * strokes.size
     return Body(corners, strokes, depths, shaded, scale, origin) if leads_in.any() and not is_a_texture else None
 
@@ -101,6 +100,7 @@ def _find_seams(rgb: Bytes) -> Bytes:
     steps, least = _steps(rgb), limits.FACE_STEP
     if np.count_nonzero(steps > limits.FACE_STEP) > 1.5 * np.count_nonzero(steps > 4 * limits.FACE_STEP):
         steps, least = _steps(cv2.GaussianBlur(rgb, (0, 0), 1.0)), 2 * least  # many of them are JPEG's ripples
+    least = max(least, 3 * int(quantile(steps[::3, ::3], 0.4)))  # and so above any noise
     is_edge = (steps > least) & (steps > limits.RINGING * grown(steps, 4))
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
     return np.asarray(cv2.morphologyEx(is_edge.view(np.uint8), cv2.MORPH_CLOSE, disc) * grown(steps, 2), np.uint8)

@@ -28,6 +28,8 @@ class _Shape(NamedTuple):
 
 def fit_group(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> Compound | None:
     """Return the group that the marks make, or None if they make none."""
+    framed = _within_a_frame(marks, ink.pixel_scale)
+    marks = framed or marks
     if not 2 <= len(marks.outlines) <= limits.MOST_SHAPES or not marks.outlines[0].is_plump:
         return None
     if marks.dirt > limits.GROUP_DIRT or marks.outlines[1].size < limits.SHAPE_RANGE * marks.size:
@@ -37,13 +39,21 @@ def fit_group(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> Com
     inside, holes = _held(every, boxes, every), _held(every, boxes, marks.holes)
     held = {id(each) for inner in inside for each in inner}
     shapes: dict[int, _Shape] = {}
+    largest_letter = limits.LETTER_SHARE * marks.size
+    contents = [
+        it
+        for each in (*inside, *holes)
+        for it in each
+        if limits.LEAST_SIZE * ink.pixel_scale <= it.size < largest_letter
+    ]
+    is_numbered = any(_read_silhouette(it, ink, tolerances).kind is None for it in contents)  # so a 0 is no shape
     for at, mark in enumerate(every):
         if id(mark) not in held:
-            shapes[at] = _read_mark(mark, inside[at], holes[at], marks.size, ink, tolerances)
-            is_large = mark.size > limits.LETTER_SHARE * marks.size
+            shapes[at] = _read_mark(mark, inside[at], holes[at], marks.size, ink, tolerances, is_numbered)
+            is_large = mark.size > largest_letter
             if is_large and (shapes[at].kind in (None, _OTHER) or shapes[at].kind != shapes[0].kind):
                 return None
-    letters = _letters(shapes, boxes, limits.LETTER_SHARE * marks.size)
+    letters = _letters(shapes, boxes, largest_letter)
     members = {at: shape for at, shape in shapes.items() if at not in letters}
     if len(members) < 2 or {shape.kind for shape in members.values()} != {shapes[0].kind}:
         return None
@@ -54,13 +64,18 @@ def fit_group(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> Com
     hull = cv2.contourArea(cv2.convexHull(vertices.astype(np.float32)))
     if shapes[0].kind == "triangles" and sum(every[at].area for at in members) > limits.SOLID_HULL * hull:
         return None  # they tile one shape, as the faces of a pyramid do
-    ignored = (
-        ("label",)
-        if letters or any(it.size < limits.LETTER_SHARE * marks.size for it in every if id(it) in held)
-        else ()
-    )
+    ignored = ("label",) * bool(letters or any(it.size < largest_letter for it in every if id(it) in held))
     doubt = "the shapes may be the dots of a dotted figure" if could_be_dots else None
-    return Compound(str(shapes[0].kind), len(members), vertices, marks.stroke, ignored, doubt)
+    return Compound(str(shapes[0].kind), len(members), vertices, marks.stroke, ignored, doubt, not framed)
+
+
+def _within_a_frame(marks: Marks, pixel: float) -> Marks | None:
+    """Return the marks within the largest, if that is an upright outline round several."""
+    if not marks.holes or marks.holes[0].area < 0.9 * np.ptp(marks.outlines[0].points, axis=0).prod():
+        return None
+    inner = list(filter(marks.holes[0].holds, (marks.outlines + marks.specks)[: limits.MOST_SHAPES + 2]))
+    inner = [it for it in inner if it.size > max(limits.SPECK_PIXELS * pixel, limits.SPECK_SHARE * inner[0].size)]
+    return Marks(inner, marks.holes[1:], inner[0].size, marks.stroke, 0, 0.0, []) if len(inner) > 1 else None
 
 
 def _held(marks: list[Contour], boxes: Floats, others: list[Contour]) -> list[list[Contour]]:
@@ -87,6 +102,9 @@ def _letters(shapes: dict[int, _Shape], boxes: Floats, largest: float) -> set[in
     sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
     small = [at for at in shapes if sizes[at] <= largest]
     letters = [at for at in small if shapes[at].kind is None]
+    if 2 * len(letters) > len(shapes) - len(small):  # the shapes are numbered, and a 4 is no triangle
+        tallest = min(1.3 * sizes[letters].max(), limits.NUMERAL * sizes.max())
+        letters = [at for at in small if at in letters or sizes[at] < tallest]
     for letter in letters:  # the list grows as a word is followed
         gaps = np.maximum(boxes[:, :2] - boxes[letter, 2:], boxes[letter, :2] - boxes[:, 2:]).max(axis=1)
         letters += [at for at in small if at not in letters and gaps[at] < sizes[at] <= 2 * sizes[letter]]
@@ -94,7 +112,13 @@ def _letters(shapes: dict[int, _Shape], boxes: Floats, largest: float) -> set[in
 
 
 def _read_mark(
-    mark: Contour, inner: list[Contour], every_hole: list[Contour], largest: float, ink: Ink, tolerances: Tolerances
+    mark: Contour,
+    inner: list[Contour],
+    every_hole: list[Contour],
+    largest: float,
+    ink: Ink,
+    tolerances: Tolerances,
+    is_numbered: bool,
 ) -> _Shape:
     """Read a mark that no other holds. What it holds may be its fill or a label, but not another shape."""
     holes = [hole for hole in every_hole if not any(it.holds(hole) for it in inner)]
@@ -104,7 +128,7 @@ def _read_mark(
         is_fill = bool(rings) and each.size > rings[0].size - limits.FILL_GAP * ink.pixel_scale - 2 * stroke
         if is_fill and not any(map(each.holds, every_hole)):
             rings, holes = [], []
-        elif each.size > limits.LETTER_SHARE * mark.size or _is_a_shape(each, ink, tolerances):
+        elif each.size > limits.LETTER_SHARE * mark.size or (not is_numbered and _is_a_shape(each, ink, tolerances)):
             return _Shape(_OTHER)
     if len(rings) > 1:
         return _Shape(None)

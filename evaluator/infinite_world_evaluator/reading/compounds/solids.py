@@ -37,9 +37,9 @@ def fit_solid(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> Com
     headings = np.exp(1j * np.angle(body.silhouette - np.roll(body.silhouette, 1)))
     mitres = 1j / ((headings + np.roll(headings, -1)).conj() + 1e-3)
     silhouette = body.silhouette + mitres * (wires.stroke if body.shaded is None else (wires.stroke - 3) / 2)
-    views = filter(_has_a_convex_base, itertools.chain(prisms(wires, silhouette), pyramids(wires, silhouette)))
+    views = filter(_is_well_formed, itertools.chain(prisms(wires, silhouette), pyramids(wires, silhouette)))
     guesses = sorted(views, key=lambda view: _cost(wires, view, 2 * limits.WIRE_SLACK, 5))[: limits.SOLIDS_TRIED]
-    fitted = filter(_has_a_convex_base, (_fitted(wires, view) for view in guesses))
+    fitted = filter(_is_well_formed, (_fitted(wires, view) for view in guesses))
     for view in sorted(fitted, key=lambda view: _cost(wires, view, 0.0, 2)):
         shares, depths = inked_shares(wires, view.segments), depths_in(silhouette, view.segments.mean(axis=1))
         reach = wires.reach + 2 * limits.WIRE_SLACK
@@ -58,8 +58,11 @@ def fit_solid(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> Com
     return Compound(view.figure, len(view.base), vertices, stroke, doubt=doubt, is_all=bool(is_all))
 
 
-def _has_a_convex_base(view: View) -> bool:
+def _is_well_formed(view: View) -> bool:
+    """Say whether a view's base is convex, and none of its edges is too short to see."""
     sides = view.base - np.roll(view.base, 1)
+    if view.figure == "pyramid" and np.abs(view.base - view.corners[-1]).min() < 3 * limits.SAME_CORNER * _SIZE:
+        return False
     turns = np.angle(sides * np.roll(sides, 1).conj())
     return bool(turns.min() > limits.LEAST_BASE_TURN and np.abs(sides).min() > 2 * limits.WIRE_SLACK)
 

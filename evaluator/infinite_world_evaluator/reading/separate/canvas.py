@@ -32,6 +32,11 @@ class Canvas(NamedTuple):
     doubt: str | None = None  # why the figure and the background may be the other way round
     span: float = 1.0  # the share of it that its drawing spans
 
+    @property
+    def is_vivid(self) -> bool:
+        """Whether it has too much colour for paper."""
+        return bool(np.ptp(typical(self.rgb[::4, ::4])) > limits.FOREIGN_FILL)
+
 
 def find_canvas(rgb: Bytes) -> Canvas:
     """Return the canvas of a picture. For most pictures, that is the picture itself."""

@@ -100,6 +100,12 @@ def sample(image: np.ndarray, points: Points) -> np.ndarray:
     return np.asarray(image[rows, np.minimum(np.maximum(points.real.astype(np.intp), 0), image.shape[1] - 1)])
 
 
+def rays_within(mask: Bytes, origins: Points, stretch: Floats) -> Points:
+    """Return the far ends of the rays from some origins that stay in a mask between two distances."""
+    rays = origins[:, None, None] + np.outer(np.exp(2j * np.pi * np.arange(250) / 250), np.linspace(*stretch, 16))
+    return np.asarray(rays[sample(mask, rays).all(axis=2), -1])
+
+
 def grown(mask: np.ndarray, reach: int) -> Bytes:
     """Return an image in which each pixel is the largest within `reach` rows and columns of it."""
     return np.asarray(cv2.dilate(mask, np.ones((2 * reach + 1,) * 2, np.uint8))) if reach else mask
