@@ -225,8 +225,8 @@ def test_numerals_and_a_frame_are_no_part_of_a_group(frame):
 
 
 def test_a_fan_of_diagonals_is_no_pyramid():
-    fan = "200,40 340,120 340,280 200,360 60,280 200,40 60,120 60,280 340,120 60,280 340,280 60,280 60,120"
-    assert on_white(faces({"#9c9": fan})).exception
+    fan = '<path d="M200 40L60 280L340 120M60 280H340" fill="none" stroke="#222" stroke-width="3"/>'
+    assert on_white(faces({"#9c9": "200,40 340,120 340,280 200,360 60,280 60,120"}), fan).exception
 
 
 def test_a_mid_grey_fill_is_no_tint_of_its_black_outline():
