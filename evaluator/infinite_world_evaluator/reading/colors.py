@@ -17,6 +17,7 @@ import numpy as np
 from ..support.arrays import Bytes, Floats, Points
 from ..support.kernels import kernel
 from . import tolerances as limits
+from .separate.edges import quantile
 
 MIXED = "mixed"  # the colour of a figure whose sides or lines differ in hue; it cannot be asked for
 _GRAYS = ("black", "gray", "white")
@@ -31,7 +32,7 @@ def ink_color(
         left, top, width, height = cv2.boundingRect(levels)
         box, floor = (
             (top, top + height, left, left + width),
-            0.4 * float(np.quantile(levels[levels > 0], 0.75)) if width else 0.0,
+            0.4 * quantile(levels[levels > 0], 0.75),
         )
     *offset, plateau = _ray(rgb, levels, *box, background, floor, limits.SAME_INK)
     base = background.tolist()

@@ -32,7 +32,8 @@ def take_rules(rest: Remainder, floor: float) -> None:
         if quantile(rules.strength, 0.5) < own.strength / 2 and spans[not rows] > limits.CLOSED:
             rest.take("grid" if most > 3 else "horizon", level | upright)
         return
-    is_alike = own.has_the_hue_of(rules) and own.strength < limits.LONGER * quantile(rules.strength, 0.97)
+    pen = quantile(rules.strength, 0.6 if candidate.rings else 0.97)  # two lines may be the boldest of the rules
+    is_alike = own.has_the_hue_of(rules) and own.strength < limits.LONGER * pen
     is_a_plot = np.count_nonzero(is_seen & ~(level | upright) & (own.offsets > 0)) > len(rules.points) / 10
     is_held = bool(candidate.rings) and quantile(own.offsets[level | upright], 0.9) < 0
     if (is_alike or is_held) and np.average(is_upright(pieces), weights=np.abs(pieces)) > 0.5:

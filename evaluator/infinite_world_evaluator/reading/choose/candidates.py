@@ -77,7 +77,7 @@ def propose(layer: Layer, picture: Picture, tolerances: Tolerances) -> Iterator[
         yield _regions(tracing, tolerances, are_edges=True)
         return
     yield from single_figures(tracing, picture, tolerances)
-    if combed := _combed(layer, picture):
+    if not tracing.marks.is_a_ring and (combed := _combed(layer, picture)):  # a slender loop is no pair of lines
         found = lines.find_lines(combed.marks.outlines, [], combed.ink.pixel_scale, tolerances)
         yield _line_sets(found, combed, picture, tolerances)
 

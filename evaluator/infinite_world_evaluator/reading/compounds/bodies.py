@@ -28,9 +28,9 @@ class Body(NamedTuple):
 
 def find_body(rgb: Bytes, marks: Marks, ink: Ink) -> Body | None:
     """Return the body that the marks of some RGB pixels make, if it is convex and an edge leads in from a corner."""
-    is_a_ring = len(marks.holes) == 1 and marks.outlines[0].area < 2 * marks.holes[0].area
-    if is_a_ring and len(marks.outlines) + len(marks.specks) < 4:
-        return None
+    if marks.is_a_ring and marks.holes[0].area > limits.PLAIN_BACKGROUND * marks.outlines[0].area:
+        if sum(map(marks.holes[0].holds, (marks.outlines + marks.specks)[: limits.MOST_REGIONS])) < 3:
+            return None  # it holds no dashes
     if (corners := _find_silhouette(marks, ink)) is None or is_upright(corners - np.roll(corners, 1)).all():
         return None
     extent = np.ptp(as_pairs(corners), axis=0)

@@ -102,7 +102,9 @@ def sample(image: np.ndarray, points: Points) -> np.ndarray:
 
 def rays_within(mask: np.ndarray, origins: Points, stretch: Floats) -> Points:
     """Return the far ends of the rays from some origins that stay in a mask between two distances."""
-    rays = origins[:, None, None] + np.outer(np.exp(2j * np.pi * np.arange(250) / 250), np.linspace(stretch[0], stretch[1], 16))
+    rays = origins[:, None, None] + np.outer(
+        np.exp(2j * np.pi * np.arange(250) / 250), np.linspace(stretch[0], stretch[1], 16)
+    )
     return np.asarray(rays[sample(mask, rays).all(axis=2), -1])
 
 

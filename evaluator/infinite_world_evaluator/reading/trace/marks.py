@@ -45,6 +45,11 @@ class Marks(NamedTuple):
     dirt: float  # area of the specks over that of the marks
     specks: list[Contour]
 
+    @property
+    def is_a_ring(self) -> bool:
+        """Whether the largest mark is one loop of a stroke, whatever lies within it or beside it."""
+        return sum(hole.size > limits.SMALL * self.size for hole in self.holes) == 1
+
     def larger_than(self, size: float) -> "Marks":
         """Return the marks above a size, with their holes."""
         outlines = [mark for mark in self.outlines if mark.size > size]
