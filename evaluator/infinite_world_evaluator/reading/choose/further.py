@@ -40,7 +40,7 @@ def take_partition(rest: Remainder) -> None:
     Two faces of a convex figure are left alone, since a height makes those.
     """
     own, picture, within = rest.own, rest.picture, rest.is_left & (rest.own.offsets < 0)
-    if own.fill is None or np.count_nonzero(within) < limits.SMALL * rest.size:
+    if own.fill is None or rest.rules or rest.candidate.compound or np.count_nonzero(within) < limits.SMALL * rest.size:
         return
     gray, pen = cv2.cvtColor(picture.rgb, cv2.COLOR_RGB2GRAY), np.ones((int(own.outer - own.inner) + 5 | 1,) * 2)
     ridges = [cv2.morphologyEx(gray, kind, pen) for kind in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)]

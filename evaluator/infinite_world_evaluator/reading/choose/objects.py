@@ -88,8 +88,15 @@ class Object:
         return float((places[breaks[1:] - 1] - places[breaks[:-1]]).max())
 
     def is_beside(self, other: "Object") -> bool:
-        """Say whether it stands next to another of like size, as letters in a word do."""
-        return 0.4 * other.size < abs(self.centre - other.centre) < 1.5 * other.size and self.size > 0.7 * other.size
+        """Say whether it stands as close to another as letters in a word do, and is about as tall."""
+        (x, y, width, height), (left, top, across, down) = cv2.boundingRect(self.hull), cv2.boundingRect(other.hull)
+        gap = max(x - left - across, left - x - width, y - top - down, top - y - height)
+        return (
+            self is not other
+            and -other.size / 3 < gap < 0.8 * other.size
+            and 0.7 * other.size < self.size
+            and self.breadth < 2.5 * other.size
+        )
 
 
 def split_into_objects(
