@@ -34,7 +34,7 @@ def read_compound(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) ->
     else:
         return None, False
     points = tuple(map(tuple, vertices.tolist()))
-    measurements = {"size": marks.size, "stroke": found.stroke, "grain": ink.pixel_scale}
+    measurements = {"size": marks.size, "stroke": found.stroke, "grain": ink.pixel_scale, "misfit": found.misfit}
     reading = Reading(found.figure, found.count, color, None, points, measurements, name_color(*behind), found.ignored)
     return replace(reading, doubt=found.doubt), found.is_all and found.doubt is None
 

@@ -14,7 +14,7 @@ from .colors import MIXED, ink_color, inks_of_parts, is_mixed, name_color, yield
 from .fits.verdict import doubt_of_fit
 from .record import Reading
 from .separate.contrast import levels_over
-from .separate.edges import Picture, grown, rays_within, typical
+from .separate.edges import Picture, grown, typical
 
 
 def name(found: list[Description], picture: Picture) -> Reading:
@@ -62,10 +62,8 @@ def _doubt(found: list[Description], picture: Picture, color: str | None) -> str
             return f"it can also be read as {count or rival.further or rival.candidate.verdict.name}"
         if rival.candidate.verdict.name != best.candidate.verdict.name:
             return f"it can also be read as {rival.candidate.verdict.name.replace('_', ' ')}"
-    if "shading" in best.ignored and not best.candidate.compound:
-        inner = picture.raster(picture.edges.points[best.own.offsets < best.own.inner - limits.EDGE_SLACK], 1)
-        if rays_within(inner, best.candidate.corners, best.candidate.size * np.array(limits.FOLD)).size:
-            return "its shading may be the faces of a solid"
+    if best.has_a_fold:
+        return "its shading may be the faces of a solid"
     if best.own.support < limits.FIRM_SUPPORT:
         return "part of the figure is faint or hidden"
     if best.cost > limits.NO_FIGURE_COST - 4 * limits.CLEAR_COST:

@@ -17,7 +17,7 @@ import numpy as np
 from .. import tolerances as limits
 from ..fits.outlines import has_stubs
 from ..fits.verdict import doubt_of_fit
-from ..separate.edges import Picture
+from ..separate.edges import Picture, rays_within
 from .candidates import Candidate
 from .decoration import FURTHER, REGULAR, describe_rest
 from .ownership import Own, find_own
@@ -31,6 +31,7 @@ class Description(NamedTuple):
     rest: Counter[str]  # the share of the edges that each kind of decoration or further figure has
     cost: float
     is_plain: bool  # it is of a firm, ruled figure
+    has_a_fold: bool = False  # a long edge leads in from a corner of its fill, as in a solid
 
     @property
     def further(self) -> str | None:
@@ -77,10 +78,17 @@ def _describe(
     if rest.keys() & FURTHER:
         return Description(candidate, own, rest, cost + limits.FURTHER_COST, False)
     is_firm = own.support > 0.97 and candidate.verdict.is_ruled and parts < limits.UNLIKE_COST
+    is_firm &= not (candidate.compound and candidate.compound.measurements["misfit"])
     is_firm = is_firm and not (_may_follow_marks(candidate) or doubt_of_fit(candidate.verdict))
+    has_a_fold = "shading" in rest and _has_a_fold(candidate, own, picture)
     # Saying "no figure" would have to pay for the text as well. A candidate may be a letter's hole, so this is capped.
     no_figure = limits.NO_FIGURE_COST + limits.REGULAR_RATE * min(rest["label"], own.share) * bool(candidate.rings)
-    return Description(candidate, own, rest, cost, is_firm) if cost < no_figure else None
+    return Description(candidate, own, rest, cost, is_firm and not has_a_fold, has_a_fold) if cost < no_figure else None
+
+
+def _has_a_fold(candidate: Candidate, own: Own, picture: Picture) -> bool:
+    inner = picture.raster(picture.edges.points[own.offsets < own.inner - limits.PEN * candidate.size], 1)
+    return rays_within(inner, candidate.corners, candidate.size * np.array(limits.FOLD)).size > 0
 
 
 def _cost_of_parts(candidate: Candidate, own: Own) -> float:
@@ -88,7 +96,7 @@ def _cost_of_parts(candidate: Candidate, own: Own) -> float:
     verdict, widths, most = candidate.verdict, candidate.widths, limits.FEW_SIDES
     if candidate.compound:
         if candidate.is_a_solid:
-            return limits.PART_COST * 3  # a solid's base fixes the rest of it
+            return limits.PART_COST * 3 + limits.FREEHAND_COST * candidate.compound.measurements["misfit"]
         return limits.PART_COST * most + limits.UNLIKE_COST * bool(candidate.compound.doubt)
     cost = limits.FREEHAND_COST * (not verdict.is_ruled) + limits.UNLIKE_COST * (not own.is_one_ink)
     if not candidate.rings:

@@ -56,7 +56,7 @@ def _find_silhouette(marks: Marks, ink: Ink) -> Points | None:
     large = [mark for mark in marks.outlines[: limits.MOST_REGIONS] if mark.size > limits.SMALL * marks.size]
     faces = [mark.points for mark in large]
     extent = np.ptp(np.concatenate(faces), axis=0)
-    if extent.max() < 3 * limits.LEAST_SIZE * ink.pixel_scale or sum(it.area for it in large) < extent.prod() / 6:
+    if extent.max() < 3 * limits.LEAST_SIZE or sum(it.area for it in large) < extent.prod() / 6:
         return None
     scale = 2 * limits.WIRE_SIZE / extent.max()
     origin = np.concatenate(faces).min(axis=0) - _MARGIN / scale
@@ -73,7 +73,8 @@ def _find_silhouette(marks: Marks, ink: Ink) -> Points | None:
     if sum(areas) < limits.CONVEX * cv2.contourArea(hull):
         return None
     ring = cv2.findContours(cv2.fillConvexPoly(0 * body, hull, 1), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0][0]
-    sides = _ruled_sides(np.ascontiguousarray(ring[::-1, 0], float), np.hypot(0.2, ink.jitter * scale / 2))
+    jitter = ink.jitter * min(1, 3 / ink.pixel_scale)  # a gradient on a face passes for blur
+    sides = _ruled_sides(np.ascontiguousarray(ring[::-1, 0], float), np.hypot(0.2, jitter * scale / 2))
     return None if sides is None else np.asarray(sides["corner"] / scale + complex(*origin))
 
 

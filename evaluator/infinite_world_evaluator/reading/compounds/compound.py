@@ -16,6 +16,7 @@ class Compound(NamedTuple):
         ignored: The kinds of decoration that were set aside.
         doubt: Why a person should look at it, or None.
         is_all: Whether it accounts for all the ink, so that nothing else need be looked for.
+        misfit: From 0 to 1, how far its edges are from the picture's.
     """
 
     figure: str
@@ -25,3 +26,4 @@ class Compound(NamedTuple):
     ignored: tuple[str, ...] = ()
     doubt: str | None = None
     is_all: bool = True
+    misfit: float = 0.0

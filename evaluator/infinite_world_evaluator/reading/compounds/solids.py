@@ -55,7 +55,7 @@ def fit_solid(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> Com
     vertices, stroke = as_pairs(view.corners / body.scale + body.origin), wires.stroke / body.scale
     is_alone = (ink.field.shape[::-1] < np.ptp(vertices, axis=0) + 6 * stroke + 4).all()
     is_all = is_alone and body.shaded is None and _strays(wires, view) < limits.WIRE_STRAYS
-    return Compound(view.figure, len(view.base), vertices, stroke, doubt=doubt, is_all=bool(is_all))
+    return Compound(view.figure, len(view.base), vertices, stroke, (), doubt, bool(is_all), misfit)
 
 
 def _is_well_formed(view: View) -> bool:
