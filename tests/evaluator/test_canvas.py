@@ -159,3 +159,23 @@ def test_repeating_the_pixels_of_a_weak_drawing_changes_nothing(index):
     small, large = read(pixels), read(pixels.repeat(5, axis=0).repeat(5, axis=1))
     assert (str(large), large.doubt) == (str(small), small.doubt)
     assert np.allclose(large.vertices, 5 * np.array(small.vertices), atol=0.1)
+
+
+@pytest.mark.parametrize("paint", ['fill="red"', 'fill="none" stroke="red" stroke-width="4"'])
+@pytest.mark.parametrize(("steps", "step"), [(12, 32), (24, 16), (48, 8)])
+def test_stairs_on_a_lattice_are_no_enlarged_triangle(steps, step, paint):
+    path = f"M32 32{f'h{step}v{step}' * steps}H32Z"
+    assert read(f'<svg viewBox="0 0 512 512"><path d="{path}" {paint}/></svg>').count == 2 * steps + 2
+
+
+def test_squares_on_a_lattice_are_no_enlarged_lines():
+    squares = "".join(f"M{32 + 64 * (at % 7)} {32 + 64 * (at // 7)}h32v32h-32z" for at in range(49))
+    assert str(read(f'<svg viewBox="0 0 512 512"><path d="{squares}" fill="red"/></svg>')) == "49 red squares"
+
+
+@pytest.mark.parametrize("paint", ["fill", "outline"])
+@pytest.mark.parametrize("count", range(3, 9))
+def test_an_enlarged_aliased_polygon_keeps_its_count(count, paint):
+    image = Image.new("RGB", (64, 64), "white")
+    ImageDraw.Draw(image).regular_polygon((32, 32, 27), count, 11 * count - 20, **{paint: "red"})
+    assert read(image.resize((512, 512), Image.Resampling.NEAREST)).count == count

@@ -20,7 +20,8 @@ from .choose.cost import Description, choose
 from .naming import is_visible, moved, name
 from .record import Reading
 from .separate.background import Background, find_background
-from .separate.canvas import Canvas, block_size, find_canvas
+from .separate.blocks import block_size
+from .separate.canvas import Canvas, find_canvas
 from .separate.edges import Picture, find_edges
 from .separate.layers import separate
 from .tolerances import Tolerances

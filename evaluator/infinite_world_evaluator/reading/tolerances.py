@@ -271,6 +271,9 @@ LEANING = math.radians(10)  # by which the axis of a pyramid with a hidden base 
 FORESHORTENING = 0.1  # difference of a hidden base's long and short diameters over their sum; less is a flat pattern
 
 # The canvas
+SLANTED = 0.6  # share of the rows of blocks that slanted edges change; the steps of stairs are further apart
+EVEN = 0.8  # share of those rows that change alike in stairs of one block
+FLAT_COLORS = 4  # a background, a fill, an outline and a label; more are blends
 LEAST_CANVAS = 24  # pixels; a smaller panel has no room for a figure
 PLAIN_BACKGROUND = 2 / 3  # share of a picture from which a colour is plainly its background
 FRAME_SPAN = 0.7  # share of the picture, in both directions, that a frame spans

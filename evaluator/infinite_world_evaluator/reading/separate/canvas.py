@@ -11,13 +11,11 @@ import cv2
 import numpy as np
 
 from ...support.arrays import Bytes, Floats
-from ...support.kernels import kernel
 from .. import tolerances as limits
 from ..colors import name_color
 from .contrast import levels_over
 from .edges import quantile, typical
 
-block_size = kernel("block_size", np.uint8, returns=int)
 _LIKENESS_TO_PAPER = {"white": 2, "gray": 1, "black": 1}  # any hue has 0
 _GAPS = "the gaps between the lines may be the lines"
 

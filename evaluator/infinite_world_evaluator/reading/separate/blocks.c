@@ -2,8 +2,8 @@
 
 static Int common_divisor(Int a, Int b) { return b ? common_divisor(b, a % b) : a; }
 
-/* Return the size of the blocks in an image that was enlarged by repeating its pixels, and 1 for any other. */
-Int block_size(Array rgb) {
+/* Return the greatest pitch at whose multiples alone an image changes, along both axes. */
+Int lattice_of_edges(Array rgb) {
     Int strides[] = {3 * rgb->shape[1], 3}, block = 0, changes = 0;
     for (int axis = 0; axis < 2; axis++)
         for (Int index = 1, first = 0; index < rgb->shape[axis] && block != 1; index++)
@@ -14,5 +14,5 @@ Int block_size(Array rgb) {
                     break;
                 }
             }
-    return changes > 40 ? block : 1; /* upright lines or an oblong have few changes, and may fit a lattice by chance */
+    return changes > 10 ? block : 1; /* an upright oblong has few changes, which fit a lattice by chance */
 }
