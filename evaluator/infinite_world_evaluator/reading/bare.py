@@ -70,7 +70,7 @@ def read_bare(rgb: Bytes, background: Background, tolerances: Tolerances) -> Bar
     if is_one_ink and is_whole and (is_one_mark or verdict.name.endswith("lines")):
         return Bare(reading, True, True, is_small, (marks, ink))
     is_tiny = background.samples is None and (side < limits.COARSE or extent < limits.TINY)
-    is_lone = is_one_ink and (is_whole or is_one_mark)
+    is_lone = is_one_ink and (is_whole or (is_one_mark and (side < limits.COARSE or not is_noisy)))
     is_a_fill = verdict.name == "tangled" and marks.stroke > limits.THICKEST * marks.size  # whose holes are shading
     is_coarse = not is_a_fill if is_small and (is_tiny or is_lone) else _is_static(rgb)
     return Bare(reading, False, is_one_ink, is_coarse, (marks, ink))
@@ -81,7 +81,10 @@ def _blur(contrast: Contrast, ink: Ink) -> float:
     if ink.pixel_scale == 1:
         return 1.0
     steepest = int(cv2.morphologyEx(contrast.levels, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)).max())
-    return 2 * min(ink.pixel_scale / limits.SHARP_EDGE, int(contrast.levels.max()) / max(1, steepest))
+    return max(
+        1.0,
+        min(2 * ink.pixel_scale / limits.SHARP_EDGE, limits.SHARP_EDGE * int(contrast.levels.max()) / max(1, steepest)),
+    )
 
 
 def _is_static(rgb: Bytes) -> bool:

@@ -77,7 +77,10 @@ def propose(layer: Layer, picture: Picture, tolerances: Tolerances) -> Iterator[
         yield _regions(tracing, tolerances, are_edges=True)
         return
     yield from single_figures(tracing, picture, tolerances)
-    if not tracing.marks.is_a_ring and (combed := _combed(layer, picture)):  # a slender loop is no pair of lines
+    is_a_loop = (
+        tracing.marks.is_a_ring and len(tracing.marks.larger_than(limits.SMALL * tracing.marks.size).outlines) < 2
+    )
+    if not is_a_loop and (combed := _combed(layer, picture)):  # a slender loop is no pair of lines
         found = lines.find_lines(combed.marks.outlines, [], combed.ink.pixel_scale, tolerances)
         yield _line_sets(found, combed, picture, tolerances)
 
@@ -222,7 +225,7 @@ def _line_sets(found: list[lines.Line], tracing: Tracing, picture: Picture, limi
     ]
     heights = _heights(placed, picture)
     is_ridge = heights > limit.faint * heights.max() - limits.LEAST_CONTRAST  # a layer may show the gaps as lines
-    every = [it for it, keep in zip(placed, is_ridge, strict=True) if keep]
+    every = lines.without_copies([it for it, keep in zip(placed, is_ridge, strict=True) if keep], heights[is_ridge])
     usual = float(np.median([line.length for line in every] or 0))
     least = max(limits.LONGER * usual, limits.RULE_LENGTH * min(picture.canvas.real, picture.canvas.imag))
     without_rules = [it for it in every if not (it.length > least and is_upright(it.end - it.start))]

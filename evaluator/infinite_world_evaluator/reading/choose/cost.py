@@ -30,7 +30,7 @@ class Description(NamedTuple):
     own: Own
     rest: Counter[str]  # the share of the edges that each kind of decoration or further figure has
     cost: float
-    is_plain: bool  # it is of a firm, ruled figure
+    is_plain: bool  # it is of a firm, ruled figure, with nothing round it that another could take for a part
     has_a_fold: bool = False  # a long edge leads in from a corner of its fill, as in a solid
 
     @property
@@ -81,9 +81,11 @@ def _describe(
     is_firm &= not (candidate.compound and candidate.compound.measurements["misfit"])
     is_firm = is_firm and not (_may_follow_marks(candidate) or doubt_of_fit(candidate.verdict))
     has_a_fold = "shading" in rest and _has_a_fold(candidate, own, picture)
+    # Another layer may show a symbol, a mark or a face as part of a figure.
+    is_plain = is_firm and not (has_a_fold or rest.keys() & {"symbol", "mark"})
     # Saying "no figure" would have to pay for the text as well. A candidate may be a letter's hole, so this is capped.
     no_figure = limits.NO_FIGURE_COST + limits.REGULAR_RATE * min(rest["label"], own.share) * bool(candidate.rings)
-    return Description(candidate, own, rest, cost, is_firm and not has_a_fold, has_a_fold) if cost < no_figure else None
+    return Description(candidate, own, rest, cost, is_plain, has_a_fold) if cost < no_figure else None
 
 
 def _has_a_fold(candidate: Candidate, own: Own, picture: Picture) -> bool:

@@ -76,6 +76,24 @@ def find_lines(marks: list[Contour], dashes: list[Dash], pixel: float, tolerance
     ]
 
 
+def without_copies(lines: list[Line], strengths: list[float]) -> list[Line]:
+    """Leave out the dimmer half of the lines, if each is a bold one's shadow: the same small step away from it."""
+    ranked = sorted(range(len(lines)), key=lambda index: -strengths[index])
+    half = len(lines) // 2
+    if not half or len(lines) % 2 or strengths[ranked[half]] > 0.8 * strengths[ranked[half - 1]]:
+        return lines
+    middles = np.array([(lines[index].start + lines[index].end) / 2 for index in ranked])
+    steps = middles[half:, None] - middles[:half]
+    length = lines[ranked[0]].length
+    for step in steps[0]:
+        if (
+            abs(step) < limits.SHADOW_REACH * 1.5 * length
+            and (np.abs(steps - step).min(axis=1) < 2 + length / 50).all()
+        ):
+            return [lines[index] for index in ranked[:half]]
+    return lines
+
+
 def are_separate(lines: list[Line]) -> bool:
     """Say whether lines stand apart, and are not the dashes or the sides of a longer path."""
     ends = np.array([line[:2] for line in lines])
