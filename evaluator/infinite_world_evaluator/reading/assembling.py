@@ -51,10 +51,8 @@ def _color_of_solid(rgb: Bytes, vertices: Floats, edges: list[Floats], width: fl
     around = rgb[::2, ::2][(grown(body, round(3 * width)) > body | seams)[::2, ::2]]
     behind = typical(around if len(around) else rgb[0])
     levels, corners = levels_over(rgb, behind), as_points(hull)
-    outline, fills = (
-        ink_color(rgb, levels * seams, behind),
-        rgb[::3, ::3][(body > grown(seams, round(width / 2)))[::3, ::3]].astype(float),
-    )
+    outline = ink_color(rgb, levels * seams, behind)
+    fills = rgb[::3, ::3][(body > grown(seams, round(width / 2)))[::3, ::3]].astype(float)
     if not len(fills) or np.abs(typical(fills) - behind).max() <= 2 * limits.LEAST_CONTRAST:
         sides = inks_of_parts(rgb, levels, behind, np.column_stack([corners, np.roll(corners, 1)]), round(width))
         return common_color(sides or [outline]), behind

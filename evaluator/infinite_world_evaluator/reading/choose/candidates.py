@@ -77,9 +77,8 @@ def propose(layer: Layer, picture: Picture, tolerances: Tolerances) -> Iterator[
         yield _regions(tracing, tolerances, are_edges=True)
         return
     yield from single_figures(tracing, picture, tolerances)
-    is_a_loop = (
-        tracing.marks.is_a_ring and len(tracing.marks.larger_than(limits.SMALL * tracing.marks.size).outlines) < 2
-    )
+    large = tracing.marks.larger_than(limits.SMALL * tracing.marks.size)
+    is_a_loop = large.is_a_ring and len(large.outlines) == 1
     if not is_a_loop and (combed := _combed(layer, picture)):  # a slender loop is no pair of lines
         found = lines.find_lines(combed.marks.outlines, [], combed.ink.pixel_scale, tolerances)
         yield _line_sets(found, combed, picture, tolerances)

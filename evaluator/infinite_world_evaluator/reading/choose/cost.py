@@ -89,6 +89,7 @@ def _describe(
 
 
 def _has_a_fold(candidate: Candidate, own: Own, picture: Picture) -> bool:
+    """Say whether a long edge leads in from a corner of a fill."""
     inner = picture.raster(picture.edges.points[own.offsets < own.inner - limits.PEN * candidate.size], 1)
     return rays_within(inner, candidate.corners, candidate.size * np.array(limits.FOLD)).size > 0
 

@@ -101,8 +101,10 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
         return "shading"
     is_gray = quantile(it.edges.chroma, 0.5) < limits.SAME_PEN
     if rest.candidate.is_a_solid and is_gray and not own.has_the_pen_of(it.edges):  # it stands in a scene
-        if is_labelled if it.is_stroke else rest.touching(it).any():
-            return "axes" if it.is_stroke else "shadow"
+        if it.is_stroke and is_labelled and it.breadth > limits.SHADOW_REACH * size:
+            return "axes"
+        if not it.is_stroke and rest.touching(it).any():
+            return "shadow"
     if it.closure > (0.97 if is_on_fill else limits.CLOSED):  # a bold digit on a sign is nearly closed too
         if not any(each.is_beside(it) and each.closure <= limits.CLOSED for each in objects):  # it is in no word
             return "label" if is_dim and rest.rules and is_labelled and not is_inside else "multiple"  # a legend

@@ -85,7 +85,8 @@ def _ruled_sides(ring: Any, noise: float) -> runs.Sides | None:
     counts = range(3, len(starts))[: limits.MOST_BASE_SIDES]
     fits = [runs.fit_sides(points, sums, starts[count, :count], limits.CORNER_SHARE / 2) for count in counts]
     variances = np.array([np.average(sides["middle_variance"], weights=sides["points"]) for sides in fits])
-    sides = fits[np.argmin(np.log(variances + noise**2) + limits.SIDE_COST * np.array(counts))]
+    are_flat = np.array([sides["turn"].min() < limits.LEAST_BASE_TURN / 2 for sides in fits])
+    sides = fits[np.argmin(np.log(variances + noise**2) + limits.SIDE_COST * np.array(counts) + are_flat)]
     return sides if sides["middle_variance"].max() < (6 * noise) ** 2 and sides["turn"].min() > 0 else None
 
 

@@ -98,7 +98,7 @@ def _misfit(wires: Wires, view: View, shares: Floats, depths: Floats, lit_sides:
     its inner edges are there, the more is forgiven. `lit_sides` counts its silhouette's sides then, and is otherwise 0.
     """
     lengths = np.abs(view.segments @ (1, -1)) / _SIZE
-    is_deep = depths > limits.SAME_CORNER * _SIZE * lit_sides / 4  # and so is no edge of a rim
+    is_deep = depths > limits.SAME_CORNER * _SIZE * max(3, lit_sides) / 4  # and so is no edge of a rim or a shadow
     if lengths[is_deep & (shares > limits.UNBROKEN)].sum() < limits.SMALL:
         return np.inf
     shown = lengths[(depths > 0) & (shares > 0)].sum() if lit_sides else 0.0

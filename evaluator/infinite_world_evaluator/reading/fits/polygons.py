@@ -42,9 +42,8 @@ def judge_polygon(fit: Fit, outward: float, curve: Curve, tolerances: Tolerances
 def _has_an_arc(fit: Fit, curve: Curve, tolerances: Tolerances) -> bool:
     """Say whether a side bows plainly though others are ruled, as a cone's base does. No hand is so uneven."""
     residuals, lengths = np.sqrt(fit.sides["middle_variance"]), fit.sides["length"]
-    is_bowed = (np.abs(fit.sides["bow"]) > 0.7 * math.radians(tolerances.corner)) & (
-        lengths > limits.SMALL * curve.size
-    )
+    bows, least = np.abs(fit.sides["bow"]), max(limits.SMALL * curve.size, limits.COARSE * curve.pixel / 2)
+    is_bowed = (bows > 0.7 * math.radians(tolerances.corner)) & (bows < math.pi / 2) & (lengths > least)  # or dented
     ruler = residuals[is_bowed].max(initial=0) / limits.UNEVEN_SIDES
     return bool(ruler > curve.jitter / 2 and lengths[residuals < ruler].sum() > lengths.sum() / 2)
 
