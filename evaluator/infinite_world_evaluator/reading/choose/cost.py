@@ -74,7 +74,8 @@ def _describe(
     if cost + limits.REGULAR_RATE * (1 - own.share) > bound:
         return None
     rest = describe_rest(candidate, own, picture, faint)
-    cost += 1 - own.share - (1 - limits.REGULAR_RATE) * sum(rest[kind] for kind in REGULAR)
+    regular = sum(rest[kind] for kind in REGULAR) + min(rest["horizon"], limits.MARK)  # more may be the figure itself
+    cost += 1 - own.share - (1 - limits.REGULAR_RATE) * regular
     if rest.keys() & FURTHER:
         return Description(candidate, own, rest, cost + limits.FURTHER_COST, False)
     is_firm = own.support > 0.97 and candidate.verdict.is_ruled and parts < limits.UNLIKE_COST

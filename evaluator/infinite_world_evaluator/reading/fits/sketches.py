@@ -66,7 +66,11 @@ def find_loop(marks: Marks, tolerances: Tolerances) -> Loop | Verdict:
             is_blunt = marks.stroke > limits.PEN_SHARE * marks.size  # so wide a pen merges the sides of a sharp corner
             is_neat = second <= limits.SECOND_FACE / 10 and (is_blunt or leftover <= limits.LEFTOVER / 3)
             return Loop(curve, cv2.arcLength(loop, True) / sheet.scale, gap / sheet.scale, is_neat, jitter)
-        if (bridge := shortest_bridge(bridged, reach)) is None:
+        is_closed = bool(faces) and np.ptp(faces[0], axis=0).max() > limits.CLOSED * marks.size * sheet.scale
+        is_hopeless = (
+            is_closed and len(marks.outlines) > limits.MOST_FACES and not gap
+        )  # the other marks are no part of it
+        if is_hopeless or (bridge := shortest_bridge(bridged, reach)) is None:
             break
         cv2.line(bridged, bridge[0].tolist(), bridge[1].tolist(), 1)
         gap = max(gap, math.dist(*bridge))
