@@ -88,7 +88,7 @@ def summary_rows(group: str, marked: dict[str, Counter[str]], methods: Sequence[
 def main() -> None:
     """Print the table for the conditions that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=2027, help="no threshold was chosen on the default")
+    parser.add_argument("--seed", type=int, default=2027, help="the docs give the figures of the default")
     parser.add_argument("--cases", type=int, default=400, help="of each condition")
     parser.add_argument("--groups", nargs="*", choices=list(GROUPS), default=list(GROUPS))
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=METHODS)
