@@ -14,10 +14,9 @@ import operator
 import cv2
 import numpy as np
 
-from ..support.arrays import Bytes, Floats, Points
+from ..support.arrays import Bytes, Floats, Points, quantile
 from ..support.kernels import kernel
 from . import tolerances as limits
-from .separate.edges import quantile
 
 MIXED = "mixed"  # the colour of a figure whose sides or lines differ in hue; it cannot be asked for
 _GRAYS = ("black", "gray", "white")

@@ -1,4 +1,4 @@
-"""These are the names of the kinds of array that the packages pass around."""
+"""These are the names of the kinds of array that the packages pass around, and a quick quantile."""
 
 from typing import Any
 
@@ -10,3 +10,9 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Points = NDArray[np.complexfloating[Any, Any]]  # places or directions in the plane, as x + iy
 Ints = NDArray[np.integer[Any]]
+
+
+def quantile(values: np.ndarray, share: float) -> float:
+    """Return the value that has a share of the others below it, or 0 if there is none. NumPy's own is far slower."""
+    rank = int(share * values.size)
+    return float(np.partition(values, rank, axis=None)[rank]) if values.size else 0.0

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...support.arrays import Flags
+from ...support.arrays import Flags, quantile
 from .. import tolerances as limits
-from ..separate.edges import grown, is_upright, quantile, sample
+from ..separate.edges import grown, is_upright, sample
 from .ownership import stroked
 from .remainder import TOUCH, Remainder
 

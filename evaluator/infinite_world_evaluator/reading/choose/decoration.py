@@ -8,8 +8,9 @@ from collections import Counter
 
 import numpy as np
 
+from ...support.arrays import quantile
 from .. import tolerances as limits
-from ..separate.edges import Picture, as_pairs, grown, quantile, sample
+from ..separate.edges import Picture, as_pairs, grown, sample
 from .backdrops import take_hatching, take_rules, take_shadow
 from .candidates import Candidate
 from .further import (

@@ -7,10 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ...support.arrays import Bytes, Floats, Ints, Points
+from ...support.arrays import Bytes, Floats, Ints, Points, quantile
 from .. import tolerances as limits
 from ..fits.skeleton import pixels_of, thin
-from ..separate.edges import quantile
 from .bodies import Body
 
 _SAMPLES = 64  # along an edge

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Floats
+from ...support.arrays import Bytes, Floats, quantile
 from .. import tolerances as limits
 from ..colors import name_color
 from .contrast import levels_over
-from .edges import quantile, typical
+from .edges import typical
 
 _LIKENESS_TO_PAPER = {"white": 2, "gray": 1, "black": 1}  # any hue has 0
 _GAPS = "the gaps between the lines may be the lines"

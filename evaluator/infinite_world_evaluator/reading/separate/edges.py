@@ -9,7 +9,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Flags, Floats, Ints, Points
+from ...support.arrays import Bytes, Flags, Floats, Ints, Points, quantile
 from ...support.kernels import kernel
 from .. import tolerances as limits
 
@@ -111,12 +111,6 @@ def rays_within(mask: np.ndarray, origins: Points, stretch: Floats) -> Points:
 def grown(mask: np.ndarray, reach: int) -> Bytes:
     """Return an image in which each pixel is the largest within `reach` rows and columns of it."""
     return np.asarray(cv2.dilate(mask, np.ones((2 * reach + 1,) * 2, np.uint8))) if reach else mask
-
-
-def quantile(values: np.ndarray, share: float) -> float:
-    """Return the value that has a share of the others below it, or 0 if there is none. NumPy's own is far slower."""
-    rank = int(share * values.size)
-    return float(np.partition(values, rank, axis=None)[rank]) if values.size else 0.0
 
 
 def typical(pixels: Bytes) -> Floats:
