@@ -5,13 +5,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ..support.arrays import Bytes, Floats
+from ..support.arrays import Bytes, Floats, as_points
 from . import tolerances as limits
 from .catalog import CATALOG, FAMILIES
 from .colors import MIXED, common_color, ink_color, inks_of_parts, is_mixed, name_color, yields_to_outline
 from .record import Reading
 from .separate.contrast import levels_over
-from .separate.edges import as_points, grown, typical
+from .separate.edges import grown, typical
 from .tolerances import Tolerances
 from .trace.ink import Ink
 from .trace.marks import Marks

@@ -14,7 +14,7 @@ import operator
 import cv2
 import numpy as np
 
-from ..support.arrays import Bytes, Floats, Points, quantile
+from ..support.arrays import Bytes, Floats, Points, as_pairs, quantile
 from ..support.kernels import kernel
 from . import tolerances as limits
 
@@ -50,7 +50,7 @@ def inks_of_parts(rgb: Bytes, levels: Bytes, background: Floats, parts: Points, 
     """Return the ink of each side or line that shows, away from its ends. `parts` has a row of two ends for each."""
     inks = []
     for part in parts @ np.array([[0.8, 0.2], [0.2, 0.8]]):
-        ends = np.column_stack([part.real, part.imag]).astype(int)
+        ends = as_pairs(part).astype(int)
         (left, top), (right, bottom) = np.maximum(0, ends.min(axis=0) - width), np.maximum(1, ends.max(axis=0) + width)
         if (patch := levels[top:bottom, left:right]).size:
             first, last = (ends - (left, top)).tolist()

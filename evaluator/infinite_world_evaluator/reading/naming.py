@@ -10,7 +10,7 @@ from . import tolerances as limits
 from .choose.candidates import Candidate
 from .choose.cost import Description
 from .choose.ownership import Own, stroked
-from .colors import MIXED, ink_color, inks_of_parts, is_mixed, name_color, yields_to_outline
+from .colors import MIXED, common_color, ink_color, inks_of_parts, name_color, yields_to_outline
 from .fits.verdict import doubt_of_fit
 from .record import Reading
 from .separate.contrast import levels_over
@@ -92,8 +92,8 @@ def _colors(candidate: Candidate, own: Own, picture: Picture) -> tuple[str, str,
     width, levels = max(2, int(6 + candidate.size / 20 if candidate.rings else candidate.widths.max())), levels * stroke
     inks = inks_of_parts(rgb, levels, background, parts, width) or [ink_color(rgb, levels, background)]
     names = [each for _, each in inks]
-    shade, color = max(inks, key=lambda ink: names.count(ink[1]))
+    shade, _ = max(inks, key=lambda ink: names.count(ink[1]))
     contrast = max(float(np.linalg.norm(it - background)) for it in (shade, own.fill) if it is not None) / 3**0.5
     if own.fill is not None and not yields_to_outline(own.fill, shade, background):
         return name_color(*own.fill), name_color(*background), contrast
-    return MIXED if is_mixed(inks) else color, name_color(*background), contrast
+    return common_color(inks), name_color(*background), contrast

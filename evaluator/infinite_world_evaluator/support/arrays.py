@@ -1,4 +1,4 @@
-"""These are the names of the kinds of array that the packages pass around, and a quick quantile."""
+"""These are the names of the kinds of array that the packages pass around, and a few helpers for them."""
 
 from typing import Any
 
@@ -10,6 +10,16 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Points = NDArray[np.complexfloating[Any, Any]]  # places or directions in the plane, as x + iy
 Ints = NDArray[np.integer[Any]]
+
+
+def as_points(pairs: np.ndarray) -> Points:
+    """Turn rows of x and y into x + iy."""
+    return np.asarray(pairs @ np.array([1, 1j]))
+
+
+def as_pairs(points: Points) -> Floats:
+    """Turn x + iy into rows of x and y."""
+    return np.column_stack([points.real, points.imag])
 
 
 def quantile(values: np.ndarray, share: float) -> float:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Floats, Points, quantile
+from ...support.arrays import Bytes, Floats, Points, as_pairs, as_points, quantile
 from .. import tolerances as limits
 from ..assembling import read_compound
 from ..fits import dashes, lines, outlines
 from ..fits.sketches import Loop
 from ..fits.verdict import Verdict
 from ..record import Reading
-from ..separate.edges import Picture, as_pairs, as_points, is_upright, sample
+from ..separate.edges import Picture, is_upright, sample
 from ..separate.layers import PEAK, Layer
 from ..tolerances import Tolerances
 from ..trace.ink import Ink, find_ink

@@ -79,8 +79,8 @@ def _describe(
     if rest.keys() & FURTHER:
         return Description(candidate, own, rest, cost + limits.FURTHER_COST, False)
     is_firm = own.support > 0.97 and candidate.verdict.is_ruled and parts < limits.UNLIKE_COST
-    is_firm &= not (candidate.compound and candidate.compound.measurements["misfit"])
-    is_firm = is_firm and not (_may_follow_marks(candidate) or doubt_of_fit(candidate.verdict))
+    misfit = candidate.compound and candidate.compound.measurements["misfit"]
+    is_firm = is_firm and not (misfit or _may_follow_marks(candidate) or doubt_of_fit(candidate.verdict))
     has_a_fold = "shading" in rest and _has_a_fold(candidate, own, picture)
     # Another layer may show a symbol, a mark or a face as part of a figure.
     is_plain = is_firm and not (has_a_fold or rest.keys() & {"symbol", "mark"})

@@ -8,9 +8,9 @@ from collections import Counter
 
 import numpy as np
 
-from ...support.arrays import quantile
+from ...support.arrays import as_pairs, quantile
 from .. import tolerances as limits
-from ..separate.edges import Picture, as_pairs, grown, sample
+from ..separate.edges import Picture, grown, sample
 from .backdrops import take_hatching, take_rules, take_shadow
 from .candidates import Candidate
 from .further import (
@@ -100,8 +100,8 @@ def _kind_of(rest: Remainder, it: Object, objects: list[Object], is_labelled: bo
     is_on_fill = is_inside and own.fill is not None
     if is_on_fill and not it.is_stroke and (is_dim or _is_a_tint(rest, it)):
         return "shading"
-    is_gray = quantile(it.edges.chroma, 0.5) < limits.SAME_PEN
-    if rest.candidate.is_a_solid and is_gray and not own.has_the_pen_of(it.edges):  # it stands in a scene
+    is_scenery = rest.candidate.is_a_solid and quantile(it.edges.chroma, 0.5) < limits.SAME_PEN
+    if is_scenery and not own.has_the_pen_of(it.edges):
         if it.is_stroke and is_labelled and it.breadth > limits.SHADOW_REACH * size:
             return "axes"
         if not it.is_stroke and rest.touching(it).any():

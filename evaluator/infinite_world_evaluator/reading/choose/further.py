@@ -5,9 +5,9 @@ import itertools
 import cv2
 import numpy as np
 
-from ...support.arrays import quantile
+from ...support.arrays import as_pairs, quantile
 from .. import tolerances as limits
-from ..separate.edges import as_pairs, grown, sample
+from ..separate.edges import grown, sample
 from .objects import Object
 from .ownership import stroked
 from .remainder import TOUCH, Remainder

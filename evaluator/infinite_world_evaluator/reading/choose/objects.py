@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Flags, Floats, Ints, quantile
+from ...support.arrays import Bytes, Flags, Floats, Ints, as_pairs, quantile
 from .. import tolerances as limits
-from ..separate.edges import Edges, Picture, as_pairs, grown, sample
+from ..separate.edges import Edges, Picture, grown, sample
 from .ownership import clearance
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Flags, Floats, Ints, Points, quantile
+from ...support.arrays import Bytes, Flags, Floats, Ints, Points, as_pairs, quantile
 from ...support.kernels import kernel
 from .. import tolerances as limits
-from ..separate.edges import Edges, Picture, as_pairs, grown, sample, typical
+from ..separate.edges import Edges, Picture, grown, sample, typical
 from .candidates import Candidate
 
 _locate = kernel("locate_on_path", *[np.complex128] * 3, np.float64, np.float64, np.int64, np.float64)

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Ints, Points, quantile
+from ...support.arrays import Bytes, Ints, Points, as_pairs, quantile
 from .. import tolerances as limits
 from ..fits import runs
-from ..separate.edges import as_pairs, grown, is_upright, rays_within, sample
+from ..separate.edges import grown, is_upright, rays_within, sample
 from ..trace.ink import Ink
 from ..trace.marks import Marks
 

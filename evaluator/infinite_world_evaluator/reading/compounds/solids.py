@@ -9,9 +9,9 @@ import itertools
 import cv2
 import numpy as np
 
-from ...support.arrays import Bytes, Floats
+from ...support.arrays import Bytes, Floats, as_pairs
 from .. import tolerances as limits
-from ..separate.edges import as_pairs, sample
+from ..separate.edges import sample
 from ..tolerances import Tolerances
 from ..trace.ink import Ink
 from ..trace.marks import Marks
@@ -44,7 +44,7 @@ def fit_solid(rgb: Bytes, marks: Marks, ink: Ink, tolerances: Tolerances) -> Com
         shares, depths = inked_shares(wires, view.segments), depths_in(silhouette, view.segments.mean(axis=1))
         reach = wires.reach + 2 * limits.WIRE_SLACK
         is_lit = parts_two_shades(body, view.segments[(depths > reach) & (shares > 0)], reach)
-        if (misfit := _misfit(wires, view, shares, depths - wires.reach, len(silhouette) * is_lit)) <= 1:
+        if (misfit := _misfit(wires, view, shares, depths - wires.reach, len(silhouette), is_lit)) <= 1:
             break
     else:
         return None
@@ -91,17 +91,17 @@ def _strays(wires: Wires, view: View, slack: float = 0.0, stride: int = 2) -> fl
     return float(stride * (is_stray @ wires.weights[::stride]) / _SIZE)
 
 
-def _misfit(wires: Wires, view: View, shares: Floats, depths: Floats, lit_sides: int) -> float:
+def _misfit(wires: Wires, view: View, shares: Floats, depths: Floats, sides: int, is_lit: bool) -> float:
     """Return how far the wires are from showing a view and nothing else. Above 1, they do not.
 
     Where light shows its faces, an edge may be missing between two of one shade, and there may be gloss. The more of
-    its inner edges are there, the more is forgiven. `lit_sides` counts its silhouette's sides then, and is otherwise 0.
+    its inner edges are there, the more is forgiven. `sides` are those of its silhouette.
     """
     lengths = np.abs(view.segments @ (1, -1)) / _SIZE
-    is_deep = depths > limits.SAME_CORNER * _SIZE * max(3, lit_sides) / 4  # and so is no edge of a rim or a shadow
-    if lengths[is_deep & (shares > limits.UNBROKEN)].sum() < limits.SMALL:
+    rim = limits.SAME_CORNER * _SIZE * (sides if is_lit else 3) / 4  # a shallower edge may be a rim's or a shadow's
+    if lengths[(depths > rim) & (shares > limits.UNBROKEN)].sum() < limits.SMALL:
         return np.inf
-    shown = lengths[(depths > 0) & (shares > 0)].sum() if lit_sides else 0.0
+    shown = lengths[(depths > 0) & (shares > 0)].sum() if is_lit else 0.0
     missing = lengths[shares == 0].sum() / (limits.MISSING_EDGES * shown + 1e-9)
     return float(missing + _unexplained(wires, view) / (limits.WIRE_STRAYS + limits.GLOSS * shown))
 

@@ -84,16 +84,6 @@ def find_edges(rgb: Bytes, canvas: complex) -> Picture:
     return Picture(rgb, gradient, edges, weights / (weights.sum() + 1), strong, texture, canvas)
 
 
-def as_points(pairs: np.ndarray) -> Points:
-    """Turn rows of x and y into x + iy."""
-    return np.asarray(pairs @ np.array([1, 1j]))
-
-
-def as_pairs(points: Points) -> Floats:
-    """Turn x + iy into rows of x and y."""
-    return np.column_stack([points.real, points.imag])
-
-
 def sample(image: np.ndarray, points: Points) -> np.ndarray:
     """Return the pixels under the points. A point outside the image gets the nearest one."""
     rows = np.minimum(np.maximum(points.imag.astype(np.intp), 0), image.shape[0] - 1)
